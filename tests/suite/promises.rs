@@ -1,4 +1,6 @@
 //! What every release must go on doing. Add to these, and never edit them.
 
+mod modules;
 mod prelude;
+mod saved_game_1;
 mod version_1;

@@ -1,7 +1,4 @@
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    process::Command,
-};
+use std::process::Command;
 
 use bevy::{
     prelude::*,
@@ -15,10 +12,18 @@ use crate::support::{game::Game, random::cases};
 #[derive(Component)]
 struct Unrelated;
 
+/// What [`hash_of_runs`] gives. Only a change that means to alter moves may alter it.
+const PINNED_HASH: u64 = 15_724_462_546_815_193_989;
+
+/// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
+fn mix(hash: u64, word: i32) -> u64 {
+    (hash ^ u64::from(word as u32)).wrapping_mul(0x100_0000_01b3)
+}
+
 /// Hashes every agent after each of 500 turns. With `noise`, entities get other ids and other
 /// places in queries.
 fn hash_of_runs(noise: bool) -> u64 {
-    let mut hasher = DefaultHasher::new();
+    let mut hash = 0xcbf2_9ce4_8422_2325;
     cases(4, |dice| {
         let mut game = Game::moving(dice.board(8).resized(18, 18).unwrap(), dice.movement());
         if noise {
@@ -36,12 +41,13 @@ fn hash_of_runs(noise: bool) -> u64 {
                 game.entity(agents[turn * 3 % agents.len()]).remove::<Unrelated>();
             }
             game.turn();
-            agents
-                .iter()
-                .for_each(|&agent| (game.tile(agent), game.state(agent)).hash(&mut hasher));
+            for &agent in &agents {
+                let tile = game.tile(agent);
+                hash = [tile.x, tile.y, game.state(agent) as i32].into_iter().fold(hash, mix);
+            }
         }
     });
-    hasher.finish()
+    hash
 }
 
 /// A process has one task pool, so each number of threads needs a process of its own.
@@ -55,7 +61,8 @@ fn moves_depend_on_neither_threads_nor_unrelated_entities() {
         assert_eq!(pool.thread_num(), threads);
         return println!("hash {}.", hash_of_runs(true));
     }
-    let (expected, thread) = (format!("hash {}.", hash_of_runs(false)), std::thread::current());
+    assert_eq!(hash_of_runs(false), PINNED_HASH);
+    let (expected, thread) = (format!("hash {PINNED_HASH}."), std::thread::current());
     for threads in ["1", "8"] {
         let mut child = Command::new(std::env::current_exe().unwrap());
         let output = child

@@ -146,8 +146,8 @@ impl Soak {
 }
 
 /// Runs `operations` under each of two seeds, and returns the most that memory grew in a second half.
-fn soak(operations: u32) -> isize {
-    let mut growth = isize::MIN;
+fn soak(operations: u32) -> Option<isize> {
+    let mut growth = None;
     cases(2, |dice| {
         let game = Game::moving(dice.board(MAX_SIDE), dice.movement());
         let mut soak = Soak {
@@ -160,7 +160,7 @@ fn soak(operations: u32) -> isize {
         (0..operations / 2).for_each(|_| soak.operate(dice));
         let halfway = memory::in_use();
         (0..operations / 2).for_each(|_| soak.operate(dice));
-        growth = growth.max(memory::in_use() - halfway);
+        growth = growth.max(memory::in_use().zip(halfway).map(|(now, then)| now - then));
     });
     growth
 }
@@ -173,7 +173,7 @@ fn short_soak() {
 #[test]
 #[ignore = "takes minutes, and counts the memory of any test beside it"]
 fn long_soak() {
-    let growth = soak(500_000);
+    let growth = soak(500_000).expect("memory can be measured only on Linux");
     println!("memory grew by {growth} bytes");
     assert!(growth < 256 * 1024);
 }

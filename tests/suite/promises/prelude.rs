@@ -125,11 +125,9 @@ fn fields_and_crowds() -> Result {
     assert_eq!(world.resource::<Occupancy>().solid_at(IVec2::X), Some(agents[0]));
     let board = world.resource::<Board>().clone();
     let mut pathfinders = world.resource_mut::<Pathfinders>();
-    assert!(!pathfinders.for_movement(&Movement::four_way()).can_reach(
-        &board,
-        IVec2::X,
-        IVec2::new(11, 0)
-    ));
+    let pathfinder = pathfinders.for_movement(&Movement::four_way());
+    let reaches = [10, 11].map(|x| pathfinder.can_reach(&board, IVec2::X, IVec2::new(x, 0)));
+    assert_eq!(reaches, [true, false]);
     Ok(())
 }
 
@@ -148,4 +146,6 @@ fn the_view_and_the_editor() {
     let editor = app.world().resource::<Editor>();
     assert!(!editor.is_visible() && !editor.has_pointer() && !editor.has_keyboard());
     assert_eq!(*app.world().resource::<BoardView>(), BoardView::hidden());
+    app.world_mut().resource_mut::<Editor>().set_visible(true);
+    assert!(app.world().resource::<Editor>().is_visible());
 }
