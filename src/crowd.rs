@@ -4,53 +4,59 @@
 //! Agents choose in order of priority. One that wants an occupied tile has the occupant choose
 //! next, and tries elsewhere if the occupant cannot leave.
 //!
+//! A *member* of the crowd is a solid entity as the planner sees it, and its *wish* is the step that
+//! it would take if it were alone.
+//!
 //! Plain PIBT always shoves, so a crowd with nowhere to go churns for ever. Here an agent shoves
 //! only when it is passing through. Otherwise it asks, and the occupant leaves only by a step that
 //! it wants to take anyway.
 
 mod detour;
+mod guide;
+mod member;
 mod memory;
 mod options;
 mod order;
 mod queueing;
-mod spots;
+mod reservations;
 mod swap;
-mod walker;
 
 use std::ops::Range;
 
+use bevy::log::info_span;
 use prefetch_index::prefetch_index;
 
+pub(crate) use guide::Guide;
+pub(crate) use member::{HORIZON, Member};
 pub(crate) use memory::Memory;
-pub(crate) use walker::{HORIZON, Walker};
 
 use crate::{
     board::grid::{Cell, Grid},
-    field::slope::Slope,
+    field::ground::Ground,
 };
 
-/// How many walkers ahead a pass asks for memory.
+/// How many members ahead a pass asks for memory.
 pub(crate) const PREFETCHED: usize = 40;
 
-/// An index into the walkers of a turn.
+/// An index into the members of a turn.
 type Id = u32;
 
-/// The planner's buffers, kept between turns. A turn touches only the cells that walkers are near.
+/// The planner's buffers, kept between turns. A turn touches only the cells that members are near.
 #[derive(Default)]
 pub(crate) struct Crowd {
-    spots: spots::Spots,
+    reservations: reservations::Reservations,
     by_rank: Vec<(u128, Id)>,
     behind_others: Vec<Id>,
-    /// The chain of walkers that are choosing, each for the sake of the one before.
-    chain: Vec<Chooser>,
-    /// The cells that those walkers have yet to try.
+    /// The members that are choosing. Each is on the tile that the one before it wants.
+    chain: Vec<Choice>,
+    /// The cells that those members have yet to try.
     options: Vec<Cell>,
     ranked: Vec<options::Ranked>,
     detours: detour::Buffers,
 }
 
-/// A walker in the middle of choosing.
-struct Chooser {
+/// The choice that one member is in the middle of.
+struct Choice {
     id: Id,
     /// Its untried part of [`Crowd::options`].
     options: Range<usize>,
@@ -60,57 +66,60 @@ struct Chooser {
     /// Who is to follow it as it backs out.
     follower: Option<Id>,
     may_detour: bool,
-    /// So far it has only its wish as an option, which is all that most need.
+    /// Its options are only its wish so far. Most get that, so listing the rest is put off.
     unlisted: bool,
 }
 
 /// One turn being planned.
 struct Plan<'a> {
     grid: Grid,
-    guides: &'a [Slope<'a>],
-    walkers: &'a mut [Walker],
+    guides: &'a [Guide<'a>],
+    members: &'a mut [Member],
     crowd: &'a mut Crowd,
     /// Whether those who are choosing give way to better bids.
     bids_count: bool,
-    /// Whether the walkers have more than one guide between them.
+    /// Whether the members have more than one guide between them.
     mixed: bool,
 }
 
 impl Crowd {
-    /// Decides where each of `walkers` goes, and updates what each remembers.
+    /// Decides where each of `members` goes, and updates what each remembers.
     ///
-    /// `walkers` must be in the order of their cells.
-    pub(crate) fn plan(&mut self, grid: Grid, guides: &[Slope], walkers: &mut [Walker]) {
-        self.spots.reset(grid.cell_count(), walkers.len());
-        let mut plan = Plan { grid, guides, walkers, crowd: self, bids_count: false, mixed: false };
+    /// `members` must be in the order of their cells.
+    pub(crate) fn plan(&mut self, grid: Grid, guides: &[Guide], members: &mut [Member]) {
+        let _span = info_span!("plan crowd").entered();
+        debug_assert!(members.is_sorted_by_key(|member| member.cell));
+        self.reservations.reset(grid.cell_count(), members.len());
+        let mut plan = Plan { grid, guides, members, crowd: self, bids_count: false, mixed: false };
         plan.place();
         plan.choose_all();
         plan.conclude();
+        debug_assert!(plan.is_safe());
     }
 }
 
 impl<'a> Plan<'a> {
     #[inline(always)]
-    fn walker(&self, id: Id) -> &Walker {
-        &self.walkers[id as usize]
+    fn member(&self, id: Id) -> &Member {
+        &self.members[id as usize]
     }
 
     #[inline(always)]
-    fn guide(&self, id: Id) -> Option<&'a Slope<'a>> {
-        self.guides.get(self.walker(id).guide.get()? as usize)
+    fn guide(&self, id: Id) -> Option<&'a Guide<'a>> {
+        self.guides.get(self.member(id).guide.get()? as usize)
     }
 
     fn ids(&self) -> Range<Id> {
-        0..self.walkers.len() as Id
+        0..self.members.len() as Id
     }
 
-    /// Starts to fetch what a pass over all walkers will need soon after `id`, and returns whose.
+    /// Starts to fetch what a pass over all members will need soon after `id`, and returns whose.
     #[inline(always)]
     fn prefetch(&self, id: Id) -> Option<Id> {
         let soon = id as usize + PREFETCHED;
         // Far enough for its neighbours in the next row, in a crowd of any usual width.
-        prefetch_index(&*self.walkers, soon + 6 * PREFETCHED);
-        self.crowd.spots.prefetch(self.walkers.get(soon)?.cell, self.grid.stride());
+        prefetch_index(&*self.members, soon + 6 * PREFETCHED);
+        self.crowd.reservations.prefetch(self.members.get(soon)?.cell, self.grid.stride());
         Some(soon as Id)
     }
 
@@ -121,40 +130,40 @@ impl<'a> Plan<'a> {
             if let Some(soon) = self.prefetch(id)
                 && let Some(guide) = self.guide(soon)
             {
-                guide.prefetch_steps(self.walker(soon).cell);
+                guide.prefetch_steps(self.member(soon).cell);
             }
             if let Some(guide) = self.guide(id) {
-                let walker = &mut self.walkers[id as usize];
-                walker.look(guide);
-                self.mixed |= *first_guide.get_or_insert(walker.guide) != walker.guide;
+                let member = &mut self.members[id as usize];
+                member.look(guide);
+                self.mixed |= *first_guide.get_or_insert(member.guide) != member.guide;
             }
-            let cell = self.walker(id).cell;
-            let Some(other) = self.crowd.spots.occupant(cell) else {
-                self.crowd.spots.occupy(cell, id);
-                if self.walkers.get(id as usize + 1).is_none_or(|next| next.cell != cell) {
+            let cell = self.member(id).cell;
+            let Some(other) = self.crowd.reservations.occupant(cell) else {
+                self.crowd.reservations.occupy(cell, id);
+                if self.members.get(id as usize + 1).is_none_or(|next| next.cell != cell) {
                     self.bid(id);
                 }
                 continue;
             };
             // Of several on one tile, one owns it and the rest have to leave.
             let right_to_stay = |id| {
-                let walker = self.walker(id);
-                (walker.guide.get().is_some(), !walker.immovable, walker.spawn_order)
+                let member = self.member(id);
+                (member.guide.get().is_some(), !member.immovable, member.spawn_order)
             };
             let (owner, surplus) =
                 if right_to_stay(id) < right_to_stay(other) { (id, other) } else { (other, id) };
-            self.crowd.spots.occupy(cell, owner);
-            self.walkers[surplus as usize].surplus = true;
-            self.walkers[owner as usize].shares_tile = true;
+            self.crowd.reservations.occupy(cell, owner);
+            self.members[surplus as usize].surplus = true;
+            self.members[owner as usize].shares_tile = true;
         }
     }
 
     /// Chooses for `first`, and for everyone who has to move for it.
     fn choose(&mut self, first: Id) {
-        self.begin_choosing(first, self.walker(first).surplus);
-        while let Some(chooser) = self.crowd.chain.last_mut() {
-            let (id, forced) = (chooser.id, chooser.forced);
-            let Some(index) = chooser.options.next() else {
+        self.begin_choosing(first, self.member(first).surplus);
+        while let Some(choice) = self.crowd.chain.last_mut() {
+            let (id, forced) = (choice.id, choice.forced);
+            let Some(index) = choice.options.next() else {
                 if !self.add_other_steps() && !self.add_detour() {
                     self.stay(id);
                     self.end_choosing();
@@ -168,70 +177,75 @@ impl<'a> Plan<'a> {
             self.claim(id, cell);
             match self
                 .crowd
-                .spots
+                .reservations
                 .occupant(cell)
-                .filter(|&other| self.walker(other).next().is_none())
+                .filter(|&other| self.member(other).next().is_none())
             {
                 Some(other) => {
                     let shoves = forced || self.is_passing(id, other);
-                    self.begin_choosing(other, shoves && !self.walker(other).immovable);
+                    self.begin_choosing(other, shoves && !self.member(other).immovable);
                 }
-                // The last of the chain has room, so all of it has.
+                // The cell is free, so each in the chain can follow the one after it.
                 None => {
-                    while let Some(chooser) = self.end_choosing() {
-                        self.pull_follower(&chooser);
+                    while let Some(choice) = self.end_choosing() {
+                        self.pull_follower(&choice);
                     }
                 }
             }
         }
     }
 
-    fn end_choosing(&mut self) -> Option<Chooser> {
-        let chooser = self.crowd.chain.pop()?;
-        self.crowd.options.truncate(chooser.first_option);
-        Some(chooser)
+    fn end_choosing(&mut self) -> Option<Choice> {
+        let choice = self.crowd.chain.pop()?;
+        self.crowd.options.truncate(choice.first_option);
+        Some(choice)
     }
 
-    /// Whether `id` has any use for the tile of `other` that `other` does not have itself.
+    /// Whether shoving `other` would get `id` anywhere. One with the same guide is going the same way
+    /// already, and one that is queued would only be stopped further on.
     fn is_passing(&self, id: Id, other: Id) -> bool {
-        let (walker, other) = (self.walker(id), self.walker(other));
-        !walker.queued && (walker.guide != other.guide || other.holds_goal)
+        let (member, other) = (self.member(id), self.member(other));
+        !member.queued && (member.guide != other.guide || other.holds_goal)
     }
 
     /// Who rules out the step of `id` to `cell`, given the moves that are chosen so far.
     #[inline(always)]
     fn obstruction(&self, id: Id, cell: Cell) -> Option<Id> {
-        let spots = &self.crowd.spots;
-        let from = self.walker(id).cell;
-        // The surplus on a shared tile is not in `spots`, so all keep clear of such a tile.
+        let reservations = &self.crowd.reservations;
+        let from = self.member(id).cell;
+        // The surplus on a shared tile is not in `reservations`, so all keep clear of such a tile.
         let heads_for = |start: Cell, end: Cell| {
-            spots.occupant(start).filter(|&other| {
-                let other = self.walker(other);
+            reservations.occupant(start).filter(|&other| {
+                let other = self.member(other);
                 other.next() == Some(end) || other.shares_tile
             })
         };
-        if let Some(other) = spots.claimant(cell).or(heads_for(cell, from)) {
+        if let Some(other) = reservations.claimant(cell).or(heads_for(cell, from)) {
             return Some(other);
         }
-        let [left, right] = self.sides_of_diagonal(from, cell)?;
+        let [left, right] = Ground::crossing(self.grid, from, cell)?;
         heads_for(left, right).or(heads_for(right, left))
-    }
-
-    /// The two cells that a step passes between, if it is diagonal.
-    #[inline]
-    fn sides_of_diagonal(&self, from: Cell, to: Cell) -> Option<[Cell; 2]> {
-        let (low, high, stride) = (from.min(to), from.max(to), self.grid.stride());
-        ((high - low).abs_diff(stride) == 1).then(|| [low + stride, high - stride])
     }
 
     #[inline]
     fn claim(&mut self, id: Id, cell: Cell) {
-        self.walkers[id as usize].set_next(cell);
-        self.crowd.spots.claim(cell, id);
+        self.members[id as usize].set_next(cell);
+        self.crowd.reservations.claim(cell, id);
     }
 
     fn stay(&mut self, id: Id) {
-        self.claim(id, self.walker(id).cell);
+        self.claim(id, self.member(id).cell);
+    }
+
+    /// Whether everyone who steps is the only one to end on its cell.
+    fn is_safe(&self) -> bool {
+        let mut ends: Vec<_> = self
+            .members
+            .iter()
+            .map(|it| (it.step().unwrap_or(it.cell), it.step().is_some()))
+            .collect();
+        ends.sort_unstable();
+        ends.array_windows().all(|[(one, _), (other, steps)]| one != other || !steps)
     }
 
     /// Notes who was held up by whom.
@@ -239,15 +253,40 @@ impl<'a> Plan<'a> {
     fn conclude(&mut self) {
         for id in self.ids() {
             self.prefetch(id);
-            let walker = self.walker(id);
-            let wish = walker.wish().filter(|_| walker.ready && walker.step().is_none());
-            let blocker = wish
-                .and_then(|cell| self.obstruction(id, cell).or(self.crowd.spots.occupant(cell)));
-            let behind_own_kind = blocker.is_some_and(|other| {
-                let other = self.walker(other);
-                other.guide == walker.guide && other.step().is_none()
+            let member = self.member(id);
+            let wish = member.wish().filter(|_| member.ready && member.step().is_none());
+            let blocker = wish.and_then(|cell| {
+                self.obstruction(id, cell).or(self.crowd.reservations.occupant(cell))
             });
-            self.walkers[id as usize].remember(blocker, behind_own_kind);
+            let behind_same_guide = blocker.is_some_and(|other| {
+                let other = self.member(other);
+                other.guide == member.guide && other.step().is_none()
+            });
+            self.members[id as usize].remember(blocker, behind_same_guide);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::prelude::*;
+
+    use super::*;
+    use crate::prelude::*;
+
+    #[test]
+    fn of_two_that_wish_for_one_cell_the_earlier_gets_it_and_the_other_knows_who_did() {
+        let (board, mut field) = (Board::new(3, 1), Field::default());
+        field.set_goals([IVec2::X]);
+        field.update(&board);
+        let (grid, guides) = (board.grid(), [Guide::Field(field.guide(&board).unwrap())]);
+        let mut members = [(0, 2), (2, 1)].map(|(x, spawn_order)| {
+            let mut member = Member::standing(grid.cell_within(ivec2(x, 0)), spawn_order);
+            (member.guide, member.ready, member.immovable) = (Some(0).into(), true, false);
+            member
+        });
+        Crowd::default().plan(grid, &guides, &mut members);
+        assert_eq!([members[0].step(), members[1].step()], [None, grid.cell(IVec2::X)]);
+        assert_eq!(members[0].blocker.get(), Some(1));
     }
 }

@@ -8,6 +8,7 @@ mod flood;
 mod goal;
 mod goals;
 pub(crate) mod ground;
+pub(crate) mod guide;
 mod influence;
 mod movement;
 mod pathfinder;
@@ -16,7 +17,6 @@ mod queue;
 mod repair;
 mod route;
 mod scratch;
-pub(crate) mod slope;
 mod state;
 mod store;
 mod ties;
@@ -37,7 +37,7 @@ pub use state::FieldUpdate;
 use crate::board::{Board, Obstacle, Revision};
 use distance::Units;
 use ground::Ground;
-use slope::Slope;
+use guide::FieldGuide;
 use state::State;
 use store::Distances;
 
@@ -146,23 +146,23 @@ impl Field {
     ///
     /// Among equally good steps it picks so that routes over open ground look straight.
     pub fn next_step(&self, board: &Board, tile: IVec2) -> Option<IVec2> {
-        self.slope(board)?.next_tile(tile)
+        self.guide(board)?.next_tile(tile)
     }
 
     /// All of the equally good steps from `tile`.
     pub fn best_steps(&self, board: &Board, tile: IVec2) -> impl Iterator<Item = IVec2> + use<> {
-        self.slope(board).map(|slope| slope.best_tiles(tile)).unwrap_or_default().into_iter()
+        self.guide(board).map(|guide| guide.best_tiles(tile)).unwrap_or_default().into_iter()
     }
 
     /// The tiles that an agent walks from `tile` until no step lowers its distance.
     pub fn route(&self, board: &Board, tile: IVec2) -> Option<Route> {
-        self.slope(board)?.route(tile)
+        self.guide(board)?.route(tile)
     }
 
     /// The goal that the route from `tile` ends at. It takes as long as [`Self::route`].
     pub fn goal_from(&self, board: &Board, tile: IVec2) -> Option<PlacedGoal> {
-        let slope = self.slope(board)?;
-        slope.goal_at(slope.route(tile)?.end())
+        let guide = self.guide(board)?;
+        guide.goal_at(guide.route(tile)?.end())
     }
 
     /// The field as it would be with `obstacle` standing at `tile`, without changing anything.
@@ -182,9 +182,9 @@ impl Field {
         board: &Board,
         starts: impl IntoIterator<Item = IVec2>,
     ) -> Vec<IVec2> {
-        let Some(slope) = self.slope(board) else { return Vec::new() };
+        let Some(guide) = self.guide(board) else { return Vec::new() };
         let starts = starts.into_iter().filter(|&tile| self.distance(tile).is_some());
-        chokepoints::find(board, &self.movement, slope.goals, starts)
+        chokepoints::find(board, &self.movement, guide.goals, starts)
     }
 
     /// The present point in the field's history, for [`Self::changes_since`].
@@ -227,16 +227,16 @@ impl Field {
     }
 
     /// `None` if the field was last updated for a board of another shape.
-    pub(crate) fn slope<'a>(&'a self, board: &'a Board) -> Option<Slope<'a>> {
+    pub(crate) fn guide<'a>(&'a self, board: &'a Board) -> Option<FieldGuide<'a>> {
         (board.grid() == self.state.grid).then(|| {
             let ground = Ground::new(board, &self.movement).with_tolls(&self.state.tolls);
             let State { distances, goals, .. } = &self.state;
-            Slope {
+            FieldGuide {
                 ground,
                 distances,
                 goals,
                 limit: self.limit(),
-                plain_codes: self.state.plain_codes(&ground),
+                uniform: self.state.uniform(&ground),
             }
         })
     }

@@ -2,55 +2,44 @@
 //!
 //! It needs only `MinimalPlugins`.
 
-mod agent;
-mod claims;
+mod agents;
 mod commands;
-mod derived;
-mod destination;
 mod diagnostics;
-mod events;
+mod entity_list;
 mod fields;
-mod glide;
-mod goals;
-mod guides;
-mod hints;
-mod judging;
 mod levels;
-mod obstacles;
-mod occupancy;
-mod pathfinders;
-mod planning;
-mod relations;
-mod roster;
 mod schedule;
-mod solid;
-mod stepping;
-mod tile;
+mod solids;
+mod tiles;
 mod turns;
+mod update;
 
 use bevy::prelude::*;
 
-pub use agent::{Agent, AgentState};
+pub use agents::{
+    agent::Agent,
+    destination::Destination,
+    events::{AgentArrived, AgentBlocked, AgentLostRoute, AgentStepped},
+    state::AgentState,
+};
 pub use commands::GridflowCommands;
-pub use derived::{FieldError, Flee, KeepAway};
-pub use destination::Destination;
 pub use diagnostics::GridflowDiagnosticsPlugin;
-pub use events::{AgentArrived, AgentBlocked, AgentLostRoute, AgentStepped};
-pub use fields::MainField;
-pub use glide::{Glide, ManualTransform};
+pub use fields::{
+    derived::{FieldError, Flee, KeepAway},
+    main_field::MainField,
+    pathfinders::Pathfinders,
+    relations::{FieldAgents, FieldGoals, FieldLost, Follows, GoalOf, SameGoalsAs},
+};
 pub use levels::{ActiveLevel, FromLevel, LevelLoaded, LevelSource};
-pub use occupancy::Occupancy;
-pub use pathfinders::Pathfinders;
-pub use relations::{FieldAgents, FieldGoals, FieldLost, Follows, GoalOf, SameGoalsAs};
 pub use schedule::{GridflowSystems, Turn, TurnSystems};
-pub use solid::Solid;
-pub use tile::{SpawnOrder, Tile};
+pub use solids::{occupancy::Occupancy, solid::Solid};
+pub use tiles::{
+    glide::{Glide, ManualTransform},
+    tile::{SpawnOrder, Tile},
+};
 pub use turns::Turns;
 
-use crate::{
-    board::{Board, BoardLayout, Obstacle, Terrains},
-    field::{Field, Goal, Movement},
-};
+use crate::field::Movement;
 
 /// Keeps fields current and moves agents. Insert a [`Board`], then spawn [`Goal`]s and [`Agent`]s.
 ///
@@ -65,6 +54,10 @@ use crate::{
 ///     .insert_resource(Board::new(32, 18))
 ///     .insert_resource(Turns::manual());
 /// ```
+///
+/// [`Board`]: crate::board::Board
+/// [`BoardLayout`]: crate::board::BoardLayout
+/// [`Goal`]: crate::field::Goal
 #[derive(Clone, Debug, Default)]
 pub struct GridflowPlugin {
     movement: Movement,
@@ -80,30 +73,21 @@ impl GridflowPlugin {
 
 impl Plugin for GridflowPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<BoardLayout>()
-            .init_resource::<Terrains>()
-            .init_resource::<Turns>()
-            .init_resource::<Glide>()
-            .init_resource::<Occupancy>()
-            .init_resource::<Pathfinders>()
-            .init_resource::<claims::Claims>()
-            .init_resource::<destination::Searches>()
-            .init_resource::<diagnostics::Work>()
-            .init_resource::<events::Happenings>()
-            .add_plugins((register_types, schedule::plugin, levels::plugin));
-        fields::spawn_main(app.world_mut(), self.movement.clone());
+        app.init_resource::<diagnostics::Work>().add_plugins((
+            schedule::plugin,
+            tiles::plugin,
+            fields::plugin,
+            agents::plugin,
+            solids::plugin,
+            levels::plugin,
+            update::plugin,
+            turns::plugin,
+        ));
+        fields::main_field::spawn(app.world_mut(), self.movement.clone());
     }
 
     fn finish(&self, app: &mut App) {
         // Bevy's own plugins may have been added after this one.
         levels::register_asset(app);
     }
-}
-
-fn register_types(app: &mut App) {
-    app.register_type::<(Board, BoardLayout, Terrains, Turns, Glide, Occupancy, Pathfinders)>()
-        .register_type::<(Tile, SpawnOrder, ManualTransform, Obstacle, Goal, GoalOf)>()
-        .register_type::<(Agent, AgentState, Solid, Destination, Follows, FieldLost)>()
-        .register_type::<(Field, MainField, FieldAgents, FieldGoals, SameGoalsAs)>()
-        .register_type::<(Flee, KeepAway, FieldError, ActiveLevel, FromLevel, LevelSource)>();
 }

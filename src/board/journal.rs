@@ -55,6 +55,7 @@ impl Journal {
         }
         self.recent.push_back(cell);
         self.now.changes += 1;
+        debug_assert!(self.recent.len() as u64 <= self.now.changes.min(self.capacity as u64));
     }
 
     pub(crate) fn revision(&self) -> Revision {
@@ -81,5 +82,23 @@ impl Default for Journal {
 impl Clone for Journal {
     fn clone(&self) -> Self {
         Self::new(self.capacity)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reader_gets_all_that_it_missed_or_is_told_that_some_is_lost() {
+        let mut journal = Journal::default();
+        let (first, capacity) = (journal.revision(), journal.capacity as Cell);
+        journal.record(0);
+        let second = journal.revision();
+        (1..=capacity).for_each(|cell| journal.record(cell));
+        assert!(journal.since(first).is_none());
+        assert!(journal.since(second).unwrap().eq(1..=capacity));
+        assert_eq!(journal.since(journal.revision()).unwrap().len(), 0);
+        assert!(journal.clone().since(second).is_none());
     }
 }

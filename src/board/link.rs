@@ -64,8 +64,8 @@ impl Link {
 
 /// One direction of a link, seen from one of its ends.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hop {
-    pub(crate) other_end: Cell,
+pub(crate) struct LinkEnd {
+    pub(crate) far_cell: Cell,
     pub(crate) cost: u8,
 }
 
@@ -75,25 +75,28 @@ struct Terms {
     two_way: bool,
 }
 
-/// Hops by cell, each list in order so that ties do not depend on the order of edits.
+/// LinkEnds by cell, each list in order so that ties do not depend on the order of edits.
 #[derive(Clone, Debug, Default)]
-struct Hops(HashMap<Cell, Vec<Hop>>);
+struct LinkEnds(HashMap<Cell, Vec<LinkEnd>>);
 
-impl Hops {
+impl LinkEnds {
     #[inline]
-    fn at(&self, cell: Cell) -> &[Hop] {
+    fn at(&self, cell: Cell) -> &[LinkEnd] {
         self.0.get(&cell).map_or(&[], Vec::as_slice)
     }
 
-    fn insert(&mut self, cell: Cell, other_end: Cell, cost: u8) {
-        let hops = self.0.entry(cell).or_default();
-        hops.insert(hops.partition_point(|hop| hop.other_end < other_end), Hop { other_end, cost });
+    fn insert(&mut self, cell: Cell, far_cell: Cell, cost: u8) {
+        let ends = self.0.entry(cell).or_default();
+        ends.insert(
+            ends.partition_point(|end| end.far_cell < far_cell),
+            LinkEnd { far_cell, cost },
+        );
     }
 
-    fn remove(&mut self, cell: Cell, other_end: Cell) {
-        if let Some(hops) = self.0.get_mut(&cell) {
-            hops.retain(|hop| hop.other_end != other_end);
-            if hops.is_empty() {
+    fn remove(&mut self, cell: Cell, far_cell: Cell) {
+        if let Some(ends) = self.0.get_mut(&cell) {
+            ends.retain(|end| end.far_cell != far_cell);
+            if ends.is_empty() {
                 self.0.remove(&cell);
             }
         }
@@ -104,8 +107,8 @@ impl Hops {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Links {
     by_ends: BTreeMap<[Cell; 2], Terms>,
-    leaving: Hops,
-    entering: Hops,
+    leaving: LinkEnds,
+    entering: LinkEnds,
 }
 
 impl Links {
@@ -118,12 +121,12 @@ impl Links {
     }
 
     #[inline]
-    pub(crate) fn leaving(&self, cell: Cell) -> &[Hop] {
+    pub(crate) fn leaving(&self, cell: Cell) -> &[LinkEnd] {
         self.leaving.at(cell)
     }
 
     #[inline]
-    pub(crate) fn entering(&self, cell: Cell) -> &[Hop] {
+    pub(crate) fn entering(&self, cell: Cell) -> &[LinkEnd] {
         self.entering.at(cell)
     }
 

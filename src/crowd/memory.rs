@@ -1,8 +1,8 @@
-//! What a walker carries from turn to turn, and how that changes its manner.
+//! What a member carries from turn to turn, and how that changes its manner.
 //!
-//! Fixed preferences between equal steps can keep a few walkers in a dance for ever. So one that
-//! gets nowhere stops being polite, then leaves some choices to chance, and in the end lets another
-//! lead.
+//! With fixed preferences between equal steps, a few members can repeat the same moves for ever. So
+//! one that gets no nearer first stops walking round those who rest, then leaves some choices to
+//! chance, and in the end gives up its rank.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ const POLITE_FOR: u8 = 2;
 const STEADY_FOR: u8 = 6;
 /// Turns without headway after which it drops a detour, and may give up its rank.
 const STUBBORN_FOR: u8 = 12;
-/// A trip of up to this many tiles may be one leg of a dance that takes in its goal.
+/// A trip of up to this many tiles may be part of a repeating pattern that passes its goal.
 const SHORT_TRIP: u16 = 2;
 /// What it does by chance, it does in one turn out of this many.
 const ODDS: u32 = 4;
@@ -84,7 +84,7 @@ impl Memory {
     }
 
     /// Whether, in this turn, it chooses among equal steps by lot alone.
-    pub(super) fn has_a_whim(&self, cell: Cell) -> bool {
+    pub(super) fn chooses_by_chance(&self, cell: Cell) -> bool {
         (self.fruitless >= STEADY_FOR || self.trip <= SHORT_TRIP) && self.by_chance(cell, 0)
     }
 

@@ -1,14 +1,11 @@
-//! The steps that a walker tries, from the best to the worst.
+//! The steps that a member tries, from the best to the worst.
 
 use std::cmp::Reverse;
 
-use super::{Chooser, Id, Plan};
+use super::{Choice, Guide, Id, Plan};
 use crate::{
     board::grid::Cell,
-    field::{
-        distance::{FAR, STRAIGHT, Units},
-        slope::Slope,
-    },
+    field::distance::{FAR, STRAIGHT, Units},
 };
 
 /// A step, ordered by its fields in turn.
@@ -25,24 +22,24 @@ pub(super) struct Ranked {
     downhill: bool,
 }
 
-/// The walkers round one that follow other guides than it does.
+/// The members next to one that have other guides than it has, and so may want to go other ways.
 #[derive(Default)]
-pub(super) struct Strangers {
+pub(super) struct Neighbors {
     ids: [Id; 8],
     count: usize,
 }
 
-impl Strangers {
+impl Neighbors {
     pub(super) fn ids(&self) -> &[Id] {
         &self.ids[..self.count]
     }
 }
 
 impl Plan<'_> {
-    /// Adds `id` to the chain of choosers, with its options.
+    /// Adds `id` to the chain of choices, with its options.
     pub(super) fn begin_choosing(&mut self, id: Id, forced: bool) {
         let first_option = self.crowd.options.len();
-        let mut chooser = Chooser {
+        let mut choice = Choice {
             id,
             options: 0..0,
             first_option,
@@ -51,142 +48,136 @@ impl Plan<'_> {
             may_detour: false,
             unlisted: false,
         };
-        if let Some(guide) = self.guide(id).filter(|_| forced || self.walker(id).wish().is_some()) {
-            let detours = !forced && self.walker(id).memory.is_on_detour();
+        if let Some(guide) = self.guide(id).filter(|_| forced || self.member(id).wish().is_some()) {
+            let detours = !forced && self.member(id).memory.is_on_detour();
             if let Some(cell) = detours.then(|| self.continue_detour(id, guide)).flatten() {
                 self.crowd.options.push(cell);
             } else if !forced
-                && (self.bids_count || !self.meets_strangers(id))
-                && !self.walker(id).defers()
+                && (self.bids_count || !self.meets_other_guides(id))
+                && !self.member(id).defers()
             {
-                self.crowd.options.extend(self.walker(id).wish());
-                (chooser.unlisted, chooser.may_detour) = (true, true);
+                self.crowd.options.extend(self.member(id).wish());
+                (choice.unlisted, choice.may_detour) = (true, true);
             } else {
-                self.list_options(&mut chooser, guide);
+                self.list_options(&mut choice, guide);
             }
         }
-        chooser.options = first_option..self.crowd.options.len();
-        self.crowd.chain.push(chooser);
+        choice.options = first_option..self.crowd.options.len();
+        self.crowd.chain.push(choice);
     }
 
-    /// Gives the last chooser, whose wish has failed, its other good steps. Returns whether it has any.
+    /// Gives the last choice, whose wish has failed, its other good steps. Returns whether it has any.
     pub(super) fn add_other_steps(&mut self) -> bool {
-        let Some(chooser) = self.crowd.chain.last_mut() else { return false };
-        let (id, count) = (chooser.id, self.crowd.options.len());
-        let Some(guide) = std::mem::take(&mut chooser.unlisted).then(|| self.guide(id)).flatten()
+        let Some(choice) = self.crowd.chain.last_mut() else { return false };
+        let (id, count) = (choice.id, self.crowd.options.len());
+        let Some(guide) = std::mem::take(&mut choice.unlisted).then(|| self.guide(id)).flatten()
         else {
             return false;
         };
-        let (cell, wish) = (self.walker(id).cell, self.walker(id).wish());
-        match guide.plain_ties(cell).filter(|_| guide.ground.diagonal.is_none()) {
-            Some(mut tied) => {
-                while tied != 0 {
-                    let step = guide.ground.neighbor(cell, tied.trailing_zeros() as u8);
-                    self.crowd.options.extend(Some(step).filter(|_| Some(step) != wish));
-                    tied &= tied - 1;
-                }
-                // As they would be ranked, so that moves do not depend on how a field is stored.
-                let memory = &self.walkers[id as usize].memory;
-                self.crowd.options[count..]
-                    .sort_unstable_by_key(|&step| (memory.lot(cell, step), step));
-            }
-            None => {
-                let mut ranked = std::mem::take(&mut self.crowd.ranked);
-                self.rank_steps(id, guide, &Strangers::default(), &mut ranked);
-                self.crowd.options.extend(good_steps(&ranked).filter(|&step| Some(step) != wish));
-                self.crowd.ranked = ranked;
-            }
+        let (cell, wish) = (self.member(id).cell, self.member(id).wish());
+        let options = &mut self.crowd.options;
+        if guide.equal_steps_down(cell, |step| options.extend((Some(step) != wish).then_some(step)))
+        {
+            // As they would be ranked, so that moves do not depend on how a field is stored.
+            let memory = &self.members[id as usize].memory;
+            options[count..].sort_unstable_by_key(|&step| (memory.lot(cell, step), step));
+        } else {
+            let mut ranked = std::mem::take(&mut self.crowd.ranked);
+            self.rank_steps(id, guide, &Neighbors::default(), &mut ranked);
+            self.crowd.options.extend(good_steps(&ranked).filter(|&step| Some(step) != wish));
+            self.crowd.ranked = ranked;
         }
-        if let Some(chooser) = self.crowd.chain.last_mut() {
-            chooser.options.end = self.crowd.options.len();
+        if let Some(choice) = self.crowd.chain.last_mut() {
+            choice.options.end = self.crowd.options.len();
         }
         self.crowd.options.len() > count
     }
 
     /// Whether one with another guide is beside `id`, or where it wants to go.
     #[inline]
-    pub(super) fn meets_strangers(&self, id: Id) -> bool {
-        let (walker, Some(guide)) = (self.walker(id), self.guide(id).filter(|_| self.mixed)) else {
+    pub(super) fn meets_other_guides(&self, id: Id) -> bool {
+        let (member, Some(guide)) = (self.member(id), self.guide(id).filter(|_| self.mixed)) else {
             return false;
         };
-        let ahead = walker.wish().and_then(|cell| self.crowd.spots.occupant(cell));
-        ahead.is_some_and(|other| walker.is_strange_to(self.walker(other)))
-            || self.strangers(id, guide).count > 0
+        let ahead = member.wish().and_then(|cell| self.crowd.reservations.occupant(cell));
+        ahead.is_some_and(|other| member.has_other_guide_than(self.member(other)))
+            || self.neighbors(id, guide).count > 0
     }
 
-    fn list_options(&mut self, chooser: &mut Chooser, guide: &Slope) {
-        let strangers = self.strangers(chooser.id, guide);
+    fn list_options(&mut self, choice: &mut Choice, guide: &Guide) {
+        let neighbors = self.neighbors(choice.id, guide);
         let mut ranked = std::mem::take(&mut self.crowd.ranked);
-        self.rank_steps(chooser.id, guide, &strangers, &mut ranked);
+        self.rank_steps(choice.id, guide, &neighbors, &mut ranked);
         let best = ranked.first().copied();
-        chooser.follower = best
+        choice.follower = best
             .filter(|best| best.downhill)
-            .and_then(|best| self.swap_partner(chooser.id, best.cell, &strangers));
+            .and_then(|best| self.swap_partner(choice.id, best.cell, &neighbors));
 
-        if let Some(follower) = chooser.follower {
-            self.list_retreats(chooser, follower, &mut ranked);
-        } else if chooser.forced {
+        if let Some(follower) = choice.follower {
+            self.list_retreats(choice, follower, &mut ranked);
+        } else if choice.forced {
             self.crowd.options.extend(ranked.iter().map(|step| step.cell));
         } else if let Some(best) = best {
-            let walker = self.walker(chooser.id);
-            if best.downhill && best.disturbs && walker.memory.is_polite() && !walker.queued {
-                let way_round = self.begin_detour(chooser.id);
+            let member = self.member(choice.id);
+            if best.downhill && best.disturbs && member.memory.is_polite() && !member.queued {
+                let way_round = self.begin_detour(choice.id);
                 self.crowd.options.extend(way_round);
             }
             self.crowd.options.extend(good_steps(&ranked));
-            chooser.may_detour = true;
+            choice.may_detour = true;
         }
         self.crowd.ranked = ranked;
     }
 
-    /// Lists the steps by which `chooser` backs away to let `follower` by.
-    fn list_retreats(&mut self, chooser: &mut Chooser, follower: Id, ranked: &mut [Ranked]) {
-        let (walker, follower) = (self.walker(chooser.id), self.walker(follower));
-        let (memory, cell, shoved) = (walker.memory, walker.cell, chooser.forced);
+    /// Lists the steps by which `choice` backs away to let `follower` by.
+    fn list_retreats(&mut self, choice: &mut Choice, follower: Id, ranked: &mut [Ranked]) {
+        let (member, follower) = (self.member(choice.id), self.member(follower));
+        let (memory, cell, shoved) = (member.memory, member.cell, choice.forced);
         // Backing out is of use only if the other can follow at once.
         if shoved || follower.ready {
             // Shoving the follower back too comes last, or the two would take turns for ever.
-            let spared = Some(follower.cell).filter(|_| !memory.has_a_whim(cell));
+            let spared = Some(follower.cell).filter(|_| !memory.chooses_by_chance(cell));
             ranked.sort_by_key(|step| {
                 (step.downhill, Some(step.cell) == spared, Reverse(step.length))
             });
             let away = ranked.iter().filter(|step| shoved || !step.downhill);
             self.crowd.options.extend(away.map(|step| step.cell));
         }
-        self.walkers[chooser.id as usize].gives_up_rank = !shoved && memory.gives_up_rank(cell);
-        chooser.forced = true;
+        self.members[choice.id as usize].gives_up_rank = !shoved && memory.gives_up_rank(cell);
+        choice.forced = true;
     }
 
-    fn strangers(&self, id: Id, guide: &Slope) -> Strangers {
-        let (walker, mut strangers) = (self.walker(id), Strangers::default());
+    fn neighbors(&self, id: Id, guide: &Guide) -> Neighbors {
+        let (member, mut neighbors) = (self.member(id), Neighbors::default());
         if self.mixed {
-            guide.ground.adjacent(walker.cell, |cell| {
-                let occupant = self.crowd.spots.occupant(cell);
+            guide.ground().adjacent(member.cell, |cell| {
+                let occupant = self.crowd.reservations.occupant(cell);
                 if let Some(other) =
-                    occupant.filter(|&other| walker.is_strange_to(self.walker(other)))
+                    occupant.filter(|&other| member.has_other_guide_than(self.member(other)))
                 {
-                    strangers.ids[strangers.count] = other;
-                    strangers.count += 1;
+                    neighbors.ids[neighbors.count] = other;
+                    neighbors.count += 1;
                 }
             });
         }
-        strangers
+        neighbors
     }
 
-    fn rank_steps(&self, id: Id, guide: &Slope, strangers: &Strangers, ranked: &mut Vec<Ranked>) {
-        let walker = self.walker(id);
-        // Alone it keeps to its straight line. Among strangers, chance keeps a dance from repeating.
-        let favorite = walker.wish().filter(|_| strangers.count == 0);
-        let heeds = strangers.count > 0 && !walker.memory.has_a_whim(walker.cell);
+    fn rank_steps(&self, id: Id, guide: &Guide, neighbors: &Neighbors, ranked: &mut Vec<Ranked>) {
+        let member = self.member(id);
+        // Alone it keeps to its own route. Beside others, ties go by lot, or two could mirror each
+        // other's sidesteps for ever.
+        let favorite = member.wish().filter(|_| neighbors.count == 0);
+        let heeds = neighbors.count > 0 && !member.memory.chooses_by_chance(member.cell);
         ranked.clear();
-        guide.ground.steps_from(walker.cell, |step| {
-            let distance = walker.sees(guide, step.cell);
-            let occupant = heeds.then(|| self.crowd.spots.occupant(step.cell)).flatten();
+        guide.ground().steps_from(member.cell, |step| {
+            let distance = member.sees(guide, step.cell);
+            let occupant = heeds.then(|| self.crowd.reservations.occupant(step.cell)).flatten();
             ranked.push(Ranked {
                 length: distance.min(FAR) + step.cost,
-                disturbs: occupant.is_some_and(|other| self.walker(other).wish().is_none()),
+                disturbs: occupant.is_some_and(|other| self.member(other).wish().is_none()),
                 hindrance: if heeds {
-                    self.hindrance(walker.cell, step.cell, strangers)
+                    self.hindrance(member.cell, step.cell, neighbors)
                 } else {
                     0
                 },
@@ -194,25 +185,25 @@ impl Plan<'_> {
                 lot: if favorite == Some(step.cell) {
                     0
                 } else {
-                    walker.memory.lot(walker.cell, step.cell)
+                    member.memory.lot(member.cell, step.cell)
                 },
                 cell: step.cell,
-                downhill: distance < walker.distance || walker.wish() == Some(step.cell),
+                downhill: distance < member.distance || member.wish() == Some(step.cell),
             });
         });
         ranked.sort_unstable();
     }
 
-    /// How many of `strangers` a step from `from` to `to` stays in the way of (Okumura and Nagai, 2025).
-    fn hindrance(&self, from: Cell, to: Cell, strangers: &Strangers) -> u8 {
+    /// How many of `neighbors` a step from `from` to `to` stays in the way of (Okumura and Nagai, 2025).
+    fn hindrance(&self, from: Cell, to: Cell, neighbors: &Neighbors) -> u8 {
         let hinders = |&&id: &&Id| {
-            let other = self.walker(id);
+            let other = self.member(id);
             other.cell != to
                 && self
                     .guide(id)
                     .is_some_and(|guide| other.sees(guide, to) < other.sees(guide, from))
         };
-        strangers.ids().iter().filter(hinders).count() as u8
+        neighbors.ids().iter().filter(hinders).count() as u8
     }
 }
 

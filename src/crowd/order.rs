@@ -1,59 +1,59 @@
-//! The order in which walkers choose.
+//! The order in which members choose.
 //!
-//! Those who meet strangers choose by rank, as PIBT has it. That jumps about in memory, and most of
-//! a large crowd needs none of it: among their own kind walkers only ask. So they bid for the tiles
+//! Those who meet others with another guide choose by rank, as PIBT has it. That jumps about in memory, and most of
+//! a large crowd needs none of it: members with one guide never shove each other. So they bid for the tiles
 //! that they want, the best rank wins each, and they then choose in the order of their cells.
 
 use prefetch_index::prefetch_index;
 
-use super::{Id, PREFETCHED, Plan, Walker};
+use super::{Id, Member, PREFETCHED, Plan};
 use crate::board::grid::Cell;
 
 impl Plan<'_> {
     /// Bids for the tile that `id` wants.
     #[inline]
     pub(super) fn bid(&mut self, id: Id) {
-        let walker = self.walker(id);
-        let Some(cell) = walker.wish().filter(|_| walker.ready) else { return };
-        let Some(rival_id) = self.crowd.spots.bidder(cell) else {
-            return self.crowd.spots.bid(cell, id);
+        let member = self.member(id);
+        let Some(cell) = member.wish().filter(|_| member.ready) else { return };
+        let Some(rival_id) = self.crowd.reservations.bidder(cell) else {
+            return self.crowd.reservations.bid(cell, id);
         };
-        let rival = self.walker(rival_id);
-        let (wins, strangers) = (walker.rank() < rival.rank(), walker.guide != rival.guide);
+        let rival = self.member(rival_id);
+        let (wins, differ) = (member.rank() < rival.rank(), member.guide != rival.guide);
         if wins {
-            self.crowd.spots.bid(cell, id);
+            self.crowd.reservations.bid(cell, id);
         }
-        self.walkers[id as usize].contests_stranger |= strangers;
-        self.walkers[rival_id as usize].contests_stranger |= strangers;
+        self.members[id as usize].contests_other_guide |= differ;
+        self.members[rival_id as usize].contests_other_guide |= differ;
     }
 
     /// Whether `id` must leave `cell` to one who outbid it.
     #[inline]
     pub(super) fn is_outbid(&self, id: Id, cell: Cell) -> bool {
-        let stands = |bidder| bidder != id && self.walker(bidder).next().is_none();
-        self.bids_count && self.crowd.spots.bidder(cell).is_some_and(stands)
+        let stands = |bidder| bidder != id && self.member(bidder).next().is_none();
+        self.bids_count && self.crowd.reservations.bidder(cell).is_some_and(stands)
     }
 
     pub(super) fn choose_all(&mut self) {
         let mut ranked = std::mem::take(&mut self.crowd.by_rank);
         ranked.clear();
         for id in self.ids() {
-            if let Some(soon) = self.prefetch(id).filter(|&soon| self.walker(soon).memory.queued)
+            if let Some(soon) = self.prefetch(id).filter(|&soon| self.member(soon).memory.queued)
                 && let Some(guide) = self.guide(soon)
             {
-                guide.prefetch_steps(self.walker(soon).cell);
+                guide.prefetch_steps(self.member(soon).cell);
             }
-            self.walkers[id as usize].queued = self.is_queued(id);
-            let walker = self.walker(id);
-            if !walker.ready || walker.guide.get().is_none() {
+            self.members[id as usize].queued = self.is_queued(id);
+            let member = self.member(id);
+            if !member.ready || member.guide.get().is_none() {
                 self.stay(id);
-            } else if walker.surplus || walker.wish().is_some() && self.needs_rank(id) {
-                ranked.push((walker.rank(), id));
+            } else if member.surplus || member.wish().is_some() && self.needs_rank(id) {
+                ranked.push((member.rank(), id));
             }
         }
         ranked.sort_unstable();
         let (before, after) =
-            ranked.split_at(ranked.partition_point(|&(_, id)| !self.walker(id).defers()));
+            ranked.split_at(ranked.partition_point(|&(_, id)| !self.member(id).defers()));
 
         self.choose_by_rank(before);
         self.choose_by_bids();
@@ -64,20 +64,20 @@ impl Plan<'_> {
     fn choose_by_rank(&mut self, ranked: &[(u128, Id)]) {
         for (index, &(_, id)) in ranked.iter().enumerate() {
             self.prefetch_listed(|ahead| ranked.get(index + ahead).map(|&(_, id)| id));
-            if self.walker(id).next().is_none() {
+            if self.member(id).next().is_none() {
                 self.choose(id);
             }
         }
     }
 
-    /// One who is behind another is put off, since following a long line is a miss at every step.
-    /// Going through those backwards then takes the lines that run the other way.
+    /// One who is behind another waits for a later pass, since following a long line to its head
+    /// misses the cache at every step. That pass runs backwards, for lines that face the other way.
     fn choose_by_bids(&mut self) {
         let mut behind = std::mem::take(&mut self.crowd.behind_others);
         self.bids_count = true;
         for id in self.ids() {
             self.prefetch(id);
-            if !self.walker(id).defers() && !self.choose_unless_behind(id) {
+            if !self.member(id).defers() && !self.choose_unless_behind(id) {
                 behind.push(id);
             }
         }
@@ -89,7 +89,7 @@ impl Plan<'_> {
                     self.choose(behind[index]);
                 }
             }
-            behind.retain(|&id| self.walker(id).next().is_none());
+            behind.retain(|&id| self.member(id).next().is_none());
         }
         self.bids_count = false;
         self.crowd.behind_others = behind;
@@ -98,12 +98,12 @@ impl Plan<'_> {
     /// Returns `false` if `id` has to know first what the one on its wished tile does.
     #[inline(always)]
     fn choose_unless_behind(&mut self, id: Id) -> bool {
-        let (walker, spots) = (self.walker(id), &self.crowd.spots);
-        let Some(cell) = walker.wish().filter(|_| walker.next().is_none()) else { return true };
-        if spots.occupant(cell).is_some_and(|other| self.walker(other).next().is_none()) {
+        let (member, reservations) = (self.member(id), &self.crowd.reservations);
+        let Some(cell) = member.wish().filter(|_| member.next().is_none()) else { return true };
+        if reservations.occupant(cell).is_some_and(|other| self.member(other).next().is_none()) {
             return false;
         }
-        let won = spots.bidder(cell) == Some(id) && !walker.memory.is_on_detour();
+        let won = reservations.bidder(cell) == Some(id) && !member.memory.is_on_detour();
         if won && self.obstruction(id, cell).is_none() {
             self.claim(id, cell);
         } else {
@@ -116,28 +116,28 @@ impl Plan<'_> {
     #[inline(always)]
     fn prefetch_listed(&self, ahead: impl Fn(usize) -> Option<Id>) {
         if let Some(later) = ahead(PREFETCHED) {
-            prefetch_index(&*self.walkers, later as usize);
+            prefetch_index(&*self.members, later as usize);
         }
         if let Some(soon) = ahead(PREFETCHED / 2)
             && let Some(guide) = self.guide(soon)
         {
-            self.crowd.spots.prefetch(self.walker(soon).cell, self.grid.stride());
-            guide.prefetch_steps(self.walker(soon).cell);
+            self.crowd.reservations.prefetch(self.member(soon).cell, self.grid.stride());
+            guide.prefetch_steps(self.member(soon).cell);
         }
     }
 
     #[inline]
     fn needs_rank(&self, id: Id) -> bool {
-        let walker = self.walker(id);
-        walker.shares_tile
-            || walker.immovable
-            || walker.priority != 0
-            || walker.contests_stranger
-            || self.meets_strangers(id)
+        let member = self.member(id);
+        member.shares_tile
+            || member.immovable
+            || member.priority != 0
+            || member.contests_other_guide
+            || self.meets_other_guides(id)
     }
 }
 
-impl Walker {
+impl Member {
     /// The lowest chooses first.
     #[inline]
     pub(super) fn rank(&self) -> u128 {
@@ -149,7 +149,7 @@ impl Walker {
         rank << u32::BITS | u128::from(self.spawn_order)
     }
 
-    /// Whether it ranks below every ordinary walker.
+    /// Whether it ranks below every ordinary member.
     pub(super) fn defers(&self) -> bool {
         self.priority < 0 && !self.immovable && !self.surplus
     }

@@ -1,12 +1,12 @@
-//! Getting two walkers past each other where shoving cannot: in a corridor or a dead end.
+//! Getting two members past each other where shoving cannot: in a corridor or a dead end.
 //!
 //! One backs out to a junction and pulls the other after it. This is the swap rule of LaCAM*
 //! (Okumura, 2023).
 
-use super::{Chooser, Id, Plan, options::Strangers};
-use crate::{board::grid::Cell, field::slope::Slope};
+use super::{Choice, Guide, Id, Plan, options::Neighbors};
+use crate::board::grid::Cell;
 
-/// How far ahead a walker looks for the end of a corridor. It shoves until that comes into view.
+/// How far ahead a member looks for the end of a corridor. It shoves until that comes into view.
 const LOOKAHEAD: usize = 256;
 
 /// What lies beyond a cell, for one who came from a given neighbour.
@@ -18,30 +18,30 @@ enum Beyond {
 
 impl Plan<'_> {
     /// Whom `id`, whose best step is to `best`, should back away from and let by.
-    pub(super) fn swap_partner(&self, id: Id, best: Cell, strangers: &Strangers) -> Option<Id> {
-        let (walker, guide) = (self.walker(id), self.guide(id)?);
-        if walker.immovable || walker.wish().is_none() {
+    pub(super) fn swap_partner(&self, id: Id, best: Cell, neighbors: &Neighbors) -> Option<Id> {
+        let (member, guide) = (self.member(id), self.guide(id)?);
+        if member.immovable || member.wish().is_none() {
             return None;
         }
         let can_take_part = |other: Id| {
-            let other = self.walker(other);
-            other.guide != walker.guide && !other.immovable && !other.holds_goal
+            let other = self.member(other);
+            other.guide != member.guide && !other.immovable && !other.holds_goal
         };
-        let ahead = self.crowd.spots.occupant(best).filter(|&other| {
-            let undecided = self.walker(other).next().is_none() || !self.walker(other).ready;
+        let ahead = self.crowd.reservations.occupant(best).filter(|&other| {
+            let undecided = self.member(other).next().is_none() || !self.member(other).ready;
             can_take_part(other)
                 && undecided
-                && !walker.queued
-                && self.is_stuck(id, other, walker.cell, best)
+                && !member.queued
+                && self.is_stuck(id, other, member.cell, best)
         });
         // Going in first would only get it stuck in front of one who has further to go.
         let behind = || {
-            strangers.ids().iter().copied().find(|&other| {
-                let waits = self.walker(other).queued || self.walker(other).cell == best;
-                can_take_part(other) && !waits && self.is_stuck(other, id, walker.cell, best)
+            neighbors.ids().iter().copied().find(|&other| {
+                let waits = self.member(other).queued || self.member(other).cell == best;
+                can_take_part(other) && !waits && self.is_stuck(other, id, member.cell, best)
             })
         };
-        ahead.or_else(behind).filter(|_| self.has_junction_behind(guide, best, walker.cell))
+        ahead.or_else(behind).filter(|_| self.has_junction_behind(guide, best, member.cell))
     }
 
     /// Whether shoving `front` on from `ahead` would end with it still wanting to get past `back`.
@@ -49,7 +49,7 @@ impl Plan<'_> {
         let (Some(back_guide), Some(front_guide)) = (self.guide(back), self.guide(front)) else {
             return false;
         };
-        let (back, front) = (self.walker(back), self.walker(front));
+        let (back, front) = (self.member(back), self.member(front));
         let goes_on = |behind, ahead| back.sees(back_guide, ahead) < back.sees(back_guide, behind);
         let first = [behind, ahead];
         for _ in 0..LOOKAHEAD {
@@ -75,7 +75,7 @@ impl Plan<'_> {
     }
 
     /// Whether backing away from `ahead` through `cell` comes to a place where two can pass.
-    fn has_junction_behind(&self, guide: &Slope, ahead: Cell, mut cell: Cell) -> bool {
+    fn has_junction_behind(&self, guide: &Guide, ahead: Cell, mut cell: Cell) -> bool {
         let mut previous = ahead;
         // One-way links can make a loop that never comes back to `ahead`.
         for _ in 0..self.grid.cell_count() {
@@ -88,10 +88,10 @@ impl Plan<'_> {
         false
     }
 
-    fn beyond(&self, guide: &Slope, previous: Cell, cell: Cell) -> Beyond {
+    fn beyond(&self, guide: &Guide, previous: Cell, cell: Cell) -> Beyond {
         let mut beyond = Beyond::DeadEnd;
-        guide.ground.steps_from(cell, |step| {
-            if step.cell != previous && !self.is_no_refuge(guide, step.cell) {
+        guide.ground().steps_from(cell, |step| {
+            if step.cell != previous && !self.is_held_for_good(guide, step.cell) {
                 beyond = match beyond {
                     Beyond::DeadEnd => Beyond::Corridor(step.cell),
                     _ => Beyond::Junction,
@@ -102,11 +102,11 @@ impl Plan<'_> {
     }
 
     /// Whether `cell` has someone on it who is there to stay.
-    fn is_no_refuge(&self, guide: &Slope, cell: Cell) -> bool {
-        self.crowd.spots.occupant(cell).map(|id| self.walker(id)).is_some_and(|occupant| {
+    fn is_held_for_good(&self, guide: &Guide, cell: Cell) -> bool {
+        self.crowd.reservations.occupant(cell).map(|id| self.member(id)).is_some_and(|occupant| {
             let is_alcove = || {
                 let mut ways_out = 0;
-                guide.ground.steps_from(cell, |_| ways_out += 1);
+                guide.ground().steps_from(cell, |_| ways_out += 1);
                 ways_out <= 1
             };
             occupant.wish().is_none() && (occupant.immovable || is_alcove())
@@ -114,13 +114,12 @@ impl Plan<'_> {
     }
 
     /// Moves the follower of one that backed out onto the tile that it left.
-    pub(super) fn pull_follower(&mut self, chooser: &Chooser) {
-        let took_first_choice = chooser.options.start == chooser.first_option + 1;
-        let Some(follower) = chooser.follower.filter(|_| took_first_choice) else { return };
-        let (vacated, walker) = (self.walker(chooser.id).cell, self.walker(follower));
-        let Some(guide) = self.guide(follower).filter(|_| walker.next().is_none()) else { return };
-        let mut can_step = false;
-        guide.ground.steps_from(walker.cell, |step| can_step |= step.cell == vacated);
+    pub(super) fn pull_follower(&mut self, choice: &Choice) {
+        let took_first_choice = choice.options.start == choice.first_option + 1;
+        let Some(follower) = choice.follower.filter(|_| took_first_choice) else { return };
+        let (vacated, member) = (self.member(choice.id).cell, self.member(follower));
+        let Some(guide) = self.guide(follower).filter(|_| member.next().is_none()) else { return };
+        let can_step = guide.ground().step_cost(member.cell, vacated).is_some();
         if can_step && self.obstruction(follower, vacated).is_none() {
             self.claim(follower, vacated);
         }

@@ -8,11 +8,12 @@ mod windows;
 
 use std::convert::Infallible;
 
+use bevy::log::info_span;
+
 use super::{
     distance::{STRAIGHT, Units},
     ground::Ground,
     queue::BucketQueue,
-    scratch::Scratch,
     store::{Distances, Store},
 };
 use crate::board::grid::Cell;
@@ -42,18 +43,26 @@ pub(super) struct Seed {
 
 #[derive(Default)]
 pub(super) struct Buffers {
+    pub(super) queue: BucketQueue,
     windows: windows::Buffers,
     corridors: corridors::Buffers,
 }
 
-/// Replaces `store` with the distances, up to `limit`, from `seeds`. `ground` must have no patch.
+impl Buffers {
+    pub(super) fn bytes(&self) -> usize {
+        self.queue.bytes() + self.windows.bytes() + self.corridors.bytes()
+    }
+}
+
+/// Replaces `store` with the distances, up to `limit`, from `seeds`.
 pub(super) fn flood(
     ground: &Ground,
     mut seeds: Vec<Seed>,
     limit: Units,
     store: &mut Store,
-    scratch: &mut Scratch,
+    scratch: &mut Buffers,
 ) -> Effort {
+    let _span = info_span!("flood").entered();
     seeds.retain(|seed| seed.distance <= limit);
     let cell_count = ground.grid.cell_count();
     let lowest = seeds.iter().map(|seed| seed.distance).min().unwrap_or(0);
@@ -63,15 +72,19 @@ pub(super) fn flood(
 
     if let Store::Narrow { base, cells } = store {
         let coded = seeds.iter().map(|&seed| Seed { distance: seed.distance - *base, ..seed });
-        let (limit, buffers) = (limit - *base, &mut scratch.flood);
-        let level = ground.diagonal.is_none() && seeds.iter().all(|seed| seed.distance == lowest);
+        let limit = limit - *base;
+        let level = !ground.has_diagonals() && seeds.iter().all(|seed| seed.distance == lowest);
         let most_clutter = if level { CORRIDORS_FROM } else { BUCKETS_FROM };
-        let finished = if ground.is_plain() && clutter(ground) < most_clutter {
-            windows::flood(ground, coded, limit, cells, &mut buffers.windows)
-        } else if ground.is_plain() && level {
-            corridors::flood(ground, coded, limit, cells, &mut buffers.corridors)
-        } else {
-            buckets::flood(ground, coded, limit, cells, &mut scratch.queue)
+        let finished = match ground.as_uniform_squares() {
+            Some(ground) if clutter(&ground) < most_clutter => {
+                windows::flood(&ground, coded, limit, cells, &mut scratch.windows)
+            }
+            Some(ground) if level => {
+                corridors::flood(&ground, coded, limit, cells, &mut scratch.corridors)
+            }
+            _ => ground.as_squares().and_then(|ground| {
+                buckets::flood(&ground, coded, limit, cells, &mut scratch.queue)
+            }),
         };
         if let Some(effort) = finished {
             return clearing + effort;
@@ -127,7 +140,7 @@ fn reaches_few_cells(ground: &Ground, seed_count: usize, range: Units) -> bool {
     /// Below one cell in this many, storing only those reached is smaller, and about as quick.
     const SPARSITY: u128 = 8;
     let side = (2 * (range / STRAIGHT).clamp(0, Units::from(u32::MAX)) + 1) as u128;
-    let area = if ground.diagonal.is_some() { side * side } else { side * side / 2 + 1 };
+    let area = if ground.has_diagonals() { side * side } else { side * side / 2 + 1 };
     area * seed_count as u128 * SPARSITY < ground.grid.cell_count() as u128
 }
 

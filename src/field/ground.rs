@@ -1,5 +1,10 @@
-//! A board as one movement sees it. This is the only place that knows which steps there are and
-//! what they cost, but for the flood kernels and the fast paths over [plain](Ground::is_plain) ground.
+//! A board as one movement sees it: the only source of which steps there are and what they cost.
+//!
+//! Steps are directed, so ask for those [from](Ground::steps_from) a cell or those
+//! [into](Ground::steps_into) it, and never assume that one is the other reversed. Code that needs
+//! to know more for speed asks for one of the views in [`squares`].
+
+pub(super) mod squares;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
@@ -17,7 +22,7 @@ use crate::board::{
 pub(super) type Tolls = HashMap<Cell, u32>;
 
 /// The eight directions, anticlockwise from the right. The even ones are straight.
-pub(crate) const DIRECTIONS: [IVec2; 8] = [
+pub(super) const DIRECTIONS: [IVec2; 8] = [
     IVec2::new(1, 0),
     IVec2::new(1, 1),
     IVec2::new(0, 1),
@@ -33,12 +38,39 @@ pub(crate) const DIRECTIONS: [IVec2; 8] = [
 pub(crate) struct Step {
     pub(crate) cell: Cell,
     pub(crate) cost: Units,
-    /// An index into [`DIRECTIONS`], or [`Step::LINK`].
-    pub(crate) direction: u8,
+    /// Which way `cell` lies: an index into [`DIRECTIONS`], or [`Step::LINK`].
+    pub(super) direction: u8,
 }
 
 impl Step {
-    pub(crate) const LINK: u8 = 8;
+    pub(super) const LINK: u8 = 8;
+
+    /// From the other tile to this one. `None` for a link.
+    #[inline]
+    pub(crate) fn offset(self) -> Option<IVec2> {
+        DIRECTIONS.get(usize::from(self.direction)).copied()
+    }
+}
+
+/// The corner rule, as how many of the two tiles beside a diagonal step must be passable.
+#[derive(Clone, Copy)]
+struct Corners(u8);
+
+impl Corners {
+    const ANY: Self = Self(0);
+
+    fn new(rule: CornerRule) -> Self {
+        Self(match rule {
+            CornerRule::NeverCut => 2,
+            CornerRule::CutPastOne => 1,
+            CornerRule::AlwaysCut => 0,
+        })
+    }
+
+    #[inline(always)]
+    fn allow(self, one_is_passable: bool, other_is_passable: bool) -> bool {
+        u8::from(one_is_passable) + u8::from(other_is_passable) >= self.0
+    }
 }
 
 /// A rectangle of cells that counts as having another cost.
@@ -59,10 +91,9 @@ pub(crate) struct Ground<'a> {
     cells: &'a [u8],
     costs: &'a [u8; Terrain::COUNT],
     /// The length of a diagonal step, if there are any.
-    pub(crate) diagonal: Option<Units>,
-    /// How many of the two tiles beside a diagonal step must be passable.
-    pub(super) open_sides: u8,
-    pub(crate) links: Option<&'a Links>,
+    diagonal: Option<Units>,
+    corners: Corners,
+    links: Option<&'a Links>,
     tolls: Option<&'a Tolls>,
     patch: Patch,
 }
@@ -80,11 +111,7 @@ impl<'a> Ground<'a> {
                 Neighborhood::Eight => Some(DIAGONAL),
                 Neighborhood::EightEqual => Some(STRAIGHT),
             },
-            open_sides: match movement.corner_rule() {
-                CornerRule::NeverCut => 2,
-                CornerRule::CutPastOne => 1,
-                CornerRule::AlwaysCut => 0,
-            },
+            corners: Corners::new(movement.corner_rule()),
             links: Some(board.link_table())
                 .filter(|links| movement.takes_links() && !links.is_empty()),
             tolls: None,
@@ -110,17 +137,19 @@ impl<'a> Ground<'a> {
 
     /// The same tiles, joined as they are now by the fewest kinds of step.
     ///
-    /// A diagonal that needs an open side can also be walked round by that side.
+    /// A diagonal that needs a passable tile beside it can also be walked round by that tile.
     pub(super) fn for_connectivity(self) -> Self {
-        Self { diagonal: self.diagonal.filter(|_| self.open_sides == 0), ..self }
+        Self { diagonal: self.diagonal.filter(|_| self.corners.allow(false, false)), ..self }
     }
 
-    /// Whether every step is between neighbours and into a tile of cost 1.
-    pub(super) fn is_plain(&self) -> bool {
-        self.links.is_none()
-            && self.tolls.is_none()
-            && self.patch.span == 0
-            && self.board.terrains_in_use().all(|terrain| self.costs[terrain.index()] <= 1)
+    #[inline]
+    pub(crate) fn has_links(&self) -> bool {
+        self.links.is_some()
+    }
+
+    #[inline]
+    pub(crate) fn has_diagonals(&self) -> bool {
+        self.diagonal.is_some()
     }
 
     /// The length of the shortest route over `offset` on ground of cost 1 with nothing in the way.
@@ -147,64 +176,80 @@ impl<'a> Ground<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn toll(&self, cell: Cell) -> Units {
+    fn toll(&self, cell: Cell) -> Units {
         self.tolls.and_then(|tolls| tolls.get(&cell)).map_or(0, |&toll| toll.into())
     }
 
     #[inline(always)]
-    pub(crate) fn neighbor(&self, cell: Cell, direction: u8) -> Cell {
+    pub(super) fn neighbor(&self, cell: Cell, direction: u8) -> Cell {
         cell.wrapping_add(self.grid.offset(DIRECTIONS[direction as usize % 8]))
     }
 
-    /// Visits the passable neighbours that the corner rule allows, each with the length of the step
-    /// as its cost, and with the cost of its terrain.
+    /// Visits the neighbours, passable or not, that the corner rule lets a step join to `cell`. Each
+    /// comes with the length of the step as its cost, and with the cost of its terrain.
     #[inline(always)]
     fn neighbors(&self, cell: Cell, mut visit: impl FnMut(Step, u8)) {
-        let (visit, mut open) = (&mut visit, [0; 4]);
-        for (side, open) in open.iter_mut().enumerate() {
-            *open = self.look(cell, 2 * side as u8, STRAIGHT, visit);
+        let mut passable = [false; 4];
+        for (side, passable) in passable.iter_mut().enumerate() {
+            *passable = self.visit_neighbor(cell, 2 * side as u8, STRAIGHT, &mut visit);
         }
         if let Some(length) = self.diagonal {
             for side in 0..4 {
-                if open[side] + open[(side + 1) % 4] >= self.open_sides {
-                    self.look(cell, 2 * side as u8 + 1, length, visit);
+                if self.corners.allow(passable[side], passable[(side + 1) % 4]) {
+                    self.visit_neighbor(cell, 2 * side as u8 + 1, length, &mut visit);
                 }
             }
         }
     }
 
-    /// Visits one neighbour if it is passable, and returns 1 if so.
+    /// Returns whether the neighbour is passable.
     #[inline(always)]
-    fn look(
+    fn visit_neighbor(
         &self,
         from: Cell,
         direction: u8,
         length: Units,
         visit: &mut impl FnMut(Step, u8),
-    ) -> u8 {
+    ) -> bool {
         let cell = self.neighbor(from, direction);
         let terrain_cost = self.cost(cell);
-        if terrain_cost != 0 {
-            visit(Step { cell, cost: length, direction }, terrain_cost);
-        }
-        u8::from(terrain_cost != 0)
+        visit(Step { cell, cost: length, direction }, terrain_cost);
+        terrain_cost != 0
     }
 
     /// Visits the passable tiles one step from `cell`, links aside.
     #[inline(always)]
     pub(crate) fn adjacent(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
-        self.neighbors(cell, |step, _| visit(step.cell));
+        self.neighbors(cell, |step, terrain_cost| {
+            if terrain_cost != 0 {
+                visit(step.cell);
+            }
+        });
     }
 
     /// Visits the cells, passable or not, from which `cell` is [adjacent](Self::adjacent).
     pub(crate) fn beside(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
-        let open = |direction| u8::from(self.is_passable(self.neighbor(cell, direction)));
-        for straight in [0, 2, 4, 6] {
-            visit(self.neighbor(cell, straight));
-            if self.diagonal.is_some() && open(straight) + open(straight + 2) >= self.open_sides {
-                visit(self.neighbor(cell, straight + 1));
-            }
-        }
+        self.neighbors(cell, |step, _| visit(step.cell));
+    }
+
+    /// The neighbours that can be walked to from `cell` and back whenever both are passable,
+    /// whatever other tiles are. With links, these alone join all that any steps join.
+    #[inline]
+    pub(super) fn always_joined(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let turn = if self.for_connectivity().has_diagonals() { 1 } else { 2 };
+        (0..8).step_by(turn).map(move |direction| self.neighbor(cell, direction))
+    }
+
+    /// Every tile that some movement counts as adjacent to `tile`.
+    pub(crate) fn touching(tile: IVec2) -> impl Iterator<Item = IVec2> {
+        DIRECTIONS.into_iter().map(move |step| tile.saturating_add(step))
+    }
+
+    /// The ends of the step that the one between `from` and `to` would cross, if there is one.
+    #[inline]
+    pub(crate) fn crossing(grid: Grid, from: Cell, to: Cell) -> Option<[Cell; 2]> {
+        let (low, high, stride) = (from.min(to), from.max(to), grid.stride());
+        ((high - low).abs_diff(stride) == 1).then(|| [low + stride, high - stride])
     }
 
     /// Visits the steps that leave `cell`, whether or not it is passable itself.
@@ -214,39 +259,61 @@ impl<'a> Ground<'a> {
             cell,
             #[inline(always)]
             |step, terrain_cost| {
-                let cost = step.cost * Units::from(terrain_cost) + self.toll(step.cell);
-                visit(Step { cost, ..step });
+                if terrain_cost != 0 {
+                    let cost = step.cost * Units::from(terrain_cost) + self.toll(step.cell);
+                    visit(Step { cost, ..step });
+                }
             },
         );
         if let Some(links) = self.links.filter(|_| self.is_passable(cell)) {
-            for hop in links.leaving(cell).iter().filter(|hop| self.is_passable(hop.other_end)) {
-                let cost = STRAIGHT * Units::from(hop.cost) + self.toll(hop.other_end);
-                visit(Step { cell: hop.other_end, cost, direction: Step::LINK });
+            for end in links.leaving(cell).iter().filter(|end| self.is_passable(end.far_cell)) {
+                let cost = STRAIGHT * Units::from(end.cost) + self.toll(end.far_cell);
+                visit(Step { cell: end.far_cell, cost, direction: Step::LINK });
             }
         }
     }
 
     /// Visits the steps from passable tiles into `cell`.
     #[inline(always)]
-    pub(super) fn steps_into(&self, cell: Cell, mut visit: impl FnMut(Step)) {
-        let (terrain_cost, toll) = (Units::from(self.cost(cell)), self.toll(cell));
+    pub(crate) fn steps_into(&self, cell: Cell, mut visit: impl FnMut(Step)) {
+        let (own_cost, toll) = (Units::from(self.cost(cell)), self.toll(cell));
         self.neighbors(
             cell,
             #[inline(always)]
-            |step, _| visit(Step { cost: step.cost * terrain_cost + toll, ..step }),
+            |step, terrain_cost| {
+                if terrain_cost != 0 {
+                    visit(Step { cost: step.cost * own_cost + toll, ..step });
+                }
+            },
         );
-        if let Some(links) = self.links {
-            for hop in links.entering(cell).iter().filter(|hop| self.is_passable(hop.other_end)) {
-                let cost = STRAIGHT * Units::from(hop.cost) + toll;
-                visit(Step { cell: hop.other_end, cost, direction: Step::LINK });
-            }
+        self.links_into(cell, visit);
+    }
+
+    /// Visits those of the steps into `cell` that are links.
+    #[inline(always)]
+    pub(super) fn links_into(&self, cell: Cell, mut visit: impl FnMut(Step)) {
+        let Some(links) = self.links else { return };
+        for end in links.entering(cell).iter().filter(|end| self.is_passable(end.far_cell)) {
+            let cost = STRAIGHT * Units::from(end.cost) + self.toll(cell);
+            visit(Step { cell: end.far_cell, cost, direction: Step::LINK });
         }
+    }
+
+    /// What the cheapest step from `from` to `to` costs, if there is one.
+    pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> Option<Units> {
+        let mut cheapest = None;
+        self.steps_from(from, |step| {
+            if step.cell == to && cheapest.is_none_or(|cost| step.cost < cost) {
+                cheapest = Some(step.cost);
+            }
+        });
+        cheapest
     }
 
     /// Visits `cell`, and every passable cell whose steps can depend on what `cell` is.
     #[inline]
     pub(super) fn affected_by(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
         visit(cell);
-        Self { open_sides: 0, ..*self }.steps_into(cell, |step| visit(step.cell));
+        Self { corners: Corners::ANY, ..*self }.steps_into(cell, |step| visit(step.cell));
     }
 }

@@ -68,7 +68,7 @@ impl Flight<'_> {
     }
 
     pub(super) fn seeds(self, ground: &Ground) -> Vec<Seed> {
-        let Some(threat) = self.threat.slope(ground.board) else { return Vec::new() };
+        let Some(threat) = self.threat.guide(ground.board) else { return Vec::new() };
         let reached = ground.grid.cells().map(|cell| threat.distances.get(cell));
         let Some(farthest) = reached.filter(|&distance| distance < FAR).max() else {
             return Vec::new();
@@ -102,7 +102,7 @@ impl Danger<'_> {
     /// Walks out from the danger's goals, so that it takes time for the cells near them alone.
     pub(super) fn tolls(self, board: &Board) -> Tolls {
         let mut tolls = Tolls::new();
-        let Some(danger) = self.field.slope(board).filter(|_| self.radius > 0) else {
+        let Some(danger) = self.field.guide(board).filter(|_| self.radius > 0) else {
             return tolls;
         };
         let radius = Units::from(self.radius) * STRAIGHT;

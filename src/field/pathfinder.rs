@@ -144,7 +144,7 @@ impl Pathfinder {
         }
         let ground = Ground::new(board, &self.movement);
         let [from, to] = passable_cells(&ground, [from, to])?;
-        let found = if JumpMap::suits(&ground) {
+        let found = if let Some(ground) = ground.as_uniform_squares().filter(JumpMap::suits) {
             self.jumps.update(&ground);
             self.jumps.find(&ground, &mut self.search, from, to)
         } else {

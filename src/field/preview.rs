@@ -8,9 +8,9 @@ use super::{
     Distance, Field, Route,
     distance::Units,
     flood::{self, Seed},
+    guide::FieldGuide,
     repair::Repair,
     scratch::Scratch,
-    slope::Slope,
     store::{Distances, Store},
 };
 use crate::board::{Board, Obstacle, grid::Cell};
@@ -34,7 +34,7 @@ use crate::board::{Board, Obstacle, grid::Cell};
 pub struct Preview<'a> {
     field: &'a Field,
     /// Over the ground with the obstacle on it, but with the field's own distances.
-    patched: Option<Slope<'a>>,
+    patched: Option<FieldGuide<'a>>,
     distances: Amended<'a>,
 }
 
@@ -68,11 +68,11 @@ impl<'a> Preview<'a> {
     pub(super) fn new(field: &'a Field, board: &'a Board, obstacle: Obstacle, tile: IVec2) -> Self {
         let original = &field.state.distances;
         let mut distances = Amended::Repaired { original, changes: HashMap::new() };
-        let mut patched = field.slope(board);
-        if let Some(slope) = patched.as_mut().filter(|_| !field.state.is_flight()) {
+        let mut patched = field.guide(board);
+        if let Some(guide) = patched.as_mut().filter(|_| !field.state.is_flight()) {
             let footprint = obstacle.area(tile);
-            slope.ground = slope.ground.with_patch(footprint, obstacle.terrain());
-            let (ground, goals, limit) = (&slope.ground, slope.goals, field.limit());
+            guide.ground = guide.ground.with_patch(footprint, obstacle.terrain());
+            let (ground, goals, limit) = (&guide.ground, guide.goals, field.limit());
             Scratch::with(|scratch| {
                 let grid = ground.grid;
                 scratch.edited.extend(grid.tiles_in(footprint).map(|tile| grid.cell_within(tile)));
@@ -86,7 +86,7 @@ impl<'a> Preview<'a> {
                         .for_each(|tile| board.cover(tile, Some(obstacle.terrain())));
                     let ground =
                         super::Ground::new(&board, &field.movement).with_tolls(&field.state.tolls);
-                    flood::flood(&ground, seeds, limit, &mut store, scratch);
+                    flood::flood(&ground, seeds, limit, &mut store, &mut scratch.flood);
                     distances = Amended::Flooded(store);
                 }
             });
@@ -101,8 +101,8 @@ impl<'a> Preview<'a> {
 
     /// The route that an agent on `tile` would walk.
     pub fn route(&self, tile: IVec2) -> Option<Route> {
-        let Slope { ground, goals, limit, .. } = *self.patched.as_ref()?;
-        Slope { ground, goals, limit, distances: &self.distances, plain_codes: None }.route(tile)
+        let FieldGuide { ground, goals, limit, .. } = *self.patched.as_ref()?;
+        FieldGuide { ground, goals, limit, distances: &self.distances, uniform: None }.route(tile)
     }
 
     /// Whether `tile` has a route now and would have none. A tile under a new wall would have none.

@@ -74,6 +74,7 @@ impl BucketQueue {
 
     #[inline(always)]
     pub(super) fn push(&mut self, cell: Cell, distance: Units) {
+        debug_assert!(self.fits_ring(distance), "{distance} is not one step on");
         let slot = slot(distance >> BUCKET_BITS);
         self.ring[slot].push(entry(cell, distance));
         self.filled[slot / 64] |= 1 << (slot % 64);
@@ -88,6 +89,7 @@ impl BucketQueue {
         count: usize,
         distance: Units,
     ) {
+        debug_assert!(self.fits_ring(distance), "{distance} is not one step on");
         let slot = slot(distance >> BUCKET_BITS);
         let bucket = &mut self.ring[slot];
         let length = bucket.len() + count;
@@ -112,6 +114,19 @@ impl BucketQueue {
         while self.advance().is_some() {
             self.current.clear();
         }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.seeds.is_empty() && self.current.is_empty() && self.in_ring == 0
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let entries: usize = self.ring.iter().chain([&self.current]).map(Vec::capacity).sum();
+        entries * size_of::<Entry>() + self.seeds.capacity() * size_of::<(Units, Cell)>()
+    }
+
+    fn fits_ring(&self, distance: Units) -> bool {
+        (1..RING as Units).contains(&((distance >> BUCKET_BITS) - self.bucket))
     }
 
     fn advance(&mut self) -> Option<()> {
@@ -152,4 +167,29 @@ fn slot(bucket: Units) -> usize {
 #[inline(always)]
 fn entry(cell: Cell, distance: Units) -> Entry {
     Entry { cell, low_bits: (distance & ((1 << BUCKET_BITS) - 1)) as u8 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_comes_back_once_in_the_order_of_its_bucket() {
+        let (mut rng, mut queue) = (fastrand::Rng::with_seed(1), BucketQueue::default());
+        let mut given: Vec<_> = (0..50).map(|cell| (cell, rng.i64(-900_000..900_000))).collect();
+        given.iter().for_each(|&(cell, distance)| queue.seed(cell, distance));
+        queue.start();
+        let mut popped = Vec::new();
+        while let Some((cell, distance)) = queue.pop() {
+            popped.push((cell, distance));
+            if given.len() < 5000 {
+                let next = (given.len() as Cell, distance + rng.i64(STRAIGHT..600 * STRAIGHT));
+                queue.push(next.0, next.1);
+                given.push(next);
+            }
+        }
+        assert!(queue.is_empty() && popped.is_sorted_by_key(|entry| entry.1 >> BUCKET_BITS));
+        popped.sort_unstable();
+        assert_eq!(popped, given);
+    }
 }

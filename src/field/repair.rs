@@ -4,9 +4,11 @@
 //! goal or step supports any more is taken away, from the lowest up. What is left is too high at
 //! worst, so Dijkstra's algorithm from the edge of the damage then makes it exact.
 
+use bevy::log::info_span;
+
 use super::{
     distance::{FAR, Units},
-    flood::{self, Effort},
+    flood::{self, Buffers, Effort},
     goals::Goals,
     ground::Ground,
     scratch::Scratch,
@@ -32,12 +34,14 @@ impl Repair<'_> {
         scratch: &mut Scratch,
         mut written: impl FnMut(Cell),
     ) -> Result<(), GaveUp> {
+        let _span = info_span!("repair").entered();
         let result = self
             .take_unsupported(distances, scratch, &mut written)
             .and_then(|()| self.refill(distances, scratch, &mut written));
         if result.is_err() {
-            scratch.queue.clear();
+            scratch.flood.queue.clear();
         }
+        debug_assert!(scratch.flood.queue.is_empty(), "the next repair would pop what is left");
         result
     }
 
@@ -50,7 +54,7 @@ impl Repair<'_> {
     fn take_unsupported(
         &mut self,
         distances: &mut impl Distances,
-        Scratch { queue, edited, doubtful, .. }: &mut Scratch,
+        Scratch { flood: Buffers { queue, .. }, edited, doubtful, .. }: &mut Scratch,
         written: &mut impl FnMut(Cell),
     ) -> Result<(), GaveUp> {
         let ground = self.ground;
@@ -102,7 +106,7 @@ impl Repair<'_> {
     fn refill(
         &mut self,
         distances: &mut impl Distances,
-        Scratch { queue, doubtful, .. }: &mut Scratch,
+        Scratch { flood: Buffers { queue, .. }, doubtful, .. }: &mut Scratch,
         written: &mut impl FnMut(Cell),
     ) -> Result<(), GaveUp> {
         // All offers are read before any is written, so that only the rim of the damage is seeded.
@@ -118,5 +122,38 @@ impl Repair<'_> {
             self.budget = self.budget.checked_sub(flood::SPREAD_EFFORT).ok_or(GaveUp)?;
             Ok(())
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::prelude::*;
+
+    use crate::{field::FieldUpdate, prelude::*};
+
+    fn field_on(board: &Board) -> Field {
+        let mut field = Field::default();
+        field.set_goals([IVec2::ZERO]);
+        field.update(board);
+        field
+    }
+
+    #[test]
+    fn a_wall_that_lengthens_no_route_writes_only_its_own_tile() {
+        let mut board = Board::new(50, 50);
+        let mut field = field_on(&board);
+        board.set(ivec2(20, 20), Terrain::WALL);
+        assert_eq!(field.update(&board), FieldUpdate::Repaired { writes: 1 });
+    }
+
+    #[test]
+    fn a_repair_that_gives_up_leaves_nothing_behind_for_the_next() {
+        let mut board = Board::new(200, 200);
+        let mut field = field_on(&board);
+        board.set(IVec2::X, Terrain::WALL);
+        board.set(IVec2::Y, Terrain::WALL);
+        assert_eq!(field.update(&board), FieldUpdate::Flooded);
+        board.set(ivec2(9, 9), Terrain::WALL);
+        assert_eq!(field.update(&board), FieldUpdate::Repaired { writes: 0 });
     }
 }

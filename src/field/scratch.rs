@@ -2,17 +2,17 @@
 
 use std::cell;
 
-use super::{flood, queue::BucketQueue};
+use super::flood;
 use crate::board::grid::Cell;
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    pub(super) queue: BucketQueue,
     /// Cells whose terrain, links, toll or goals changed.
     pub(super) edited: Vec<Cell>,
     /// Cells whose distance a repair has to work out again.
     pub(super) doubtful: Vec<Cell>,
     pub(super) flood: flood::Buffers,
+    uses: u32,
 }
 
 thread_local! {
@@ -20,12 +20,38 @@ thread_local! {
 }
 
 impl Scratch {
+    /// Large buffers are freed after this many uses. Work that needs them again pays to grow them
+    /// only once in that many, and work that does not is rid of them.
+    const USES_PER_CHECK: u32 = 256;
+    const ALWAYS_KEPT_BYTES: usize = 1 << 20;
+
     #[inline]
     pub(super) fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
         let mut scratch = SPARE.take().unwrap_or_default();
         scratch.edited.clear();
         let result = work(&mut scratch);
-        SPARE.set(Some(scratch));
+        scratch.uses = (scratch.uses + 1) % Self::USES_PER_CHECK;
+        if scratch.uses != 0 || scratch.bytes() <= Self::ALWAYS_KEPT_BYTES {
+            SPARE.set(Some(scratch));
+        }
         result
+    }
+
+    fn bytes(&self) -> usize {
+        (self.edited.capacity() + self.doubtful.capacity()) * size_of::<Cell>() + self.flood.bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buffers_that_one_large_job_grew_are_freed_and_small_ones_kept() {
+        for (cells, kept) in [(1000, true), (1_000_000, false)] {
+            Scratch::with(|scratch| scratch.doubtful.reserve(cells));
+            (0..Scratch::USES_PER_CHECK).for_each(|_| Scratch::with(|_| {}));
+            assert_eq!(Scratch::with(|scratch| scratch.doubtful.capacity() >= cells), kept);
+        }
     }
 }

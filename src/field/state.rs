@@ -6,6 +6,7 @@ use super::{
     flood::{self, Effort, Seed},
     goals::Goals,
     ground::{Ground, Tolls},
+    guide::UniformField,
     influence::{DangerKey, FlightKey},
     repair::Repair,
     scratch::Scratch,
@@ -71,14 +72,15 @@ impl State {
     }
 
     /// The stored distances, if they alone tell which steps there are on `ground`.
-    pub(super) fn plain_codes(&self, ground: &Ground) -> Option<&[u32]> {
+    pub(super) fn uniform<'a>(&'a self, ground: &Ground<'a>) -> Option<UniformField<'a>> {
         let (Store::Narrow { cells, .. }, Some(basis)) = (&self.distances, &self.basis) else {
             return None;
         };
         // Past a limit, a tile beside a diagonal can be passable and have no distance.
-        let complete = ground.diagonal.is_none() || basis.limit == UNLIMITED;
+        let complete = !ground.has_diagonals() || basis.limit == UNLIMITED;
         let current = basis.board == ground.board.revision() && basis.movement == *ground.movement;
-        (complete && current && ground.is_plain()).then_some(cells)
+        let ground = ground.as_uniform_squares().filter(|_| complete && current)?;
+        Some(UniformField { ground, codes: cells })
     }
 
     /// How much a repair may do before it is better to flood.
@@ -186,7 +188,8 @@ impl State {
         let ground = Ground::new(board, movement).with_tolls(&self.tolls);
         let mut seeds = influences.flight.map(|flight| flight.seeds(&ground)).unwrap_or_default();
         self.goals.seeds(&ground, |cell, distance| seeds.push(Seed { cell, distance }));
-        self.flood_effort = flood::flood(&ground, seeds, limit, &mut self.distances, scratch);
+        self.flood_effort =
+            flood::flood(&ground, seeds, limit, &mut self.distances, &mut scratch.flood);
         self.grid = board.grid();
         self.journal = Journal::new(self.grid.cell_count() / JOURNAL_SHARE);
     }

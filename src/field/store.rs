@@ -131,3 +131,21 @@ fn encode(distance: Units, base: Units) -> Option<u32> {
     }
     u32::try_from(distance - base).ok().filter(|&code| code < BLOCKED)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_distance_that_does_not_fit_widens_the_store_and_keeps_the_others() {
+        for (sparse, outlier) in [(false, 1 << 40), (true, 1 << 40), (false, -1 << 40)] {
+            let mut store = Store::default();
+            store.reset(40, -5, sparse);
+            store.set(3, -5);
+            assert!(!matches!(store, Store::Wide(_)));
+            store.set(30, outlier);
+            assert!(matches!(store, Store::Wide(_)));
+            assert_eq!([3, 4, 30].map(|cell| store.get(cell)), [-5, FAR, outlier]);
+        }
+    }
+}

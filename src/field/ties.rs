@@ -7,7 +7,7 @@ use std::hint::select_unpredictable as select;
 
 use bevy::prelude::*;
 
-use super::{distance::STRAIGHT, ground::Ground, store::BLOCKED};
+use super::{distance::STRAIGHT, ground::squares::UniformSquares, store::BLOCKED};
 use crate::board::grid::Cell;
 
 /// A bit for each of the [`DIRECTIONS`](super::ground::DIRECTIONS).
@@ -17,13 +17,13 @@ const STRAIGHTS: Directions = 0b0101_0101;
 
 /// The best steps from `cell`, read from the distances alone. `None` if it has no distance.
 ///
-/// The ground must be plain, and any passable tile beside a diagonal must have a distance.
+/// Any passable tile beside a diagonal must have a distance.
 #[inline(always)]
-pub(super) fn on_plain(ground: &Ground, codes: &[u32], cell: Cell) -> Option<Directions> {
+pub(super) fn on_uniform(ground: &UniformSquares, codes: &[u32], cell: Cell) -> Option<Directions> {
     let (cell, stride) = (cell as usize, ground.grid.stride() as usize);
     let here = Some(codes[cell]).filter(|&code| code < BLOCKED)?;
     let sides = [codes[cell + 1], codes[cell + stride], codes[cell - 1], codes[cell - stride]];
-    let Some(diagonal) = ground.diagonal else {
+    let Some(diagonal) = ground.diagonal() else {
         let best = sides.into_iter().fold(here - 1, u32::min);
         return Some((0..4).map(|side| u8::from(sides[side] == best) << (2 * side)).sum());
     };
@@ -34,10 +34,11 @@ pub(super) fn on_plain(ground: &Ground, codes: &[u32], cell: Cell) -> Option<Dir
     };
     let offers: [i64; 8] = std::array::from_fn(|direction| {
         let side = direction / 2;
-        let open = u8::from(sides[side] < BLOCKED) + u8::from(sides[(side + 1) % 4] < BLOCKED);
+        let allowed =
+            ground.allows_diagonal(sides[side] < BLOCKED, sides[(side + 1) % 4] < BLOCKED);
         match direction % 2 {
             0 => offer(sides[side], STRAIGHT, true),
-            _ => offer(corners[side], diagonal, open >= ground.open_sides),
+            _ => offer(corners[side], diagonal, allowed),
         }
     });
     let best = offers.into_iter().fold(i64::MAX - 1, i64::min);

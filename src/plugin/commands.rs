@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 
-use super::{levels, schedule};
+use super::{levels::loading, turns, update};
 use crate::level::Level;
 
 /// What a game can have the plugin do at once, on a `World` or through `Commands`.
@@ -10,12 +10,12 @@ pub trait GridflowCommands: sealed::Runner {
     /// Brings obstacles, fields and [`Occupancy`](super::Occupancy) up to date now, for a system
     /// later in this frame that must see an edit. Otherwise that happens in `PostUpdate`.
     fn update_fields(&mut self) {
-        self.run(schedule::update_fields);
+        self.run(update::update_fields);
     }
 
     /// Runs one [`Turn`](super::Turn) now. From inside a turn, it asks for one more in the next frame.
     fn run_turn(&mut self) {
-        self.run(schedule::run_turn);
+        self.run(turns::run_turn);
     }
 
     /// Replaces the board and the last level's entities, and triggers
@@ -27,14 +27,14 @@ pub trait GridflowCommands: sealed::Runner {
     /// there are not enough terrain ids for that, an error is logged and the last level stays.
     fn load_level(&mut self, level: Level) {
         self.run(move |world| {
-            levels::load(world, &level, None).unwrap_or_else(|error| error!("{error}"))
+            loading::load(world, &level, None).unwrap_or_else(|error| error!("{error}"))
         });
     }
 
     /// Removes the board, the level's entities and any [`LevelSource`](super::LevelSource), and
     /// gives the game's fields back their own movements.
     fn unload_level(&mut self) {
-        self.run(levels::unload);
+        self.run(loading::unload);
     }
 }
 

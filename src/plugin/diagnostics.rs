@@ -53,8 +53,6 @@ pub(super) struct Work {
     pub(super) field_time: Duration,
     pub(super) turn_time: Duration,
     pub(super) searches: usize,
-    /// Whether any field has been updated since agents last began to move.
-    pub(super) updated_since_move: bool,
     floods: u64,
     repairs: u64,
     repair_writes: u64,
@@ -62,7 +60,6 @@ pub(super) struct Work {
 
 impl Work {
     pub(super) fn count(&mut self, update: FieldUpdate) {
-        self.updated_since_move = true;
         match update {
             FieldUpdate::Unchanged => {}
             FieldUpdate::Flooded => self.floods += 1,

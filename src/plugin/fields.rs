@@ -1,192 +1,26 @@
-//! Keeping every field current, in parallel.
+//! Fields as entities: finding their goals, and keeping them current.
 
-use bevy::{
-    ecs::{
-        entity::{EntityHashMap, EntityHashSet},
-        lifecycle::HookContext,
-        world::DeferredWorld,
-    },
-    platform::time::Instant,
-    prelude::*,
-    tasks::ComputeTaskPool,
+pub(super) mod derived;
+pub(super) mod goals;
+pub(super) mod main_field;
+pub(super) mod pathfinders;
+pub(super) mod relations;
+pub(super) mod update;
+
+use bevy::prelude::*;
+
+use super::{
+    FieldAgents, FieldError, FieldGoals, FieldLost, Flee, Follows, GoalOf, KeepAway, MainField,
+    Pathfinders, SameGoalsAs,
+    schedule::{UpdateFields, UpdateSystems},
 };
+use crate::field::{Field, Goal};
 
-use super::{FieldError, Flee, KeepAway, derived::Derivation, diagnostics::Work, goals::Goals};
-use crate::{
-    board::Board,
-    field::{Field, FieldUpdate, Influences, Movement},
-};
-
-/// Marks the [`Field`] that goals and agents use unless they name another.
-///
-/// There is always exactly one. If it is despawned, the plugin spawns another; if the game spawns
-/// one, as loading a scene may, that takes the place of the old.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_gridflow::prelude::*;
-/// fn report(field: Single<&Field, With<MainField>>, agents: Query<&Tile, With<Agent>>) {
-///     for tile in &agents {
-///         info!("{:?} to go", field.distance(tile.0));
-///     }
-/// }
-/// ```
-#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
-#[reflect(Component, Clone, Debug, Default)]
-#[require(Field)]
-#[component(on_add = succeed)]
-#[expect(clippy::exhaustive_structs, reason = "a marker has no contents")]
-pub struct MainField;
-
-#[derive(Resource)]
-pub(super) struct Main {
-    pub(super) entity: Entity,
-    /// What the plugin was given, for a main field that has to be spawned again.
-    movement: Movement,
-}
-
-pub(super) fn spawn_main(world: &mut World, movement: Movement) {
-    let entity =
-        world.spawn((Name::new("Main field"), Field::new(movement.clone()), MainField)).id();
-    world.insert_resource(Main { entity, movement });
-}
-
-/// The main field, spawned again if need be. `None` without the plugin.
-pub(super) fn ensure_main(world: &mut World) -> Option<Entity> {
-    let main = world.get_resource::<Main>()?;
-    if !world
-        .get_entity(main.entity)
-        .is_ok_and(|main| main.contains::<Field>() && main.contains::<MainField>())
-    {
-        spawn_main(world, main.movement.clone());
-    }
-    world.get_resource::<Main>().map(|main| main.entity)
-}
-
-fn succeed(mut world: DeferredWorld, context: HookContext) {
-    let Some(mut main) = world.get_resource_mut::<Main>() else { return };
-    let old = std::mem::replace(&mut main.entity, context.entity);
-    if old != context.entity && world.get::<MainField>(old).is_some() {
-        world.commands().entity(old).try_despawn();
-    }
-}
-
-/// Stands in for the board when there is none, so that fields are empty and not stale.
-pub(super) struct NoBoard(pub(super) Board);
-
-impl Default for NoBoard {
-    fn default() -> Self {
-        Self(Board::new(0, 0))
-    }
-}
-
-struct Waiting<'a> {
-    entity: Entity,
-    field: Mut<'a, Field>,
-    derivation: Derivation,
-    error: Option<FieldError>,
-}
-
-pub(super) fn update(
-    board: Option<Res<Board>>,
-    no_board: Local<NoBoard>,
-    main: Res<Main>,
-    mut goals: Goals,
-    mut fields: Query<(Entity, &mut Field, Option<&Flee>, Option<&KeepAway>, Option<&FieldError>)>,
-    mut work: ResMut<Work>,
-    mut commands: Commands,
-) {
-    let board = board.as_deref().unwrap_or(&no_board.0);
-    let mut waiting: Vec<_> = fields
-        .iter_mut()
-        .map(|(entity, field, flee, keep_away, error)| {
-            let derivation = Derivation {
-                flee: flee.copied(),
-                keep_away: keep_away.copied(),
-                main: main.entity,
-            };
-            Waiting { entity, field, derivation, error: error.copied() }
-        })
-        .collect();
-
-    // A system does not see its own changes, so a changed field is one that the game touched.
-    if goals.have_changed(board.grid())
-        || main.is_changed()
-        || waiting.iter().any(|next| next.field.is_changed())
-    {
-        let mut lists = goals.by_field(main.entity, board.grid());
-        for next in &mut waiting {
-            next.field
-                .bypass_change_detection()
-                .set_goals(lists.remove(&next.entity).unwrap_or_default());
-        }
-    }
-
-    // In waves, each of the fields whose sources are done.
-    let mut done = EntityHashMap::<Mut<Field>>::new();
-    while !waiting.is_empty() {
-        let undone: EntityHashSet = waiting.iter().map(|next| next.entity).collect();
-        let is_ready =
-            |next: &mut Waiting| next.derivation.sources().all(|source| !undone.contains(&source));
-        let mut wave: Vec<_> = waiting.extract_if(.., is_ready).collect();
-        let cyclic = wave.is_empty();
-        if cyclic {
-            wave.append(&mut waiting);
-        }
-        let mut stale = Vec::new();
-        for next in &mut wave {
-            let missing = next.derivation.sources().any(|source| !done.contains_key(&source));
-            let error = missing.then_some(if cyclic {
-                FieldError::Cycle
-            } else {
-                FieldError::MissingSource
-            });
-            report(next, error, &mut commands);
-            let influences =
-                next.derivation.influences(|source| done.get(&source).map(|field| &**field));
-            if !next.field.is_current(board, influences) {
-                stale.push((&mut *next.field, influences));
-            }
-        }
-        update_in_parallel(board, stale, &mut work);
-        done.extend(wave.into_iter().map(|next| (next.entity, next.field)));
-    }
-}
-
-fn report(field: &Waiting, error: Option<FieldError>, commands: &mut Commands) {
-    match error {
-        _ if error == field.error => {}
-        Some(error) => {
-            error!("field {} is incomplete: {error}", field.entity);
-            commands.entity(field.entity).try_insert(error);
-        }
-        None => drop(commands.entity(field.entity).try_remove::<FieldError>()),
-    }
-}
-
-pub(super) fn update_in_parallel(
-    board: &Board,
-    mut fields: Vec<(&mut Field, Influences)>,
-    work: &mut Work,
-) {
-    /// Enough batches that threads which finish early find more to do.
-    const BATCHES_PER_THREAD: usize = 4;
-    if fields.is_empty() {
-        return;
-    }
-    let start = Instant::now();
-    let update = |batch: &mut [(&mut Field, Influences)]| -> Vec<FieldUpdate> {
-        batch.iter_mut().map(|(field, influences)| field.update_with(board, *influences)).collect()
-    };
-    let updates = match ComputeTaskPool::try_get().filter(|_| fields.len() > 1) {
-        Some(pool) => {
-            let size = fields.len().div_ceil(pool.thread_num().max(1) * BATCHES_PER_THREAD);
-            pool.scope(|scope| {
-                fields.chunks_mut(size).for_each(|batch| scope.spawn(async move { update(batch) }))
-            })
-        }
-        None => vec![update(&mut fields)],
-    };
-    updates.into_iter().flatten().for_each(|update| work.count(update));
-    work.field_time += start.elapsed();
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<(Field, MainField, Goal, Pathfinders, Flee, KeepAway, FieldError)>()
+        .register_type::<(Follows, FieldAgents, GoalOf, FieldGoals, SameGoalsAs, FieldLost)>()
+        .init_resource::<Pathfinders>()
+        .init_resource::<goals::Claims>()
+        .init_resource::<update::FieldUpdates>()
+        .add_systems(UpdateFields, update::update.in_set(UpdateSystems::Fields));
 }

@@ -2,13 +2,13 @@
 
 mod active;
 mod asset;
-mod spawning;
+pub(super) mod loading;
+pub(super) mod spawning;
 
 use bevy::prelude::*;
 
 pub use active::ActiveLevel;
 pub use asset::LevelSource;
-pub(super) use spawning::{load, spawn_pending, unload};
 
 use super::GridflowSystems;
 use crate::level::Level;
@@ -28,10 +28,12 @@ pub struct FromLevel;
 pub struct LevelLoaded;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<ActiveLevel>().add_systems(
-        PostUpdate,
-        (asset::watch, asset::load_when_ready).chain().in_set(GridflowSystems::Levels),
-    );
+    app.register_type::<(ActiveLevel, FromLevel, LevelSource)>()
+        .init_resource::<ActiveLevel>()
+        .add_systems(
+            PostUpdate,
+            (asset::watch, loading::load_when_ready).chain().in_set(GridflowSystems::Levels),
+        );
     register_asset(app);
 }
 

@@ -1,16 +1,9 @@
-//! What runs when.
+//! The order in which everything runs. Each feature adds its own systems to these sets.
 
 use bevy::{
     ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
-    platform::time::Instant,
     prelude::*,
 };
-
-use super::{
-    Occupancy, Pathfinders, Turns, claims, destination, diagnostics::Work, events, fields, glide,
-    judging, levels, obstacles, occupancy, planning, stepping, tile,
-};
-use crate::board::{Board, BoardLayout};
 
 /// The schedule that runs once for each turn. Put a game's turn logic here, in one of [`TurnSystems`].
 ///
@@ -51,108 +44,66 @@ pub enum GridflowSystems {
     Transforms,
 }
 
+/// The parts of [`TurnSystems::Move`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum MoveSystems {
+    UpdateBeforeStep,
+    PrepareGuides,
+    StepSharing,
+    StepSolid,
+    UpdateAfterStep,
+    SetStates,
+    UpdateAfterStates,
+    TriggerEvents,
+    UpdateAfterEvents,
+}
+
 /// Brings everything that is computed from the board up to date. It does little if nothing changed.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct UpdateFields;
+pub(super) struct UpdateFields;
+
+/// The parts of [`UpdateFields`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum UpdateSystems {
+    Board,
+    Solids,
+    States,
+    Fields,
+}
 
 pub(super) fn plugin(app: &mut App) {
-    let mut update = Schedule::new(UpdateFields);
-    update.set_executor(SingleThreadedExecutor::new()).add_systems(
-        (center_layout, obstacles::lay, occupancy::update, claims::update, fields::update).chain(),
-    );
-    app.add_schedule(update);
-
-    // A game may have added systems to the schedule already.
-    app.edit_schedule(Turn, |turn| {
-        turn.set_executor(SingleThreadedExecutor::new());
+    // Each of these systems needs the one before it, so threads would only add to the time.
+    for label in [Turn.intern(), UpdateFields.intern()] {
+        app.edit_schedule(label, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        });
+    }
+    app.configure_sets(PostUpdate, {
+        use GridflowSystems::*;
+        (Levels, Fields, Turns, Transforms).chain().before(TransformSystems::Propagate)
     })
     .configure_sets(
         Turn,
         (TurnSystems::BeforeMove, TurnSystems::Move, TurnSystems::AfterMove).chain(),
     )
-    .add_systems(
-        Turn,
+    .configure_sets(Turn, {
+        use MoveSystems::*;
         (
-            (update_fields, events::find_listeners, destination::search).chain(),
-            (judging::begin_move, stepping::step_sharing, planning::step_solid).chain(),
-            // Goals and obstacles may have moved with the agents.
-            (update_fields, destination::search, judging::judge).chain(),
-            // Those that arrived take their exclusive goals.
-            (update_fields.run_if(claims::any_exclusive), events::announce).chain(),
+            UpdateBeforeStep,
+            PrepareGuides,
+            StepSharing,
+            StepSolid,
+            UpdateAfterStep,
+            SetStates,
+            UpdateAfterStates,
+            TriggerEvents,
+            UpdateAfterEvents,
         )
             .chain()
-            .in_set(TurnSystems::Move),
-    )
-    .configure_sets(
-        PostUpdate,
-        (
-            GridflowSystems::Levels,
-            GridflowSystems::Fields,
-            GridflowSystems::Turns,
-            GridflowSystems::Transforms,
-        )
-            .chain()
-            .before(TransformSystems::Propagate),
-    )
-    .add_systems(PostStartup, update_fields)
-    .add_systems(
-        PostUpdate,
-        (
-            (tile::follow_restored_orders, update_fields).chain().in_set(GridflowSystems::Fields),
-            run_due_turns.in_set(GridflowSystems::Turns),
-            glide::follow_tiles.in_set(GridflowSystems::Transforms),
-        ),
-    );
-}
-
-pub(super) fn update_fields(world: &mut World) {
-    if fields::ensure_main(world).is_none() {
-        return warn_once!("fields cannot be updated without `GridflowPlugin`");
-    }
-    // A game may have removed these.
-    world.init_resource::<Occupancy>();
-    world.init_resource::<Pathfinders>();
-    levels::spawn_pending(world);
-    world.get_resource_or_init::<super::agent::Updates>().0 += 1;
-    // This fails only from an observer that the update itself set off, and then it is under way.
-    world.try_run_schedule(UpdateFields).ok();
-}
-
-fn run_due_turns(world: &mut World) {
-    let delta = world.get_resource::<Time>().map(Time::delta).unwrap_or_default();
-    let Some(mut turns) = world.get_resource_mut::<Turns>() else { return };
-    let timer_ran = !turns.is_paused();
-    for _ in 0..turns.bypass_change_detection().take_due(delta) {
-        run_turn(world);
-        // A game that pauses from inside a turn, at game over say, wants no more in this frame.
-        if timer_ran && world.get_resource::<Turns>().is_none_or(Turns::is_paused) {
-            break;
-        }
-    }
-}
-
-pub(super) fn run_turn(world: &mut World) {
-    let start = Instant::now();
-    let ran = world.try_schedule_scope(Turn, |world, turn| {
-        if let Some(mut turns) = world.get_resource_mut::<Turns>() {
-            let number = turns.number().wrapping_add(1);
-            turns.set_number(number);
-        }
-        update_fields(world);
-        turn.run(world);
-        update_fields(world);
+            .in_set(TurnSystems::Move)
+    })
+    .configure_sets(UpdateFields, {
+        use UpdateSystems::*;
+        (Board, Solids, States, Fields).chain()
     });
-    match (ran, world.get_resource_mut::<Turns>()) {
-        (Err(_), None) => warn_once!("a turn cannot be run without `GridflowPlugin`"),
-        // A turn is under way, so this one has to wait for it.
-        (Err(_), Some(mut turns)) => turns.step(),
-        (Ok(()), _) => world.get_resource_or_init::<Work>().turn_time += start.elapsed(),
-    }
-}
-
-fn center_layout(board: Option<Res<Board>>, layout: Option<ResMut<BoardLayout>>) {
-    if let (Some(board), Some(mut layout)) = (board, layout.filter(|layout| layout.is_centered())) {
-        let centered = layout.centered_on(&board);
-        layout.set_if_neq(centered);
-    }
 }

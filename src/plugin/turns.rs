@@ -1,120 +1,47 @@
-use std::time::Duration;
+//! Running turns, on a timer or on request.
 
-use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+mod timer;
 
-/// When turns happen: on a timer, or when the game asks. The default is a timer of 8 a second.
-///
-/// The timer follows Bevy's virtual time. Turns that are due run in `PostUpdate`, after the frame's
-/// edits. To run one in the middle of a frame, use
-/// [`run_turn`](super::GridflowCommands::run_turn).
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_gridflow::prelude::*;
-/// // With `Turns::manual()` inserted, a key press is the turn.
-/// fn wait(keys: Res<ButtonInput<KeyCode>>, mut turns: ResMut<Turns>) {
-///     if keys.just_pressed(KeyCode::Period) {
-///         turns.step();
-///     }
-/// }
-/// ```
-#[derive(Resource, Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
-#[reflect(Resource, Clone, Debug, Default, PartialEq)]
-pub struct Turns {
-    interval: Duration,
-    paused: bool,
-    elapsed: Duration,
-    asked: u32,
-    number: u64,
+use bevy::{platform::time::Instant, prelude::*};
+
+pub use timer::Turns;
+
+use super::{GridflowSystems, Turn, diagnostics::Work, update::update_fields};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<Turns>()
+        .init_resource::<Turns>()
+        .add_systems(PostUpdate, run_due_turns.in_set(GridflowSystems::Turns));
 }
 
-impl Default for Turns {
-    fn default() -> Self {
-        Self::per_second(8.0)
-    }
-}
-
-impl Turns {
-    /// The most turns that the timer runs in one frame. Past that, a slow game falls behind
-    /// instead of getting slower still.
-    pub const MOST_PER_FRAME: u32 = 32;
-
-    /// A timer with `interval` between turns.
-    pub fn every(interval: Duration) -> Self {
-        Self { interval, paused: false, elapsed: Duration::ZERO, asked: 0, number: 0 }
-    }
-
-    /// A timer of `rate` turns a second.
-    pub fn per_second(rate: f32) -> Self {
-        Self::every(interval_of(rate))
-    }
-
-    /// Turns only when the game asks for them. This is the default timer, paused.
-    pub fn manual() -> Self {
-        Self { paused: true, ..default() }
-    }
-
-    /// Asks for one turn in this frame, whether or not the timer is paused.
-    pub fn step(&mut self) {
-        self.asked = self.asked.saturating_add(1);
-    }
-
-    /// Stops the timer.
-    pub fn pause(&mut self) {
-        self.paused = true;
-    }
-
-    /// Starts the timer.
-    pub fn resume(&mut self) {
-        self.paused = false;
-    }
-
-    /// Whether the timer is stopped.
-    pub fn is_paused(&self) -> bool {
-        self.paused
-    }
-
-    /// The time between the timer's turns.
-    pub fn interval(&self) -> Duration {
-        self.interval
-    }
-
-    /// The timer's turns a second.
-    pub fn rate(&self) -> f32 {
-        self.interval.as_secs_f32().recip()
-    }
-
-    /// Sets the timer's turns a second. At 0 or less, none comes.
-    pub fn set_rate(&mut self, rate: f32) {
-        self.interval = interval_of(rate);
-        // Time saved up towards a slow turn must not come out as a burst of quick ones.
-        self.elapsed = self.elapsed.min(self.interval);
-    }
-
-    /// How many turns have begun. During the first it is 1.
-    pub fn number(&self) -> u64 {
-        self.number
-    }
-
-    /// Sets the count of turns. Moves do not depend on it.
-    pub fn set_number(&mut self, number: u64) {
-        self.number = number;
-    }
-
-    /// Lets `delta` pass, and takes the turns that are due.
-    pub(super) fn take_due(&mut self, delta: Duration) -> u32 {
-        let mut timed = 0;
-        if !self.paused {
-            let interval = self.interval.as_nanos().max(1);
-            let elapsed = self.elapsed.saturating_add(delta).as_nanos();
-            timed = (elapsed / interval).min(Self::MOST_PER_FRAME.into()) as u32;
-            self.elapsed = Duration::from_nanos_u128(elapsed % interval);
+fn run_due_turns(world: &mut World) {
+    let delta = world.get_resource::<Time>().map(Time::delta).unwrap_or_default();
+    let Some(mut turns) = world.get_resource_mut::<Turns>() else { return };
+    let timer_ran = !turns.is_paused();
+    for _ in 0..turns.bypass_change_detection().take_due(delta) {
+        run_turn(world);
+        // A game that pauses from inside a turn, at game over say, wants no more in this frame.
+        if timer_ran && world.get_resource::<Turns>().is_none_or(Turns::is_paused) {
+            break;
         }
-        std::mem::take(&mut self.asked).saturating_add(timed)
     }
 }
 
-fn interval_of(rate: f32) -> Duration {
-    Duration::try_from_secs_f64(f64::from(rate).recip()).unwrap_or(Duration::MAX)
+pub(super) fn run_turn(world: &mut World) {
+    let start = Instant::now();
+    let ran = world.try_schedule_scope(Turn, |world, turn| {
+        if let Some(mut turns) = world.get_resource_mut::<Turns>() {
+            let number = turns.number().wrapping_add(1);
+            turns.set_number(number);
+        }
+        update_fields(world);
+        turn.run(world);
+        update_fields(world);
+    });
+    match (ran, world.get_resource_mut::<Turns>()) {
+        (Err(_), None) => warn_once!("a turn cannot be run without `GridflowPlugin`"),
+        // A turn is under way, so this one has to wait for it.
+        (Err(_), Some(mut turns)) => turns.step(),
+        (Ok(()), _) => world.get_resource_or_init::<Work>().turn_time += start.elapsed(),
+    }
 }

@@ -6,6 +6,7 @@ mod crowd;
 mod field;
 mod level;
 mod limits;
+mod manifests;
 mod plugin;
 mod promises;
 mod public_maps;

@@ -10,7 +10,7 @@ use crate::{
     board::grid::Cell,
     field::{
         distance::{STRAIGHT, Units},
-        ground::Ground,
+        ground::squares::Squares,
         queue::BucketQueue,
         store::{BLOCKED, UNREACHED},
     },
@@ -22,7 +22,7 @@ const IMPASSABLE: u32 = 0;
 
 /// Floods into `cells` from seeds above 0. `None` if the distances outgrow 32 bits.
 pub(super) fn flood(
-    ground: &Ground,
+    ground: &Squares,
     seeds: impl Iterator<Item = Seed>,
     limit: Units,
     cells: &mut [u32],
@@ -46,7 +46,7 @@ pub(super) fn flood(
         .cells
         .iter_mut()
         .for_each(|code| *code = if *code == IMPASSABLE { BLOCKED } else { *code });
-    let effort = if ground.diagonal.is_some() { DIAGONAL_EFFORT } else { STRAIGHT_EFFORT };
+    let effort = if ground.has_diagonals() { DIAGONAL_EFFORT } else { STRAIGHT_EFFORT };
     (!flood.outgrown).then_some(settled * effort)
 }
 
@@ -59,7 +59,7 @@ struct Flood<'a> {
 
 impl Flood<'_> {
     /// Returns how many cells it settled.
-    fn run(&mut self, ground: &Ground) -> usize {
+    fn run(&mut self, ground: &Squares) -> usize {
         let (stride, mut settled) = (ground.grid.stride(), 0);
         while let Some((cell, distance)) = self.queue.pop() {
             if Units::from(self.cells[cell as usize]) != distance {
@@ -68,20 +68,17 @@ impl Flood<'_> {
             settled += 1;
             let (cost, tolled) = (Units::from(ground.cost(cell)), distance + ground.toll(cell));
             let sides = [cell + 1, cell + stride, cell - 1, cell - stride];
-            if let Some(diagonal) = ground.diagonal {
-                let open =
-                    |side: usize| u8::from(self.cells[sides[side % 4] as usize] != IMPASSABLE);
+            if let Some(diagonal) = ground.diagonal() {
+                let open = |side: usize| self.cells[sides[side % 4] as usize] != IMPASSABLE;
                 // A corner that may not be passed is swapped for this cell, which cannot improve.
                 let corner = |side: usize| {
                     let corner = sides[side] + sides[(side + 1) % 4] - cell;
-                    select(open(side) + open(side + 1) >= ground.open_sides, corner, cell)
+                    select(ground.allows_diagonal(open(side), open(side + 1)), corner, cell)
                 };
                 self.offer([corner(0), corner(1), corner(2), corner(3)], tolled + diagonal * cost);
             }
             self.offer(sides, tolled + STRAIGHT * cost);
-            for hop in ground.links.map_or(&[][..], |links| links.entering(cell)) {
-                self.offer([hop.other_end], tolled + STRAIGHT * Units::from(hop.cost));
-            }
+            ground.links_into(cell, |step| self.offer([step.cell], distance + step.cost));
         }
         settled
     }

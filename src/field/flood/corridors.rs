@@ -5,7 +5,7 @@ use crate::{
     board::grid::Cell,
     field::{
         distance::{STRAIGHT, Units},
-        ground::Ground,
+        ground::squares::UniformSquares,
         store::{BLOCKED, UNREACHED},
     },
 };
@@ -18,9 +18,15 @@ pub(super) struct Buffers {
     ring: Vec<Cell>,
 }
 
-/// Floods plain ground from seeds of one distance. `None` if the distances outgrow 32 bits.
+impl Buffers {
+    pub(super) fn bytes(&self) -> usize {
+        self.ring.capacity() * size_of::<Cell>()
+    }
+}
+
+/// Floods four-way ground from seeds of one distance. `None` if the distances outgrow 32 bits.
 pub(super) fn flood(
-    ground: &Ground,
+    ground: &UniformSquares,
     seeds: impl Iterator<Item = Seed>,
     limit: Units,
     cells: &mut [u32],

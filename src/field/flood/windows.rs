@@ -18,7 +18,7 @@ use crate::{
     field::{
         CornerRule,
         distance::{DIAGONAL, STRAIGHT, Units},
-        ground::{DIRECTIONS, Ground},
+        ground::{DIRECTIONS, squares::UniformSquares},
     },
 };
 
@@ -57,6 +57,10 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
+    pub(super) fn bytes(&self) -> usize {
+        self.pending.capacity() * size_of::<Pending>() + self.order.capacity() * size_of::<u64>()
+    }
+
     #[inline]
     fn wake(&mut self, window: IVec2, news: Pending) {
         if window.cmplt(IVec2::ZERO).any() || window.cmpge(self.count).any() {
@@ -86,7 +90,7 @@ impl Buffers {
 
 /// Floods plain ground into `cells`, which start unreached. `None` if the distances outgrow it.
 pub(super) fn flood(
-    ground: &Ground,
+    ground: &UniformSquares,
     seeds: impl Iterator<Item = Seed>,
     limit: Units,
     cells: &mut [u32],
@@ -110,13 +114,13 @@ pub(super) fn flood(
 
     let limit = limit.min(Units::from(i32::MAX - 1)) as i32;
     let mut flood = Flood { ground, cells, buffers, limit };
-    let Some(diagonal) = ground.diagonal else {
+    let Some(diagonal) = ground.diagonal() else {
         return flood.run(STRAIGHT_PASS_EFFORT, |_, _, _| [i16x8::ZERO; 2]);
     };
     let diagonal = i16x8::splat(diagonal as i16);
     let step = |row: Row| row.map(|half| half - diagonal);
     // A diagonal passes the cell ahead of where it starts, and the cell behind where it ends.
-    match ground.movement.corner_rule() {
+    match ground.corner_rule() {
         CornerRule::NeverCut => flood.run(DIAGONAL_PASS_EFFORT, |from, behind, ahead| {
             step(and(sideways(and(from, ahead)), behind))
         }),
@@ -128,7 +132,7 @@ pub(super) fn flood(
 }
 
 struct Flood<'a> {
-    ground: &'a Ground<'a>,
+    ground: &'a UniformSquares<'a>,
     cells: &'a mut [u32],
     buffers: &'a mut Buffers,
     limit: i32,
@@ -228,7 +232,7 @@ impl Flood<'_> {
             greatest(bottom),
             right(bottom),
         ];
-        let turn = if self.ground.diagonal.is_some() { 1 } else { 2 };
+        let turn = if self.ground.has_diagonals() { 1 } else { 2 };
         for direction in (0..8).step_by(turn).filter(|&direction| nearest[direction] > 0) {
             let lowest = horizon - i32::from(nearest[direction]);
             self.buffers.wake(window + DIRECTIONS[direction], Pending { lowest, highest });

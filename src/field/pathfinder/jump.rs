@@ -1,4 +1,4 @@
-//! Jump point search, for eight-way movement over plain ground that never cuts corners.
+//! Jump point search, for eight-way movement over uniform ground that never cuts corners.
 //!
 //! It follows Harabor and Grastien (2014): straight jumps scan many cells at once in rows of bits,
 //! and the cells where a jump turns from diagonal to straight never enter the open list.
@@ -9,9 +9,9 @@ use super::search::Search;
 use crate::{
     board::{Revision, grid::Cell},
     field::{
-        CornerRule, Neighborhood,
+        CornerRule,
         distance::{DIAGONAL, STRAIGHT, Units},
-        ground::{DIRECTIONS, Ground},
+        ground::{DIRECTIONS, squares::UniformSquares},
     },
 };
 
@@ -92,13 +92,11 @@ pub(super) struct JumpMap {
 }
 
 impl JumpMap {
-    pub(super) fn suits(ground: &Ground) -> bool {
-        ground.movement.neighborhood() == Neighborhood::Eight
-            && ground.movement.corner_rule() == CornerRule::NeverCut
-            && ground.is_plain()
+    pub(super) fn suits(ground: &UniformSquares) -> bool {
+        ground.diagonal() == Some(DIAGONAL) && ground.corner_rule() == CornerRule::NeverCut
     }
 
-    pub(super) fn update(&mut self, ground: &Ground) {
+    pub(super) fn update(&mut self, ground: &UniformSquares) {
         let grid = ground.grid;
         let edits = ground.board.journal().since(self.revision);
         if edits.is_none() {
@@ -118,7 +116,13 @@ impl JumpMap {
     }
 
     /// Returns whether it reached `to`.
-    pub(super) fn find(&self, ground: &Ground, search: &mut Search, from: Cell, to: Cell) -> bool {
+    pub(super) fn find(
+        &self,
+        ground: &UniformSquares,
+        search: &mut Search,
+        from: Cell,
+        to: Cell,
+    ) -> bool {
         let grid = ground.grid;
         search.begin(grid, from);
         let target = grid.padded_position(to);
@@ -153,7 +157,7 @@ impl JumpMap {
 /// The jumps from one cell. Positions count the padding.
 struct Jumps<'a> {
     map: &'a JumpMap,
-    ground: &'a Ground<'a>,
+    ground: &'a UniformSquares<'a>,
     search: &'a mut Search,
     target: IVec2,
     parent: Cell,

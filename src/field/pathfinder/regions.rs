@@ -21,8 +21,6 @@ pub(super) struct Regions {
     /// The number of cells with each label.
     sizes: Vec<u32>,
     unused: Vec<Label>,
-    /// What to add to a cell for each neighbour that it is joined to.
-    offsets: Vec<Cell>,
     /// Cells visited in this update, to tell when starting afresh would be quicker.
     visits: usize,
     links: LinkGraph,
@@ -41,9 +39,9 @@ impl Regions {
         let mended = ground.board.journal().since(self.revision).is_some_and(|mut edits| {
             edits.all(|cell| {
                 match (self.labels[cell as usize], ground.is_passable(cell)) {
-                    (IMPASSABLE, true) => self.open(cell),
+                    (IMPASSABLE, true) => self.open(ground, cell),
                     (IMPASSABLE, false) | (_, true) => {}
-                    (_, false) => self.close(cell),
+                    (_, false) => self.close(ground, cell),
                 }
                 self.visits <= self.labels.len()
             })
@@ -56,9 +54,6 @@ impl Regions {
     }
 
     fn label_all(&mut self, ground: &Ground) {
-        let turn = if ground.for_connectivity().diagonal.is_some() { 1 } else { 2 };
-        self.offsets =
-            (0..8).step_by(turn).map(|direction| ground.neighbor(0, direction)).collect();
         (self.sizes, self.unused) = (vec![0], Vec::new());
         let unlabelled = self.new_label();
         self.labels.clear();
@@ -67,7 +62,7 @@ impl Regions {
         for cell in ground.grid.cells() {
             if self.labels[cell as usize] == unlabelled {
                 let label = self.new_label();
-                self.sizes[label as usize] = self.relabel(cell, label);
+                self.sizes[label as usize] = self.relabel(ground, cell, label);
             }
         }
         self.unused.push(unlabelled);
@@ -81,12 +76,12 @@ impl Regions {
     }
 
     /// Gives `label` to the cells that are joined to `start` and share its label. Returns how many.
-    fn relabel(&mut self, start: Cell, label: Label) -> u32 {
+    fn relabel(&mut self, ground: &Ground, start: Cell, label: Label) -> u32 {
         let old = std::mem::replace(&mut self.labels[start as usize], label);
         let (mut unexplored, mut count) = (std::collections::VecDeque::from([start]), 0);
         while let Some(cell) = unexplored.pop_front() {
             count += 1;
-            for neighbor in self.offsets.iter().map(|&offset| cell.wrapping_add(offset)) {
+            for neighbor in ground.always_joined(cell) {
                 if self.labels[neighbor as usize] == old {
                     self.labels[neighbor as usize] = label;
                     unexplored.push_back(neighbor);
@@ -97,21 +92,21 @@ impl Regions {
         count
     }
 
-    fn passable_neighbors(&self, cell: Cell) -> Vec<Cell> {
-        let neighbors = self.offsets.iter().map(|&offset| cell.wrapping_add(offset));
+    fn passable_neighbors(&self, ground: &Ground, cell: Cell) -> Vec<Cell> {
+        let neighbors = ground.always_joined(cell);
         neighbors.filter(|&cell| self.labels[cell as usize] != IMPASSABLE).collect()
     }
 
     /// Joins the regions round `cell` under the label of the largest.
-    fn open(&mut self, cell: Cell) {
-        let neighbors = self.passable_neighbors(cell);
+    fn open(&mut self, ground: &Ground, cell: Cell) {
+        let neighbors = self.passable_neighbors(ground, cell);
         let labels = neighbors.iter().map(|&cell| self.labels[cell as usize]);
         let largest = labels.max_by_key(|&label| self.sizes[label as usize]);
         let label = largest.unwrap_or_else(|| self.new_label());
         for neighbor in neighbors {
             let old = self.labels[neighbor as usize];
             if old != label {
-                self.sizes[label as usize] += self.relabel(neighbor, label);
+                self.sizes[label as usize] += self.relabel(ground, neighbor, label);
                 self.sizes[old as usize] = 0;
                 self.unused.push(old);
             }
@@ -122,14 +117,14 @@ impl Regions {
 
     /// Searches from all the neighbours of `cell` in step, until at most one search is left that
     /// has neither ended nor met another. So the largest part is never walked through.
-    fn close(&mut self, cell: Cell) {
+    fn close(&mut self, ground: &Ground, cell: Cell) {
         let old = std::mem::replace(&mut self.labels[cell as usize], IMPASSABLE);
         self.sizes[old as usize] -= 1;
         if self.sizes[old as usize] == 0 {
             return self.unused.push(old);
         }
         let mut parts: Vec<Part> = Vec::new();
-        for start in self.passable_neighbors(cell) {
+        for start in self.passable_neighbors(ground, cell) {
             let label = self.new_label();
             self.labels[start as usize] = label;
             parts.push(Part { marks: vec![label], cells: vec![start], explored: 0 });
@@ -138,7 +133,7 @@ impl Regions {
         while parts.len() > 1 {
             turn = (turn + 1) % parts.len();
             if parts[turn].explored < parts[turn].cells.len() {
-                self.grow(&mut parts, turn, old);
+                self.grow(ground, &mut parts, turn, old);
             } else {
                 let (part, label) = (parts.swap_remove(turn), self.new_label());
                 self.sizes[label as usize] = part.cells.len() as u32;
@@ -152,11 +147,11 @@ impl Regions {
     }
 
     /// Explores one more cell of a part, and takes in any other part that it meets.
-    fn grow(&mut self, parts: &mut Vec<Part>, index: usize, unexplored: Label) {
+    fn grow(&mut self, ground: &Ground, parts: &mut Vec<Part>, index: usize, unexplored: Label) {
         let mut part = parts.swap_remove(index);
         let cell = part.cells[part.explored];
         part.explored += 1;
-        for neighbor in self.offsets.iter().map(|&offset| cell.wrapping_add(offset)) {
+        for neighbor in ground.always_joined(cell) {
             let label = self.labels[neighbor as usize];
             if label == unexplored {
                 self.labels[neighbor as usize] = part.marks[0];
@@ -207,7 +202,7 @@ struct LinkGraph {
 impl LinkGraph {
     fn new(ground: &Ground, labels: &[Label]) -> Self {
         let mut graph = Self::default();
-        if ground.links.is_none() {
+        if !ground.has_links() {
             return graph;
         }
         let mut both_ways = HashMap::<Label, Vec<Label>>::new();

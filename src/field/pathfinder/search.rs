@@ -100,7 +100,7 @@ impl Search {
         let on_foot = |tile: IVec2| cheapest * ground.open_distance(target - tile);
         // No route through links is shorter than its last link and the walk from there.
         let by_link =
-            ground.links.and(Some(ground.board)).into_iter().flat_map(|board| board.links());
+            ground.has_links().then_some(ground.board).into_iter().flat_map(|board| board.links());
         let by_link = by_link.map(|link| {
             let back = if link.is_two_way() { on_foot(link.start()) } else { FAR };
             Units::from(link.cost()) * STRAIGHT + on_foot(link.end()).min(back)

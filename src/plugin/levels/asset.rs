@@ -26,13 +26,13 @@ use crate::level::{Level, LevelError};
 #[derive(Resource, Clone, Debug, Reflect)]
 #[reflect(Resource, Clone, Debug)]
 pub struct LevelSource {
-    handle: Handle<Level>,
+    pub(super) handle: Handle<Level>,
     /// The asset has yet to be loaded as it now is.
-    stale: bool,
+    pub(super) stale: bool,
     /// It has been loaded once, so any later load is a reload.
-    loaded: bool,
-    held: bool,
-    error: Option<String>,
+    pub(super) loaded: bool,
+    pub(super) held: bool,
+    pub(super) error: Option<String>,
 }
 
 impl LevelSource {
@@ -106,25 +106,6 @@ fn cause(error: &AssetLoadError) -> String {
             }
         }
         _ => error.to_string(),
-    }
-}
-
-pub(super) fn load_when_ready(world: &mut World) {
-    let Some(source) = world
-        .get_resource::<LevelSource>()
-        .filter(|source| source.stale && !(source.held && source.loaded))
-    else {
-        return;
-    };
-    let assets = world.get_resource::<Assets<Level>>();
-    let Some(level) = assets.and_then(|assets| assets.get(&source.handle)).cloned() else { return };
-    let mut source = world.resource_mut::<LevelSource>();
-    source.skip_reload();
-    source.error = None;
-    let source = source.clone();
-    if let Err(error) = super::load(world, &level, Some(source)) {
-        error!("{error}");
-        world.resource_mut::<LevelSource>().error = Some(error.to_string());
     }
 }
 

@@ -2,16 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{Id, Memory};
+use super::{Guide, Id, Memory};
 use crate::{
     board::grid::Cell,
-    field::{
-        distance::{FAR, STRAIGHT, Units},
-        slope::Slope,
-    },
+    field::distance::{FAR, STRAIGHT, Units},
 };
 
-/// How far above its own distance a walker tells distances apart.
+/// How far above its own distance a member tells distances apart.
 ///
 /// A lazy search covers at least this, so moves do not depend on how far it happens to have grown.
 pub(crate) const HORIZON: Units = 8 * STRAIGHT;
@@ -37,7 +34,7 @@ impl From<Option<u32>> for Maybe {
 /// It fills one cache line, since a large crowd's turn is mostly a wait for memory.
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
-pub(crate) struct Walker {
+pub(crate) struct Member {
     pub(crate) cell: Cell,
     /// An index into the guides. Without one it never moves.
     pub(crate) guide: Maybe,
@@ -58,22 +55,22 @@ pub(crate) struct Walker {
     wish: Maybe,
     /// Its route ends in someone who will not make way.
     pub(super) queued: bool,
-    /// Another walker owns its tile.
+    /// Another member owns its tile.
     pub(super) surplus: bool,
     /// It owns a tile that others are on too.
     pub(super) shares_tile: bool,
     /// One with another guide wants the same tile.
-    pub(super) contests_stranger: bool,
+    pub(super) contests_other_guide: bool,
     pub(super) gives_up_rank: bool,
     /// Once planned, whether it is sure to have a route, and to be at no goal.
-    pub(crate) afar: bool,
+    pub(crate) mid_route: bool,
     next: Maybe,
 }
 
-const _: () = assert!(size_of::<Walker>() == 64);
+const _: () = assert!(size_of::<Member>() == 64);
 
-impl Walker {
-    /// A walker that stays on `cell`, until it is given a guide and made ready.
+impl Member {
+    /// A member that stays on `cell`, until it is given a guide and made ready.
     #[inline]
     pub(crate) fn standing(cell: Cell, spawn_order: u64) -> Self {
         Self { cell, spawn_order: spawn_order as u32, immovable: true, distance: FAR, ..default() }
@@ -102,31 +99,33 @@ impl Walker {
     }
 
     #[inline]
-    pub(super) fn look(&mut self, guide: &Slope) {
+    pub(super) fn look(&mut self, guide: &Guide) {
         self.distance = guide.distance(self.cell);
         self.wish = guide.wished_cell(self.cell).filter(|_| !self.holds_goal).into();
-        // It might be shoved through a link to anywhere.
-        self.afar = guide.is_afar(self.cell) && !self.holds_goal && guide.ground.links.is_none();
+        // With links, a shove could take it to a goal or out of reach in one step.
+        self.mid_route =
+            guide.is_mid_route(self.cell) && !self.holds_goal && !guide.ground().has_links();
         self.memory.note(self.distance);
     }
 
     #[inline]
-    pub(super) fn is_strange_to(&self, other: &Self) -> bool {
+    pub(super) fn has_other_guide_than(&self, other: &Self) -> bool {
         other.guide.get().is_some() && other.guide != self.guide
     }
 
     /// The distance of `cell` on its guide, as far as it can tell.
     #[inline]
-    pub(super) fn sees(&self, guide: &Slope, cell: Cell) -> Units {
+    pub(super) fn sees(&self, guide: &Guide, cell: Cell) -> Units {
         guide.distance(cell).min(self.distance + HORIZON)
     }
 
     #[inline]
-    pub(super) fn remember(&mut self, blocker: Option<Id>, behind_own_kind: bool) {
+    pub(super) fn remember(&mut self, blocker: Option<Id>, behind_same_guide: bool) {
         self.blocker = blocker.into();
         let moved = self.step().is_some();
         // One that waits on its own kind gives way in rank, so that the head of the line leads it.
-        let patient = self.wish().is_none() || self.queued || behind_own_kind || self.gives_up_rank;
+        let patient =
+            self.wish().is_none() || self.queued || behind_same_guide || self.gives_up_rank;
         let memory = &mut self.memory;
         memory.urgency = if patient { 0 } else { memory.urgency.saturating_add(1) };
         memory.stalled =

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Agent, AgentState, SpawnOrder, claims::Claims};
+use crate::plugin::{Agent, AgentState, SpawnOrder, fields::goals::Claims};
 
 /// An agent took a step, by its own choice or to make way.
 ///
@@ -61,7 +61,7 @@ pub struct AgentBlocked {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Happening {
+pub(in crate::plugin) enum AgentEvent {
     Stepped(AgentStepped),
     Blocked(AgentBlocked),
     Arrived(AgentArrived),
@@ -70,21 +70,22 @@ pub(super) enum Happening {
 
 /// The events of the turn under way.
 #[derive(Resource, Default)]
-pub(super) struct Happenings {
-    pub(super) steps_observed: bool,
-    pub(super) blocks_observed: bool,
-    pub(super) arrivals_observed: bool,
-    pub(super) losses_observed: bool,
-    list: Vec<(SpawnOrder, Happening)>,
+pub(in crate::plugin) struct PendingEvents {
+    pub(in crate::plugin) steps_observed: bool,
+    pub(in crate::plugin) blocks_observed: bool,
+    pub(in crate::plugin) arrivals_observed: bool,
+    pub(in crate::plugin) losses_observed: bool,
+    any_triggered: bool,
+    list: Vec<(SpawnOrder, AgentEvent)>,
 }
 
-impl Happenings {
-    pub(super) fn push(&mut self, order: SpawnOrder, happening: Happening) {
-        self.list.push((order, happening));
+impl PendingEvents {
+    pub(in crate::plugin) fn push(&mut self, order: SpawnOrder, event: AgentEvent) {
+        self.list.push((order, event));
     }
 }
 
-pub(super) fn find_listeners(world: &mut World) {
+pub(in crate::plugin) fn find_observers(world: &mut World) {
     fn is_observed<E: Event>(world: &World) -> bool {
         world.event_key::<E>().and_then(|key| world.observers().try_get_observers(key)).is_some_and(
             |observers| {
@@ -92,21 +93,21 @@ pub(super) fn find_listeners(world: &mut World) {
             },
         )
     }
-    let listeners = Happenings {
+    let listeners = PendingEvents {
         steps_observed: is_observed::<AgentStepped>(world),
         blocks_observed: is_observed::<AgentBlocked>(world),
         arrivals_observed: is_observed::<AgentArrived>(world),
         losses_observed: is_observed::<AgentLostRoute>(world),
-        list: Vec::new(),
+        ..default()
     };
     *world.get_resource_or_init() = listeners;
 }
 
-pub(super) fn announce(world: &mut World) {
-    let mut list = std::mem::take(&mut world.get_resource_or_init::<Happenings>().list);
+pub(in crate::plugin) fn trigger(world: &mut World) {
+    let mut list = std::mem::take(&mut world.get_resource_or_init::<PendingEvents>().list);
     // Exclusive goals are given out after arrivals are judged. One may go to another agent.
-    list.retain_mut(|(_, happening)| {
-        let Happening::Arrived(arrival) = happening else { return true };
+    list.retain_mut(|(_, event)| {
+        let AgentEvent::Arrived(arrival) = event else { return true };
         let held = world.get_resource::<Claims>().and_then(|claims| claims.held_by(arrival.entity));
         arrival.goal = held.or(arrival.goal);
         world.get(arrival.entity) == Some(&AgentState::Arrived)
@@ -115,16 +116,16 @@ pub(super) fn announce(world: &mut World) {
         return;
     }
     list.sort_by_key(|&(order, _)| order);
-    for (_, happening) in list {
+    for (_, event) in list {
         // An earlier observer may have despawned anyone.
         let exists = |entity| world.get_entity(entity).is_ok();
-        match happening {
-            Happening::Stepped(event) if exists(event.entity) => world.trigger(event),
-            Happening::Blocked(event) if exists(event.entity) && exists(event.by) => {
+        match event {
+            AgentEvent::Stepped(event) if exists(event.entity) => world.trigger(event),
+            AgentEvent::Blocked(event) if exists(event.entity) && exists(event.by) => {
                 world.trigger(event)
             }
-            Happening::LostRoute(event) if exists(event.entity) => world.trigger(event),
-            Happening::Arrived(event) if exists(event.entity) => {
+            AgentEvent::LostRoute(event) if exists(event.entity) => world.trigger(event),
+            AgentEvent::Arrived(event) if exists(event.entity) => {
                 world.trigger(event);
                 world.flush();
                 if world.get(event.entity).is_some_and(Agent::despawns_on_arrival) {
@@ -135,6 +136,9 @@ pub(super) fn announce(world: &mut World) {
         }
         world.flush();
     }
-    // Observers may have edited anything.
-    super::schedule::update_fields(world);
+    world.get_resource_or_init::<PendingEvents>().any_triggered = true;
+}
+
+pub(in crate::plugin) fn any_triggered(events: Res<PendingEvents>) -> bool {
+    events.any_triggered
 }

@@ -1,4 +1,4 @@
-//! Reading steps and routes off a field's distances.
+//! Reading steps and routes off a field's distances, for whoever follows it.
 
 use bevy::prelude::*;
 use prefetch_index::prefetch_index;
@@ -7,7 +7,7 @@ use super::{
     Distance, PlacedGoal, Route,
     distance::{DIAGONAL, FAR, Units},
     goals::{self, Goals},
-    ground::{DIRECTIONS, Ground, Step},
+    ground::{DIRECTIONS, Ground, Step, squares::UniformSquares},
     store::{Distances, Store},
     ties::{self, Directions},
 };
@@ -17,22 +17,28 @@ use crate::board::grid::Cell;
 const MOST_GOALS_TO_AIM_AT: usize = 16;
 
 /// Distances together with the ground that they were computed for.
-pub(crate) struct Slope<'a, D = Store> {
+pub(crate) struct FieldGuide<'a, D = Store> {
     pub(crate) ground: Ground<'a>,
     pub(super) distances: &'a D,
     pub(super) goals: &'a Goals,
     pub(super) limit: Units,
-    /// The stored distances, if they suit [`ties::on_plain`].
-    pub(super) plain_codes: Option<&'a [u32]>,
+    pub(super) uniform: Option<UniformField<'a>>,
 }
 
-impl Slope<'_> {
+/// Stored distances that alone tell which steps there are, so that the board need not be read.
+#[derive(Clone, Copy)]
+pub(super) struct UniformField<'a> {
+    pub(super) ground: UniformSquares<'a>,
+    pub(super) codes: &'a [u32],
+}
+
+impl FieldGuide<'_> {
     /// Has the processor start to fetch what a step from `cell` depends on. Any cell is safe.
     #[inline(always)]
     pub(crate) fn prefetch_steps(&self, cell: Cell) {
         let (cell, stride) = (cell as usize, self.ground.grid.stride() as usize);
         let rows = [cell.wrapping_sub(stride), cell, cell + stride];
-        if let Some(codes) = self.plain_codes {
+        if let Some(UniformField { codes, .. }) = self.uniform {
             rows.into_iter().for_each(|cell| prefetch_index(codes, cell));
         } else if let Store::Narrow { cells, .. } = self.distances {
             rows.into_iter().for_each(|cell| prefetch_index(cells, cell));
@@ -40,17 +46,17 @@ impl Slope<'_> {
         }
     }
 
-    /// Whether `cell`, its neighbours and any step down from it have distances above any goal's.
+    /// Whether an agent on `cell` is sure to have a route, and to be at no goal, even after a step.
     #[inline(always)]
-    pub(crate) fn is_afar(&self, cell: Cell) -> bool {
+    pub(crate) fn is_mid_route(&self, cell: Cell) -> bool {
         /// A link or a diagonal of the highest cost, with the highest toll.
         const COSTLIEST_STEP: Units = 2 * u8::MAX as Units * DIAGONAL;
-        let step = if self.plain_codes.is_some() { DIAGONAL } else { COSTLIEST_STEP };
+        let step = if self.uniform.is_some() { DIAGONAL } else { COSTLIEST_STEP };
         (self.goals.highest_bias() + step + 1..self.limit - step).contains(&self.distance(cell))
     }
 }
 
-impl<D: Distances> Slope<'_, D> {
+impl<D: Distances> FieldGuide<'_, D> {
     #[inline(always)]
     pub(crate) fn distance(&self, cell: Cell) -> Units {
         self.distances.get(cell)
@@ -83,7 +89,7 @@ impl<D: Distances> Slope<'_, D> {
     /// Where the best step from `cell` leads. From an impassable cell, that is the best way off it.
     #[inline(always)]
     pub(crate) fn next_cell(&self, cell: Cell) -> Option<Cell> {
-        let tied = match self.plain_ties(cell) {
+        let tied = match self.uniform_ties(cell) {
             Some(tied) => tied,
             None => match self.ties(cell) {
                 // A link that ties with walking takes no more turns.
@@ -109,7 +115,7 @@ impl<D: Distances> Slope<'_, D> {
     /// As [`Self::wished_cell`], for one who has the `tile` of `cell` at hand.
     #[inline(always)]
     pub(crate) fn wished_tile(&self, cell: Cell, tile: IVec2) -> Option<IVec2> {
-        match self.plain_ties(cell) {
+        match self.uniform_ties(cell) {
             Some(tied) => Some(tile + DIRECTIONS[usize::from(self.pick(tied, tile)? % 8)]),
             None => self.wished_cell(cell).map(|cell| self.ground.grid.tile(cell)),
         }
@@ -117,8 +123,24 @@ impl<D: Distances> Slope<'_, D> {
 
     /// The directions of the best steps, if they can be read from the distances alone.
     #[inline(always)]
-    pub(crate) fn plain_ties(&self, cell: Cell) -> Option<Directions> {
-        ties::on_plain(&self.ground, self.plain_codes?, cell)
+    fn uniform_ties(&self, cell: Cell) -> Option<Directions> {
+        let uniform = self.uniform.as_ref()?;
+        ties::on_uniform(&uniform.ground, uniform.codes, cell)
+    }
+
+    /// Visits the steps that lower the distance, if they are all as good and the board need not be
+    /// read to find them. Returns whether that is so.
+    #[inline]
+    pub(crate) fn equal_steps_down(&self, cell: Cell, mut visit: impl FnMut(Cell)) -> bool {
+        let Some(mut tied) = self.uniform_ties(cell).filter(|_| !self.ground.has_diagonals())
+        else {
+            return false;
+        };
+        while tied != 0 {
+            visit(self.ground.neighbor(cell, tied.trailing_zeros() as u8));
+            tied &= tied - 1;
+        }
+        true
     }
 
     /// The directions of the best steps, and the first link that is as good.
@@ -154,7 +176,7 @@ impl<D: Distances> Slope<'_, D> {
                 self.goals.list().len() <= MOST_GOALS_TO_AIM_AT && !tied.is_power_of_two();
             worth_it.then(|| self.nearest_looking_goal(tile)).flatten()
         });
-        (tied != 0).then(|| ties::straightest(tied, tile, goal, self.ground.diagonal.is_some()))
+        (tied != 0).then(|| ties::straightest(tied, tile, goal, self.ground.has_diagonals()))
     }
 
     #[inline(never)]
@@ -201,13 +223,7 @@ impl<D: Distances> Slope<'_, D> {
         let mut cell = self.reached_cell(tile)?;
         let (mut tiles, mut length) = (vec![tile], 0);
         while let Some(next) = self.next_cell(cell) {
-            let mut cheapest = FAR;
-            self.ground.steps_from(cell, |step| {
-                if step.cell == next {
-                    cheapest = cheapest.min(step.cost);
-                }
-            });
-            length += cheapest;
+            length += self.ground.step_cost(cell, next)?;
             tiles.push(self.ground.grid.tile(next));
             cell = next;
         }

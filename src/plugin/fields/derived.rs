@@ -122,21 +122,21 @@ pub enum FieldError {
 
 /// What one field is derived from.
 #[derive(Clone, Copy)]
-pub(super) struct Derivation {
-    pub(super) flee: Option<Flee>,
-    pub(super) keep_away: Option<KeepAway>,
-    pub(super) main: Entity,
+pub(in crate::plugin) struct Derivation {
+    pub(in crate::plugin) flee: Option<Flee>,
+    pub(in crate::plugin) keep_away: Option<KeepAway>,
+    pub(in crate::plugin) main: Entity,
 }
 
 impl Derivation {
-    pub(super) fn sources(self) -> impl Iterator<Item = Entity> {
+    pub(in crate::plugin) fn sources(self) -> impl Iterator<Item = Entity> {
         let named =
             self.flee.map(Flee::threat).into_iter().chain(self.keep_away.map(KeepAway::danger));
         named.map(move |field| field.unwrap_or(self.main))
     }
 
     /// The influences of those sources that `find` finds.
-    pub(super) fn influences<'a>(
+    pub(in crate::plugin) fn influences<'a>(
         self,
         find: impl Fn(Entity) -> Option<&'a Field>,
     ) -> Influences<'a> {

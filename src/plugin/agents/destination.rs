@@ -3,13 +3,7 @@
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Agent, Pathfinders, Tile,
-    agent::start_afresh,
-    diagnostics::Work,
-    fields::{Main, update_in_parallel},
-    relations::AgentField,
-};
+use super::state::start_afresh;
 use crate::{
     board::{Board, grid::Cell},
     crowd::HORIZON,
@@ -17,6 +11,15 @@ use crate::{
         Field, Goal, Influences, Movement, PlacedGoal,
         distance::{STRAIGHT, Units},
         ground::Ground,
+    },
+    plugin::{
+        Agent, Pathfinders, Tile,
+        diagnostics::Work,
+        fields::{
+            main_field::Main,
+            relations::AgentField,
+            update::{FieldUpdates, update_in_parallel},
+        },
     },
 };
 
@@ -75,11 +78,11 @@ impl Destination {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     destination: Destination,
-    /// An index into [`Searches::movements`].
+    /// An index into [`DestinationFields::movements`].
     movement: usize,
 }
 
-struct Search {
+struct DestinationField {
     destination: Destination,
     field: Field,
     /// Where its agents are. Empty if it has none.
@@ -87,21 +90,21 @@ struct Search {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Searches {
+pub(in crate::plugin) struct DestinationFields {
     /// The fields' movements, each once.
     movements: Vec<Movement>,
     movement_of_field: EntityHashMap<usize>,
-    searches: Vec<Search>,
+    searches: Vec<DestinationField>,
     slots: HashMap<Key, usize>,
 }
 
-impl Searches {
-    pub(super) fn fields(&self) -> impl Iterator<Item = &Field> {
+impl DestinationFields {
+    pub(in crate::plugin) fn fields(&self) -> impl Iterator<Item = &Field> {
         self.searches.iter().map(|search| &search.field)
     }
 
     /// The index among [`Self::fields`] of the one for an agent of `field`.
-    pub(super) fn slot(&self, field: Entity, destination: Destination) -> Option<usize> {
+    pub(in crate::plugin) fn slot(&self, field: Entity, destination: Destination) -> Option<usize> {
         self.slots.get(&self.key(field, destination)?).copied()
     }
 
@@ -124,7 +127,8 @@ impl Searches {
 
     fn index(&mut self) {
         self.slots.clear();
-        for (slot, Search { destination, field, .. }) in self.searches.iter().enumerate() {
+        for (slot, DestinationField { destination, field, .. }) in self.searches.iter().enumerate()
+        {
             if let Some(movement) =
                 self.movements.iter().position(|other| other == field.movement())
             {
@@ -137,14 +141,18 @@ impl Searches {
         let slot = *self.slots.entry(key).or_insert_with(|| {
             let mut field = Field::new(self.movements[key.movement].clone()).with_max_distance(0);
             field.set_goals([key.destination.goal()]);
-            self.searches.push(Search { destination: key.destination, field, cells: Vec::new() });
+            self.searches.push(DestinationField {
+                destination: key.destination,
+                field,
+                cells: Vec::new(),
+            });
             self.searches.len() - 1
         });
         self.searches[slot].cells.push(cell);
     }
 }
 
-impl Search {
+impl DestinationField {
     /// Raises the field's limit if an agent needs more than it covers. Returns whether it did.
     fn grow(&mut self, board: &Board, pathfinders: &mut Pathfinders) -> bool {
         let Some(limit) = self.field.max_distance().map(|tiles| Units::from(tiles) * STRAIGHT)
@@ -184,13 +192,14 @@ impl Search {
     }
 }
 
-pub(super) fn search(
+pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
     main: Res<Main>,
     fields: Query<(Entity, &Field)>,
     agents: Query<(&Destination, &Tile, AgentField), With<Agent>>,
-    mut searches: ResMut<Searches>,
+    mut searches: ResMut<DestinationFields>,
     mut pathfinders: ResMut<Pathfinders>,
+    mut updates: ResMut<FieldUpdates>,
     mut work: ResMut<Work>,
 ) {
     let Some(board) = board.filter(|_| !agents.is_empty()) else {
@@ -213,7 +222,9 @@ pub(super) fn search(
     let mut unsettled: Vec<_> = searches.searches.iter_mut().collect();
     while !unsettled.is_empty() {
         let fields = unsettled.iter_mut().map(|search| (&mut search.field, Influences::default()));
-        let stale = fields.filter(|(field, none)| !field.is_current(&board, *none)).collect();
+        let stale: Vec<_> =
+            fields.filter(|(field, none)| !field.is_current(&board, *none)).collect();
+        updates.0 += stale.len() as u64;
         update_in_parallel(&board, stale, &mut work);
         unsettled.retain_mut(|search| search.grow(&board, &mut pathfinders));
     }

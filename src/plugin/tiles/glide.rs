@@ -7,8 +7,10 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Agent, Tile, Turns};
-use crate::board::{BoardLayout, BoardPlane, Obstacle};
+use crate::{
+    board::{BoardLayout, BoardPlane, Obstacle},
+    plugin::{Agent, Tile, Turns},
+};
 
 /// How the `Transform` of an entity with a [`Tile`] follows it.
 ///
@@ -38,7 +40,7 @@ pub struct ManualTransform;
 /// Where an entity is shown, measured in tiles.
 #[derive(Component, Clone, Default)]
 #[component(on_add = place_at_once)]
-pub(super) struct Gliding {
+pub(in crate::plugin) struct Gliding {
     /// `None` until it is first placed.
     target: Option<Vec2>,
     /// From the target to where it is shown.
@@ -64,7 +66,7 @@ fn show_at(point: Vec2, layout: &BoardLayout, transform: &mut Mut<Transform>) {
     }
 }
 
-/// So that a turn in the frame of its spawning does not find it at the world's origin.
+/// Places a new entity now, since the game may read its `Transform` before the end of the frame.
 fn place_at_once(mut world: DeferredWorld, context: HookContext) {
     let (entity, glides) =
         (world.entity(context.entity), world.get_resource() != Some(&Glide::Off));
@@ -77,7 +79,7 @@ fn place_at_once(mut world: DeferredWorld, context: HookContext) {
     }
 }
 
-pub(super) fn follow_tiles(
+pub(in crate::plugin) fn follow_tiles(
     glide: Option<Res<Glide>>,
     layout: Option<Res<BoardLayout>>,
     turns: Option<Res<Turns>>,
@@ -99,7 +101,7 @@ pub(super) fn follow_tiles(
         Glide::Lasting(duration) => (duration, false),
         Glide::Off => return,
     };
-    // Without a clock, nothing would ever get there.
+    // An app with no `Time` could never finish a glide, so there each ends at once.
     let pace = time
         .filter(|_| !duration.is_zero())
         .map_or(f32::MAX, |time| time.delta().div_duration_f32(duration));

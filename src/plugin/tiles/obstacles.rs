@@ -2,8 +2,10 @@
 
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
-use super::{SpawnOrder, Tile, roster::Roster};
-use crate::board::{Board, Obstacle, Revision, Terrain};
+use crate::{
+    board::{Board, Obstacle, Revision, Terrain},
+    plugin::{SpawnOrder, Tile, entity_list::EntityList},
+};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Layer {
@@ -14,15 +16,15 @@ struct Layer {
 
 /// What has been laid on the board.
 #[derive(Default)]
-pub(super) struct Laid {
+pub(in crate::plugin) struct Layers {
     board: Revision,
-    roster: Roster,
+    present: EntityList,
     layers: EntityHashMap<Layer>,
     /// The obstacles on each tile, from the earliest.
     stacks: HashMap<IVec2, Vec<Entity>>,
 }
 
-impl Laid {
+impl Layers {
     /// Replaces the layer of `entity`, and adds the tiles that this may change to `touched`.
     fn set(
         &mut self,
@@ -53,23 +55,23 @@ impl Laid {
     }
 }
 
-pub(super) fn lay(
+pub(in crate::plugin) fn lay(
     board: Option<ResMut<Board>>,
     obstacles: Query<(Entity, &Obstacle, &Tile, &SpawnOrder)>,
     changed: Query<
         Entity,
         (With<Obstacle>, Or<(Changed<Obstacle>, Changed<Tile>, Changed<SpawnOrder>)>),
     >,
-    mut laid: Local<Laid>,
+    mut laid: Local<Layers>,
 ) {
     let Some(mut board) = board else { return *laid = default() };
     let mut touched = Vec::new();
     if !laid.board.shares_history(board.revision()) {
-        *laid = Laid { board: board.revision(), ..default() };
+        *laid = Layers { board: board.revision(), ..default() };
         // A copy of an earlier board has the covers of that time.
         touched.extend(board.covered_tiles());
     }
-    let mut refresh = |laid: &mut Laid, entity| {
+    let mut refresh = |laid: &mut Layers, entity| {
         let layer = obstacles.get(entity).ok().map(|(_, obstacle, tile, &order)| Layer {
             order,
             terrain: obstacle.terrain(),
@@ -79,7 +81,7 @@ pub(super) fn lay(
     };
     changed.iter().for_each(|entity| refresh(&mut laid, entity));
     let present = obstacles.iter().map(|(entity, ..)| entity);
-    if laid.roster.call(present.clone()) {
+    if laid.present.refresh(present.clone()) {
         let all: Vec<_> = laid.layers.keys().copied().chain(present).collect();
         all.into_iter().for_each(|entity| refresh(&mut laid, entity));
     }

@@ -1,49 +1,27 @@
-//! Who holds each exclusive goal.
+//! Giving out exclusive goals to the solid agents that rest at them.
 
-use bevy::{
-    ecs::entity::{EntityHashMap, EntityHashSet},
-    prelude::*,
-};
+use bevy::prelude::*;
 
-use super::{
-    AgentState, Destination, Occupancy, SameGoalsAs, Solid, SpawnOrder, Tile,
-    fields::Main,
-    goals::{GoalEntity, GoalEntityItem},
-    relations::AgentField,
-};
 use crate::{
     board::Board,
-    field::{
-        Field, Goal,
-        ground::{DIRECTIONS, Ground},
+    field::{Field, Goal, ground::Ground},
+    plugin::{
+        Agent, AgentState, Destination, Occupancy, SameGoalsAs, Solid, SpawnOrder, Tile,
+        agents::state::MissedGoals,
+        fields::{
+            goals::{Claims, GoalEntity, GoalEntityItem},
+            main_field::Main,
+            relations::AgentField,
+        },
     },
 };
-
-/// Made afresh from what agents remember, so that a saved game need not hold it.
-#[derive(Resource, Default, PartialEq)]
-pub(super) struct Claims {
-    taken_goals: EntityHashSet,
-    goal_of_holder: EntityHashMap<Entity>,
-}
-
-impl Claims {
-    pub(super) fn is_taken(&self, goal: Entity) -> bool {
-        self.taken_goals.contains(&goal)
-    }
-
-    /// The exclusive goal that `agent` holds.
-    #[inline]
-    pub(super) fn held_by(&self, agent: Entity) -> Option<Entity> {
-        self.goal_of_holder.get(&agent).copied()
-    }
-}
 
 type Agents<'w, 's> = Query<
     'w,
     's,
     (
         &'static mut Solid,
-        &'static mut AgentState,
+        (&'static Agent, &'static AgentState),
         &'static Tile,
         &'static SpawnOrder,
         AgentField,
@@ -51,11 +29,11 @@ type Agents<'w, 's> = Query<
     ),
 >;
 
-pub(super) fn any_exclusive(goals: Query<&Goal>) -> bool {
+pub(in crate::plugin) fn any_exclusive(goals: Query<&Goal>) -> bool {
     goals.iter().any(|goal| goal.is_exclusive())
 }
 
-pub(super) fn update(
+pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
     main: Res<Main>,
     occupancy: Res<Occupancy>,
@@ -63,6 +41,7 @@ pub(super) fn update(
     fields: Query<(&Field, Option<&SameGoalsAs>)>,
     mut agents: Agents,
     mut published: ResMut<Claims>,
+    mut missed: ResMut<MissedGoals>,
 ) {
     let mut exclusive: Vec<_> = goals.iter().filter(|goal| goal.goal.is_exclusive()).collect();
     exclusive.sort_by_key(|goal| goal.order);
@@ -76,10 +55,8 @@ pub(super) fn update(
     let visitors = |goal: &GoalEntityItem, agents: &Agents| {
         let mut found = Vec::new();
         for placed in goal.placed(board.grid()) {
-            let around =
-                DIRECTIONS.iter().filter(|_| goal.goal.is_adjacent()).chain([&IVec2::ZERO]);
-            for entity in
-                around.filter_map(|&step| occupancy.solid_at(placed.tile().saturating_add(step)))
+            let around = Ground::touching(placed.tile()).filter(|_| goal.goal.is_adjacent());
+            for entity in around.chain([placed.tile()]).filter_map(|tile| occupancy.solid_at(tile))
             {
                 let Ok((_, _, tile, &order, field, false)) = agents.get(entity) else { continue };
                 let Some(own) = field.or(main.entity) else { continue };
@@ -103,11 +80,11 @@ pub(super) fn update(
     for standing in [true, false] {
         for (goal, visitors) in &visits {
             for &(_, entity) in visitors {
-                let Ok((mut solid, state, ..)) = agents.get_mut(entity) else { continue };
+                let Ok((mut solid, (agent, &state), ..)) = agents.get_mut(entity) else { continue };
                 let wants = if standing {
                     solid.claim == Some(*goal.tile)
                 } else {
-                    *state == AgentState::Arrived
+                    agent.is_resting(state)
                 };
                 if wants
                     && claims.held_by(entity).is_none()
@@ -119,22 +96,20 @@ pub(super) fn update(
             }
         }
     }
+    let is_resting =
+        |entity| agents.get(entity).ok().map(|(_, (agent, &state), ..)| agent.is_resting(state));
     for (goal, visitors) in &visits {
         // Of those that reached a goal in one turn, all but its holder have not arrived after all.
         let newly_taken = claims.is_taken(goal.entity) && !published.is_taken(goal.entity);
         for &(_, entity) in visitors.iter().filter(|_| newly_taken) {
-            if let Ok((_, mut state, ..)) = agents.get_mut(entity)
-                && *state == AgentState::Arrived
-                && claims.held_by(entity).is_none()
-            {
-                *state = AgentState::Waiting;
+            if is_resting(entity) == Some(true) && claims.held_by(entity).is_none() {
+                missed.0.insert(entity);
             }
         }
         // Anyone else who has settled on its very tile takes it too.
-        let settled =
-            |entity| !agents.get(entity).is_ok_and(|(_, state, ..)| *state != AgentState::Arrived);
-        let squatter = occupancy.solid_at(goal.tile.0).filter(|&entity| entity != goal.entity);
-        if !goal.goal.is_adjacent() && squatter.is_some_and(settled) {
+        let settled = |entity| is_resting(entity) != Some(false) && !missed.0.contains(&entity);
+        let occupant = occupancy.solid_at(goal.tile.0).filter(|&entity| entity != goal.entity);
+        if !goal.goal.is_adjacent() && occupant.is_some_and(settled) {
             claims.taken_goals.insert(goal.entity);
         }
     }

@@ -8,7 +8,7 @@ use super::glide::Gliding;
 
 /// Where an agent, a goal or an obstacle is. Write to it to move or teleport the entity.
 ///
-/// The `Transform` of any entity with a tile follows it: see [`Glide`](super::Glide).
+/// The `Transform` of any entity with a tile follows it: see [`Glide`](crate::plugin::Glide).
 #[derive(
     Component,
     Clone,
@@ -77,11 +77,11 @@ impl From<Tile> for [i32; 2] {
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 // A clone gets a number of its own. `Ignore` would do that too, but scenes would then drop it.
 #[component(on_insert = number, clone_behavior = Custom(|_, _| {}))]
-pub struct SpawnOrder(pub(super) u64);
+pub struct SpawnOrder(pub(in crate::plugin) u64);
 
 /// The highest spawn order so far. They start from 1, and the default of 0 asks for the next.
 #[derive(Resource, Default)]
-pub(super) struct LastSpawned(u64);
+pub(in crate::plugin) struct LastSpawned(u64);
 
 fn number(mut world: DeferredWorld, context: HookContext) {
     let Some(&SpawnOrder(given)) = world.get(context.entity) else { return };
@@ -99,7 +99,7 @@ fn number(mut world: DeferredWorld, context: HookContext) {
 }
 
 /// A scene writes over the order that an entity was spawned with, and no hook sees that.
-pub(super) fn follow_restored_orders(
+pub(in crate::plugin) fn follow_restored_orders(
     orders: Query<&SpawnOrder, Changed<SpawnOrder>>,
     mut last: If<ResMut<LastSpawned>>,
 ) {

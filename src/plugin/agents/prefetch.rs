@@ -2,35 +2,37 @@
 //! tiles, so on a large board each one's distances are a cache miss. That order seldom changes, so
 //! where they were in the last turn tells a pass what to ask for ahead of time.
 
-use super::guides::Guides;
-use crate::{board::grid::Cell, crowd::PREFETCHED};
+use crate::{
+    board::grid::Cell,
+    crowd::{Guide, PREFETCHED},
+};
 
 /// A guide's index and a cell. A wrong one costs only time.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub(super) guide: u32,
-    pub(super) cell: Cell,
+pub(in crate::plugin) struct Place {
+    pub(in crate::plugin) guide: u32,
+    pub(in crate::plugin) cell: Cell,
 }
 
 /// The places of the last pass, by the order of its agents.
 #[derive(Default)]
-pub(super) struct Hints {
+pub(in crate::plugin) struct Prefetcher {
     places: Vec<Place>,
     passed: usize,
 }
 
-impl Hints {
-    pub(super) fn begin_pass(&mut self) {
+impl Prefetcher {
+    pub(in crate::plugin) fn begin_pass(&mut self) {
         self.places.truncate(std::mem::take(&mut self.passed));
     }
 
     /// Notes where the next agent is, and prefetches for one that is soon to come.
     #[inline(always)]
-    pub(super) fn pass(&mut self, place: Place, guides: &Guides) {
+    pub(in crate::plugin) fn pass(&mut self, place: Place, guides: &[Guide]) {
         if let Some(soon) = self.places.get(self.passed + PREFETCHED)
-            && let Some(slope) = guides.slopes.get(soon.guide as usize)
+            && let Some(guide) = guides.get(soon.guide as usize)
         {
-            slope.prefetch_steps(soon.cell);
+            guide.prefetch_steps(soon.cell);
         }
         match self.places.get_mut(self.passed) {
             Some(old) => *old = place,

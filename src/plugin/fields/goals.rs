@@ -1,32 +1,54 @@
 //! Finding each field's goals among the entities.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
+    ecs::{
+        entity::{EntityHashMap, EntityHashSet},
+        query::QueryData,
+        system::SystemParam,
+    },
     prelude::*,
 };
 
-use super::{
-    FieldLost, GoalOf, SameGoalsAs, SpawnOrder, Tile, claims::Claims, relations::GoalField,
-    roster::Roster,
-};
+use super::relations::GoalField;
 use crate::{
     board::{Obstacle, grid::Grid},
     field::{Goal, PlacedGoal},
+    plugin::{FieldLost, GoalOf, SameGoalsAs, SpawnOrder, Tile, entity_list::EntityList},
 };
 
+/// Who holds each exclusive goal. It is made afresh from what solid agents remember,
+/// so that a saved game need not hold it.
+#[derive(Resource, Default, PartialEq)]
+pub(in crate::plugin) struct Claims {
+    pub(in crate::plugin) taken_goals: EntityHashSet,
+    pub(in crate::plugin) goal_of_holder: EntityHashMap<Entity>,
+}
+
+impl Claims {
+    pub(in crate::plugin) fn is_taken(&self, goal: Entity) -> bool {
+        self.taken_goals.contains(&goal)
+    }
+
+    /// The exclusive goal that `agent` holds.
+    #[inline]
+    pub(in crate::plugin) fn held_by(&self, agent: Entity) -> Option<Entity> {
+        self.goal_of_holder.get(&agent).copied()
+    }
+}
+
 #[derive(QueryData)]
-pub(super) struct GoalEntity {
-    pub(super) entity: Entity,
-    pub(super) goal: &'static Goal,
-    pub(super) tile: &'static Tile,
-    pub(super) order: &'static SpawnOrder,
-    pub(super) field: GoalField,
+pub(in crate::plugin) struct GoalEntity {
+    pub(in crate::plugin) entity: Entity,
+    pub(in crate::plugin) goal: &'static Goal,
+    pub(in crate::plugin) tile: &'static Tile,
+    pub(in crate::plugin) order: &'static SpawnOrder,
+    pub(in crate::plugin) field: GoalField,
     obstacle: Option<&'static Obstacle>,
 }
 
 impl GoalEntityItem<'_, '_> {
     /// The goal on each of its tiles. Without a footprint that is one, on the board or not.
-    pub(super) fn placed(&self, grid: Grid) -> impl Iterator<Item = PlacedGoal> {
+    pub(in crate::plugin) fn placed(&self, grid: Grid) -> impl Iterator<Item = PlacedGoal> {
         let footprint = self.obstacle.map(|obstacle| grid.tiles_in(obstacle.area(self.tile.0)));
         let alone = footprint.is_none().then_some(self.tile.0);
         footprint.into_iter().flatten().chain(alone).map(|tile| self.goal.at(tile).of(self.entity))
@@ -34,7 +56,7 @@ impl GoalEntityItem<'_, '_> {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Goals<'w, 's> {
+pub(in crate::plugin) struct Goals<'w, 's> {
     goals: Query<'w, 's, GoalEntity>,
     changed: Query<
         'w,
@@ -58,20 +80,20 @@ pub(super) struct Goals<'w, 's> {
     wide: Query<'w, 's, Entity, (With<Goal>, With<Obstacle>)>,
     borrowers: Query<'w, 's, (Entity, Ref<'static, SameGoalsAs>)>,
     claims: Res<'w, Claims>,
-    rosters: Local<'s, [Roster; 5]>,
+    lists: Local<'s, [EntityList; 5]>,
     grid: Local<'s, Grid>,
 }
 
 impl Goals<'_, '_> {
     /// Whether any field's goals may have changed since this was last asked.
-    pub(super) fn have_changed(&mut self, grid: Grid) -> bool {
-        let rosters = &mut *self.rosters;
+    pub(in crate::plugin) fn have_changed(&mut self, grid: Grid) -> bool {
+        let lists = &mut *self.lists;
         let differences = [
-            rosters[0].call(self.all.iter()),
-            rosters[1].call(self.named.iter()),
-            rosters[2].call(self.lost.iter()),
-            rosters[3].call(self.wide.iter()),
-            rosters[4].call(self.borrowers.iter().map(|(entity, _)| entity)),
+            lists[0].refresh(self.all.iter()),
+            lists[1].refresh(self.named.iter()),
+            lists[2].refresh(self.lost.iter()),
+            lists[3].refresh(self.wide.iter()),
+            lists[4].refresh(self.borrowers.iter().map(|(entity, _)| entity)),
             std::mem::replace(&mut *self.grid, grid) != grid,
         ];
         differences.contains(&true)
@@ -81,7 +103,11 @@ impl Goals<'_, '_> {
     }
 
     /// The goals of each field that has any, in the order that they were spawned.
-    pub(super) fn by_field(&self, main: Entity, grid: Grid) -> EntityHashMap<Vec<PlacedGoal>> {
+    pub(in crate::plugin) fn by_field(
+        &self,
+        main: Entity,
+        grid: Grid,
+    ) -> EntityHashMap<Vec<PlacedGoal>> {
         let mut goals: Vec<_> =
             self.goals.iter().filter(|goal| !self.claims.is_taken(goal.entity)).collect();
         goals.sort_by_key(|goal| goal.order);

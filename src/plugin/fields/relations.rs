@@ -5,9 +5,9 @@ use bevy::{
     prelude::*,
 };
 
-use super::agent::start_afresh;
+use crate::plugin::agents::state::start_afresh;
 
-/// Makes an [`Agent`](super::Agent) follow the [`Field`](crate::field::Field) on this entity, in
+/// Makes an [`Agent`](crate::plugin::Agent) follow the [`Field`](crate::field::Field) on this entity, in
 /// place of the main one. Insert it again to switch fields, and remove it to go back.
 ///
 /// Each insertion starts the agent afresh, so to set it in every turn use `insert_if_neq`.
@@ -72,7 +72,7 @@ impl SameGoalsAs {
         self.field
     }
 
-    pub(super) fn source(self, main: Entity) -> Entity {
+    pub(in crate::plugin) fn source(self, main: Entity) -> Entity {
         self.field.unwrap_or(main)
     }
 }
@@ -120,14 +120,14 @@ fn note_loss(
 
 /// Which field an agent follows.
 #[derive(QueryData)]
-pub(super) struct AgentField {
+pub(in crate::plugin) struct AgentField {
     follows: Option<&'static Follows>,
     lost: Option<&'static FieldLost>,
 }
 
 impl AgentFieldItem<'_, '_> {
     #[inline]
-    pub(super) fn or(&self, main: Entity) -> Option<Entity> {
+    pub(in crate::plugin) fn or(&self, main: Entity) -> Option<Entity> {
         let unnamed = || self.lost.is_none_or(|lost| !lost.as_agent).then_some(main);
         self.follows.map(|follows| follows.0).or_else(unnamed)
     }
@@ -135,13 +135,13 @@ impl AgentFieldItem<'_, '_> {
 
 /// Which field a goal is one of.
 #[derive(QueryData)]
-pub(super) struct GoalField {
+pub(in crate::plugin) struct GoalField {
     goal_of: Option<&'static GoalOf>,
     lost: Option<&'static FieldLost>,
 }
 
 impl GoalFieldItem<'_, '_> {
-    pub(super) fn or(&self, main: Entity) -> Option<Entity> {
+    pub(in crate::plugin) fn or(&self, main: Entity) -> Option<Entity> {
         let unnamed = || self.lost.is_none_or(|lost| !lost.as_goal).then_some(main);
         self.goal_of.map(|goal_of| goal_of.0).or_else(unnamed)
     }

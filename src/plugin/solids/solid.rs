@@ -1,13 +1,12 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Tile;
-use crate::crowd::Memory;
+use crate::{crowd::Memory, plugin::Tile};
 
 /// Gives its entity a tile to itself. Solid agents never share one, swap, or cross diagonally.
 ///
 /// They make way for each other: one that rests steps aside for one that is passing through. An
-/// entity that is solid and no [`Agent`](super::Agent) stands its ground, and moves only when the
+/// entity that is solid and no [`Agent`](crate::plugin::Agent) stands its ground, and moves only when the
 /// game moves it.
 ///
 /// Fields do not see solid entities. To close a way so that routes go round, use an
@@ -25,8 +24,8 @@ pub struct Solid {
     priority: i16,
     immovable: bool,
     /// The tile of the exclusive goal that it rests at.
-    pub(super) claim: Option<Tile>,
-    pub(super) memory: Memory,
+    pub(in crate::plugin) claim: Option<Tile>,
+    pub(in crate::plugin) memory: Memory,
 }
 
 impl Solid {

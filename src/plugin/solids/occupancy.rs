@@ -2,16 +2,18 @@ use std::sync::OnceLock;
 
 use bevy::prelude::*;
 
-use super::{Solid, SpawnOrder, Tile, roster::Roster};
-use crate::board::{
-    Board,
-    grid::{Cell, Grid},
+use crate::{
+    board::{
+        Board,
+        grid::{Cell, Grid},
+    },
+    plugin::{Solid, SpawnOrder, Tile, entity_list::EntityList},
 };
 
 /// Which [`Solid`] entity is on each tile.
 ///
 /// It is brought up to date with the fields: in `PostUpdate`, at each part of a turn, and on
-/// [`update_fields`](super::GridflowCommands::update_fields). For agents that share tiles, query
+/// [`update_fields`](crate::plugin::GridflowCommands::update_fields). For agents that share tiles, query
 /// their [`Tile`]s.
 #[derive(Resource, Default, Reflect)]
 #[reflect(Resource, Default)]
@@ -59,15 +61,15 @@ impl std::fmt::Debug for Occupancy {
     }
 }
 
-pub(super) fn update(
+pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
     solids: Query<(Entity, &Tile, &SpawnOrder), With<Solid>>,
     moved: Query<(), (With<Solid>, Or<(Changed<Tile>, Changed<SpawnOrder>)>)>,
     mut occupancy: ResMut<Occupancy>,
-    mut roster: Local<Roster>,
+    mut present: Local<EntityList>,
 ) {
     let grid = board.map(|board| board.grid()).unwrap_or_default();
-    let regrouped = roster.call(solids.iter().map(|(entity, ..)| entity));
+    let regrouped = present.refresh(solids.iter().map(|(entity, ..)| entity));
     if grid == occupancy.grid && !regrouped && moved.iter().count() == 0 {
         return;
     }

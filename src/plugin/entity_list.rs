@@ -5,11 +5,11 @@ use bevy::prelude::*;
 /// Change detection sees neither one that is gone nor one that is back from being disabled, and a
 /// count misses one of each.
 #[derive(Default)]
-pub(super) struct Roster(Vec<Entity>);
+pub(super) struct EntityList(Vec<Entity>);
 
-impl Roster {
+impl EntityList {
     /// Returns whether `present` differs from last time, if only in its order.
-    pub(super) fn call(&mut self, present: impl Iterator<Item = Entity> + Clone) -> bool {
+    pub(super) fn refresh(&mut self, present: impl Iterator<Item = Entity> + Clone) -> bool {
         // Folding a query is several times as fast as stepping through it.
         let (count, same) = present.clone().fold((0, true), |(count, same), entity| {
             (count + 1, same & (self.0.get(count) == Some(&entity)))

@@ -1,0 +1,37 @@
+//! Agents: what guides each, its step, its state, and what the game is told.
+
+pub(super) mod agent;
+pub(super) mod destination;
+pub(super) mod events;
+pub(super) mod guides;
+mod judging;
+mod prefetch;
+pub(super) mod state;
+pub(super) mod stepping;
+
+use bevy::prelude::*;
+
+use super::{
+    Agent, AgentState, Destination, Turn,
+    schedule::{MoveSystems, UpdateFields, UpdateSystems},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<(Agent, AgentState, Destination)>()
+        .init_resource::<destination::DestinationFields>()
+        .init_resource::<events::PendingEvents>()
+        .init_resource::<state::MissedGoals>()
+        .init_resource::<judging::UpdatesAtStep>()
+        .add_systems(UpdateFields, state::withdraw_arrivals.in_set(UpdateSystems::States))
+        .add_systems(
+            Turn,
+            (
+                (events::find_observers, destination::update, judging::note_updates)
+                    .chain()
+                    .in_set(MoveSystems::PrepareGuides),
+                stepping::step_sharing.in_set(MoveSystems::StepSharing),
+                (destination::update, judging::judge).chain().in_set(MoveSystems::SetStates),
+                events::trigger.in_set(MoveSystems::TriggerEvents),
+            ),
+        );
+}

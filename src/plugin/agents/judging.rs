@@ -1,0 +1,103 @@
+//! Saying how things stand with each agent after the move.
+
+use bevy::prelude::*;
+
+use super::{
+    agent::Outcome,
+    events::{AgentEvent, PendingEvents},
+    guides::{GuideSources, Heading},
+    prefetch::Prefetcher,
+    state::StateWriter,
+};
+use crate::{
+    board::grid::Cell,
+    crowd::Guide,
+    field::distance::FAR,
+    plugin::{
+        Agent, AgentArrived, AgentLostRoute, AgentState, SpawnOrder, Tile,
+        fields::{goals::Claims, update::FieldUpdates},
+    },
+};
+
+/// The count of [`FieldUpdates`] when agents last stepped.
+#[derive(Resource, Default)]
+pub(super) struct UpdatesAtStep(u64);
+
+pub(super) fn judge(
+    sources: GuideSources,
+    claims: Res<Claims>,
+    updates: Res<FieldUpdates>,
+    at_step: Res<UpdatesAtStep>,
+    mut agents: Query<(&mut Agent, StateWriter, Entity)>,
+    details: Query<(&Tile, &SpawnOrder, Heading)>,
+    mut events: ResMut<PendingEvents>,
+    mut doubtful: Local<Vec<Entity>>,
+    mut prefetcher: Local<Prefetcher>,
+) {
+    // If so, what the step found out about an agent still holds, and its guide need not be read.
+    let fields_held = updates.0 == at_step.0;
+    agents.iter_mut().fold(
+        (),
+        #[inline(always)]
+        |(), (mut agent, mut state, entity)| {
+            let agent = agent.bypass_change_detection();
+            if std::mem::take(&mut agent.mid_route) && fields_held {
+                agent.unjudged = false;
+                state.replace(on_the_way(agent.last_turn));
+            } else {
+                doubtful.push(entity);
+            }
+        },
+    );
+
+    let guides = sources.guides();
+    prefetcher.begin_pass();
+    for entity in doubtful.drain(..) {
+        let (Ok((mut agent, mut state, ..)), Ok((&Tile(tile), &order, heading))) =
+            (agents.get_mut(entity), details.get(entity))
+        else {
+            continue;
+        };
+        let (place, held) = (guides.place(&heading, tile), claims.held_by(entity));
+        let now = match place {
+            _ if held.is_some() => AgentState::Arrived,
+            Some((place, guide)) => {
+                prefetcher.pass(place, &guides.guides);
+                state_on(guide, place.cell, agent.last_turn)
+            }
+            None => AgentState::NoRoute,
+        };
+        let stepped = std::mem::take(&mut agent.bypass_change_detection().unjudged);
+        if state.replace(now) == now && !(stepped && now == AgentState::Arrived) {
+            continue;
+        }
+        if now == AgentState::NoRoute && events.losses_observed {
+            events.push(order, AgentEvent::LostRoute(AgentLostRoute { entity, tile }));
+        } else if now == AgentState::Arrived
+            && (events.arrivals_observed || agent.despawns_on_arrival())
+        {
+            let goal = held.or_else(|| place?.1.field()?.goal_at(tile)?.entity());
+            events.push(order, AgentEvent::Arrived(AgentArrived { entity, tile, goal }));
+        }
+    }
+}
+
+pub(super) fn note_updates(updates: Res<FieldUpdates>, mut at_step: ResMut<UpdatesAtStep>) {
+    at_step.0 = updates.0;
+}
+
+#[inline]
+fn state_on(guide: &Guide, cell: Cell, last_turn: Outcome) -> AgentState {
+    if guide.distance(cell) == FAR && guide.next_cell(cell).is_none() {
+        AgentState::NoRoute
+    } else if guide.is_arrival(cell) {
+        AgentState::Arrived
+    } else {
+        on_the_way(last_turn)
+    }
+}
+
+#[inline]
+fn on_the_way(last_turn: Outcome) -> AgentState {
+    if last_turn == Outcome::Stood { AgentState::Waiting } else { AgentState::Moving }
+}

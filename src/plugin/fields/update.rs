@@ -1,0 +1,141 @@
+//! Keeping every field current, in parallel.
+
+use bevy::{
+    ecs::entity::{EntityHashMap, EntityHashSet},
+    platform::time::Instant,
+    prelude::*,
+    tasks::ComputeTaskPool,
+};
+
+use super::{derived::Derivation, goals::Goals, main_field::Main};
+use crate::{
+    board::Board,
+    field::{Field, FieldUpdate, Influences},
+    plugin::{FieldError, Flee, KeepAway, diagnostics::Work},
+};
+
+/// How many times any field has been repaired or flooded.
+#[derive(Resource, Default)]
+pub(in crate::plugin) struct FieldUpdates(pub(in crate::plugin) u64);
+
+/// Stands in for the board when there is none, so that fields are empty and not stale.
+pub(in crate::plugin) struct NoBoard(pub(in crate::plugin) Board);
+
+impl Default for NoBoard {
+    fn default() -> Self {
+        Self(Board::new(0, 0))
+    }
+}
+
+struct Waiting<'a> {
+    entity: Entity,
+    field: Mut<'a, Field>,
+    derivation: Derivation,
+    error: Option<FieldError>,
+}
+
+pub(in crate::plugin) fn update(
+    board: Option<Res<Board>>,
+    no_board: Local<NoBoard>,
+    main: Res<Main>,
+    mut goals: Goals,
+    mut fields: Query<(Entity, &mut Field, Option<&Flee>, Option<&KeepAway>, Option<&FieldError>)>,
+    mut updates: ResMut<FieldUpdates>,
+    mut work: ResMut<Work>,
+    mut commands: Commands,
+) {
+    let board = board.as_deref().unwrap_or(&no_board.0);
+    let mut waiting: Vec<_> = fields
+        .iter_mut()
+        .map(|(entity, field, flee, keep_away, error)| {
+            let derivation = Derivation {
+                flee: flee.copied(),
+                keep_away: keep_away.copied(),
+                main: main.entity,
+            };
+            Waiting { entity, field, derivation, error: error.copied() }
+        })
+        .collect();
+
+    // A system does not see its own changes, so a changed field is one that the game touched.
+    if goals.have_changed(board.grid())
+        || main.is_changed()
+        || waiting.iter().any(|next| next.field.is_changed())
+    {
+        let mut lists = goals.by_field(main.entity, board.grid());
+        for next in &mut waiting {
+            next.field
+                .bypass_change_detection()
+                .set_goals(lists.remove(&next.entity).unwrap_or_default());
+        }
+    }
+
+    // In waves, each of the fields whose sources are done.
+    let mut done = EntityHashMap::<Mut<Field>>::new();
+    while !waiting.is_empty() {
+        let undone: EntityHashSet = waiting.iter().map(|next| next.entity).collect();
+        let is_ready =
+            |next: &mut Waiting| next.derivation.sources().all(|source| !undone.contains(&source));
+        let mut wave: Vec<_> = waiting.extract_if(.., is_ready).collect();
+        let cyclic = wave.is_empty();
+        if cyclic {
+            wave.append(&mut waiting);
+        }
+        let mut stale = Vec::new();
+        for next in &mut wave {
+            let missing = next.derivation.sources().any(|source| !done.contains_key(&source));
+            let error = missing.then_some(if cyclic {
+                FieldError::Cycle
+            } else {
+                FieldError::MissingSource
+            });
+            report(next, error, &mut commands);
+            let influences =
+                next.derivation.influences(|source| done.get(&source).map(|field| &**field));
+            if !next.field.is_current(board, influences) {
+                stale.push((&mut *next.field, influences));
+            }
+        }
+        updates.0 += stale.len() as u64;
+        update_in_parallel(board, stale, &mut work);
+        done.extend(wave.into_iter().map(|next| (next.entity, next.field)));
+    }
+}
+
+fn report(field: &Waiting, error: Option<FieldError>, commands: &mut Commands) {
+    match error {
+        _ if error == field.error => {}
+        Some(error) => {
+            error!("field {} is incomplete: {error}", field.entity);
+            commands.entity(field.entity).try_insert(error);
+        }
+        None => drop(commands.entity(field.entity).try_remove::<FieldError>()),
+    }
+}
+
+pub(in crate::plugin) fn update_in_parallel(
+    board: &Board,
+    mut fields: Vec<(&mut Field, Influences)>,
+    work: &mut Work,
+) {
+    /// Enough batches that threads which finish early find more to do.
+    const BATCHES_PER_THREAD: usize = 4;
+    if fields.is_empty() {
+        return;
+    }
+    let start = Instant::now();
+    let update = |batch: &mut [(&mut Field, Influences)]| -> Vec<FieldUpdate> {
+        batch.iter_mut().map(|(field, influences)| field.update_with(board, *influences)).collect()
+    };
+    let updates = match ComputeTaskPool::try_get().filter(|_| fields.len() > 1) {
+        Some(pool) => {
+            let size = fields.len().div_ceil(pool.thread_num().max(1) * BATCHES_PER_THREAD);
+            pool.scope(|scope| {
+                fields.chunks_mut(size).for_each(|batch| scope.spawn(async move { update(batch) }))
+            })
+        }
+        None => vec![update(&mut fields)],
+    };
+    updates.into_iter().flatten().for_each(|update| work.count(update));
+    work.field_time += start.elapsed();
+}
