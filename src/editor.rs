@@ -11,10 +11,12 @@ mod host;
 mod lens;
 mod overlays;
 mod panel;
+mod pass;
 mod pieces;
 mod reshape;
 mod shapes;
 mod shortcuts;
+mod style;
 #[cfg(test)]
 mod tests;
 mod tools;

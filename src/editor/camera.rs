@@ -6,9 +6,13 @@ use bevy::{
     prelude::*,
     window::{PrimaryWindow, WindowRef},
 };
-use bevy_egui::egui::{self, Pos2};
+use bevy_egui::egui;
 
-use super::{Editor, EditorCamera, lens::Lens, workbench::Workbench};
+use super::{
+    Editor, EditorCamera,
+    lens::Lens,
+    workbench::{Motion, Workbench},
+};
 use crate::board::{Board, BoardLayout};
 
 #[derive(SystemParam)]
@@ -88,23 +92,6 @@ pub(super) fn insets(In(pixels_per_point): In<f32>, cameras: Cameras) -> Vec<egu
 
 pub(super) fn lens(In(pixels_per_point): In<f32>, cameras: Cameras) -> Option<Lens> {
     cameras.lens(pixels_per_point)
-}
-
-/// What the user has asked of the camera.
-#[derive(Default)]
-pub(super) struct Steering {
-    /// Keep the whole board in view, until the user pans or zooms.
-    pub(super) fitting: bool,
-    pub(super) motion: Option<Motion>,
-    pub(super) pixels_per_point: f32,
-}
-
-/// Brings what is seen at `from` to `to`, and magnifies round it.
-#[derive(Clone, Copy)]
-pub(super) struct Motion {
-    pub(super) from: Pos2,
-    pub(super) to: Pos2,
-    pub(super) zoom: f32,
 }
 
 pub(super) fn steer(

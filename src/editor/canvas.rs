@@ -5,7 +5,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, PointerButton};
 
-use super::{camera::Motion, lens::Lens, tools::Tool, workbench::Workbench};
+use super::{
+    lens::Lens,
+    workbench::{Motion, Tool, Workbench},
+};
 use crate::board::Board;
 
 impl Workbench {

@@ -1,96 +1,20 @@
 //! Opening and saving, and never losing unsaved work on the way.
 
-use std::{
-    fmt::Display,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use bevy::{ecs::message::MessageCursor, prelude::*};
+use bevy::prelude::*;
 use bevy_egui::egui;
-use egui_file_dialog::{DialogMode, DialogState, FileDialog};
+use egui_file_dialog::{DialogMode, DialogState};
 
-use super::{Editor, panel, workbench::Workbench};
+use super::{
+    Editor, style,
+    workbench::{EXTENSION, Notice, Request, Workbench},
+};
 use crate::{
     board::{Board, Terrains},
     level::{Level, LevelError},
     plugin::{ActiveLevel, GridflowCommands, LevelSource},
 };
-
-const EXTENSION: &str = "level.ron";
-
-/// Something that would drop the present level.
-pub(super) enum Request {
-    New(UVec2),
-    /// A level that has been read already, so that nobody discards work for a broken file.
-    Open {
-        level: Box<Level>,
-        path: Option<PathBuf>,
-    },
-    Reload,
-    Quit,
-}
-
-pub(super) enum Notice {
-    Done(String),
-    Failed(String),
-}
-
-#[derive(Default)]
-pub(super) struct Files {
-    pub(super) asset_root: Option<PathBuf>,
-    /// The file that the level came from or was saved to.
-    pub(super) path: Option<PathBuf>,
-    pub(super) notice: Option<Notice>,
-    /// Waits for the user to say what becomes of unsaved changes.
-    pub(super) question: Option<Request>,
-    /// Waits for the user to choose where to save them.
-    after_saving: Option<Request>,
-    dialog: Option<Box<FileDialog>>,
-    /// What was last saved, to tell the reload that it causes from someone else's change.
-    own_save: Option<Level>,
-    holds_source: bool,
-    loads_seen: u64,
-    drops_read: MessageCursor<FileDragAndDrop>,
-}
-
-impl Files {
-    pub(super) fn is_asking(&self) -> bool {
-        self.question.is_some() || self.dialog.is_some()
-    }
-
-    pub(super) fn name(&self) -> String {
-        self.path
-            .as_deref()
-            .and_then(Path::file_name)
-            .map_or("Untitled".into(), |name| name.to_string_lossy().into())
-    }
-
-    pub(super) fn fail(&mut self, cause: impl Display) {
-        self.notice = Some(Notice::Failed(cause.to_string()));
-    }
-
-    pub(super) fn choose_file_to_open(&mut self) {
-        self.new_dialog().pick_file();
-    }
-
-    pub(super) fn choose_file_to_save(&mut self, then: Option<Request>) {
-        self.after_saving = then;
-        self.new_dialog().save_file();
-    }
-
-    fn new_dialog(&mut self) -> &mut FileDialog {
-        let name = self.name();
-        let stem = name.split('.').next().filter(|_| self.path.is_some()).unwrap_or("untitled");
-        let mut dialog = FileDialog::new()
-            .default_file_name(&format!("{stem}.{EXTENSION}"))
-            .anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO);
-        let folder = self.path.as_deref().and_then(Path::parent).or(self.asset_root.as_deref());
-        if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
-            dialog = dialog.initial_directory(folder.into());
-        }
-        self.dialog.insert(Box::new(dialog))
-    }
-}
 
 impl Workbench {
     /// Does `request`, or asks first if that would lose anything.
@@ -236,7 +160,7 @@ impl Workbench {
         let Some(mut dialog) = self.files.dialog.take() else { return };
         // A dialog takes the style of the whole context, which is the game's.
         let game_style = context.global_style();
-        context.global_style_mut(panel::set_style);
+        context.global_style_mut(style::apply);
         dialog.update(context);
         context.set_global_style(game_style);
         match (dialog.take_picked(), dialog.mode()) {

@@ -12,7 +12,10 @@ use bevy_egui::{
 };
 
 use super::{
-    Editor, Options, camera, files::Request, lens::Lens, tools::Tool, workbench::Workbench,
+    Editor, Options, camera,
+    lens::Lens,
+    pass,
+    workbench::{Request, Tool, Workbench},
 };
 use crate::{plugin::LevelLoaded, view::BoardView};
 
@@ -181,16 +184,5 @@ fn show(world: &mut World) {
         .layer_id(egui::LayerId::background())
         .max_rect(area.unwrap_or(context.viewport_rect()));
     let mut ui = egui::Ui::new(context, "gridflow editor".into(), window);
-    frame(&mut ui, world, lens);
-}
-
-/// One pass of the whole editor.
-pub(super) fn frame(ui: &mut egui::Ui, world: &mut World, lens: Option<Lens>) {
-    world.try_resource_scope(|world, mut bench: Mut<Workbench>| {
-        bench.show(ui, world, lens);
-        if let Some(mut editor) = world.get_resource_mut::<Editor>() {
-            editor.unsaved = bench.history.has_unsaved();
-            editor.has_keyboard = bench.keys_are_taken(ui.ctx());
-        }
-    });
+    pass::run(&mut ui, world, lens);
 }

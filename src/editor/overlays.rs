@@ -1,17 +1,16 @@
 //! What the editor draws over the board. Only what is in sight is worked out.
 
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Shape};
 
 use super::{
     lens::{Lens, Spot},
     shapes,
-    tools::{Stroke, Tool},
-    workbench::Workbench,
+    workbench::{Stroke, Tool, Workbench},
 };
 use crate::{
-    board::{Board, Revision},
-    field::{Field, Pathfinder},
+    board::Board,
+    field::Field,
     plugin::{ActiveLevel, Agent, Destination, Follows, MainField, Tile},
     view::BoardView,
 };
@@ -23,38 +22,6 @@ const INK: Color32 = Color32::from_rgb(10, 12, 20);
 const ROUTE: Color32 = Color32::from_rgb(255, 250, 235);
 const SELECTION: Color32 = Color32::from_rgb(255, 170, 60);
 const WARNING: Color32 = Color32::from_rgb(255, 110, 70);
-
-pub(super) struct Overlays {
-    pub(super) numbers: bool,
-    pub(super) arrows: bool,
-    pub(super) chokepoints: bool,
-    pub(super) cursor_route: bool,
-    pub(super) wave: bool,
-    found: Option<Chokepoints>,
-    pathfinder: Pathfinder,
-}
-
-impl Default for Overlays {
-    fn default() -> Self {
-        Self {
-            numbers: false,
-            arrows: false,
-            chokepoints: false,
-            cursor_route: true,
-            wave: false,
-            found: None,
-            pathfinder: default(),
-        }
-    }
-}
-
-struct Chokepoints {
-    tiles: Vec<IVec2>,
-    revisions: [Revision; 2],
-    starts: Vec<IVec2>,
-    /// Finding them takes the whole board, so on a large one they are allowed to lag.
-    keep_until: Instant,
-}
 
 struct Sheet<'a> {
     painter: &'a Painter,
@@ -187,30 +154,6 @@ fn starts_of(world: &mut World, field: Entity) -> Vec<IVec2> {
     let starts = starts.filter(|start| start.field() == name && (is_main || name.is_some()));
     let starts: Vec<_> = starts.map(|start| start.tile()).collect();
     if starts.is_empty() { agents.map(|(tile, _)| tile.0).collect() } else { starts }
-}
-
-impl Overlays {
-    fn find_chokepoints(&mut self, board: &Board, field: &Field, starts: Vec<IVec2>) -> &[IVec2] {
-        /// They take at most one part in this many of the time.
-        const RESTRAINT: u32 = 10;
-        let (revisions, now) = ([board.revision(), field.revision()], Instant::now());
-        self.found.take_if(|found| {
-            now >= found.keep_until && (found.revisions != revisions || found.starts != starts)
-        });
-        let found = self.found.get_or_insert_with(|| {
-            let tiles = field.chokepoints(board, starts.iter().copied());
-            let took = now.elapsed();
-            Chokepoints { tiles, revisions, starts, keep_until: now + took * RESTRAINT }
-        });
-        &found.tiles
-    }
-
-    fn pathfinder(&mut self, field: &Field) -> &mut Pathfinder {
-        if self.pathfinder.movement() != field.movement() {
-            self.pathfinder = Pathfinder::new(field.movement().clone());
-        }
-        &mut self.pathfinder
-    }
 }
 
 impl Sheet<'_> {

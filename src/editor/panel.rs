@@ -12,44 +12,17 @@ mod widgets;
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use super::workbench::Workbench;
-pub(super) use widgets::set_style;
+use super::{
+    style,
+    workbench::{Tab, Workbench},
+};
 
 const WIDTH: f32 = 300.0;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
-    #[default]
-    Draw,
-    Field,
-    Show,
-    Board,
-}
-
-/// What has been chosen or typed in the panel, and not yet acted on.
-pub(super) struct Forms {
-    tab: Tab,
-    pub(super) size: UVec2,
-    /// The board's size when `size` was last taken from it.
-    size_seen: UVec2,
-    generator: board_tab::GeneratorForm,
-}
-
-impl Default for Forms {
-    fn default() -> Self {
-        Self {
-            tab: default(),
-            size: UVec2::new(41, 29),
-            size_seen: default(),
-            generator: default(),
-        }
-    }
-}
-
 pub(super) fn show(bench: &mut Workbench, ui: &mut egui::Ui, world: &mut World) {
     board_tab::follow_size(&mut bench.forms, world);
-    widgets::set_style(ui.style_mut());
-    let frame = egui::Frame::new().fill(widgets::PANEL).inner_margin(12);
+    style::apply(ui.style_mut());
+    let frame = egui::Frame::new().fill(style::PANEL).inner_margin(12);
     egui::Panel::right("gridflow panel").exact_size(WIDTH).resizable(false).frame(frame).show(
         ui,
         |ui| {

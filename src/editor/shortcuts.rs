@@ -4,9 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
 use super::{
-    files::Request,
-    tools::{Kit, TOOLS},
-    workbench::Workbench,
+    tools::TOOLS,
+    workbench::{Kit, Request, Workbench},
 };
 use crate::plugin::{ActiveLevel, Turns};
 

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::{Harness, kittest::Queryable};
 
-use super::{host, lens::Lens, workbench::Workbench};
+use super::{lens::Lens, pass, workbench::Workbench};
 use crate::prelude::*;
 
 const WINDOW: egui::Vec2 = egui::vec2(1280.0, 720.0);
@@ -36,7 +36,7 @@ impl Designer {
         let frame = |ui: &mut egui::Ui, app: &mut App| {
             app.update();
             let lens = lens(app.world());
-            host::frame(ui, app.world_mut(), Some(lens));
+            pass::run(ui, app.world_mut(), Some(lens));
         };
         Self(Harness::builder().with_size(WINDOW).build_ui_state(frame, app))
     }

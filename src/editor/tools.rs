@@ -7,30 +7,13 @@ use super::{
     change::{Change, Part},
     pieces::{self, Piece},
     shapes,
-    workbench::Workbench,
+    workbench::{Stroke, Tool, Workbench},
 };
 use crate::{
     board::{Board, Link, Terrain},
-    field::Goal,
-    level::{LevelGoal, LevelStart},
+    level::LevelGoal,
     plugin::ActiveLevel,
 };
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Tool {
-    #[default]
-    Brush,
-    Line,
-    Rectangle,
-    Fill,
-    Eraser,
-    Picker,
-    Goal,
-    Agent,
-    Link,
-    Select,
-    Hand,
-}
 
 pub(super) struct ToolInfo {
     pub(super) tool: Tool,
@@ -61,48 +44,6 @@ pub(super) const TOOLS: [ToolInfo; 11] = [
     info(Tool::Select, "Select", Key::V, "Click an agent to inspect it. Drag anything to move it."),
     info(Tool::Hand, "Hand", Key::H, "Leaves the mouse to the game, or pans the camera."),
 ];
-
-/// The options of the tools.
-pub(super) struct Kit {
-    pub(super) terrain: Terrain,
-    pub(super) brush_size: u32,
-    pub(super) filled: bool,
-    pub(super) goal: Goal,
-    pub(super) start: LevelStart,
-    /// For the goals and agents that are placed. Empty for none.
-    pub(super) name: String,
-    pub(super) two_way: bool,
-    pub(super) link_cost: u8,
-}
-
-impl Kit {
-    pub(super) const LARGEST_BRUSH: u32 = 32;
-}
-
-impl Default for Kit {
-    fn default() -> Self {
-        Self {
-            terrain: Terrain::WALL,
-            brush_size: 1,
-            filled: false,
-            goal: Goal::default(),
-            start: LevelStart::new(IVec2::ZERO),
-            name: String::new(),
-            two_way: true,
-            link_cost: 1,
-        }
-    }
-}
-
-/// From a press on the board to its release.
-pub(super) struct Stroke {
-    pub(super) tool: Tool,
-    /// It is made with the right button.
-    pub(super) erases: bool,
-    pub(super) from: IVec2,
-    pub(super) to: IVec2,
-    pub(super) carried: Option<Piece>,
-}
 
 impl Workbench {
     pub(super) fn press(&mut self, world: &mut World, tile: IVec2, erases: bool) {

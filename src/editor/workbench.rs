@@ -1,18 +1,24 @@
-//! All that the editor remembers, and the order of one pass.
+//! All that the editor remembers between frames. It imports none of the code that acts on it.
+
+mod camera;
+mod files;
+mod forms;
+mod overlays;
+mod tools;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 
+pub(super) use camera::Motion;
+pub(super) use files::{EXTENSION, Notice, Request};
+pub(super) use forms::{Forms, GeneratorKind, Tab};
+pub(super) use tools::{Kit, Stroke, Tool};
+
+use self::{camera::Steering, files::Files, overlays::Overlays};
 use super::{
     Options,
-    camera::Steering,
     change::{Change, Part},
-    files::Files,
     history::History,
-    lens::Lens,
-    overlays::Overlays,
-    panel::{self, Forms},
-    tools::{Kit, Stroke, Tool},
 };
 use crate::{
     field::Field,
@@ -59,41 +65,6 @@ impl Workbench {
             hovered: None,
             selected: None,
             shelved_view: None,
-        }
-    }
-
-    pub(super) fn show(&mut self, ui: &mut egui::Ui, world: &mut World, lens: Option<Lens>) {
-        self.follow_loads(world);
-        // A click that closes a menu is not for the board, and by the end of the panel it has closed.
-        let menu_was_open = egui::Popup::is_any_open(ui.ctx());
-        if !self.keys_are_taken(ui.ctx()) {
-            self.take_shortcuts(ui.ctx(), world);
-        }
-        panel::show(self, ui, world);
-        self.show_dialogs(ui.ctx(), world);
-
-        self.board_area = ui.available_rect_before_wrap();
-        self.steering.pixels_per_point = ui.pixels_per_point();
-        self.hovered = None;
-        if let Some(lens) = lens {
-            if !menu_was_open {
-                self.take_pointer(ui.ctx(), world, lens);
-            } else if ui
-                .input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed()))
-                .is_some_and(|at| self.is_on_board(ui.ctx(), at))
-            {
-                // egui closes a menu on a click, and not on a drag.
-                egui::Popup::close_all(ui.ctx());
-            }
-            self.draw_overlays(
-                &ui.painter_at(self.board_area.intersect(lens.viewport())),
-                world,
-                lens,
-            );
-        }
-        // Dragging a slider is one step too.
-        if self.stroke.is_none() && !ui.input(|input| input.pointer.any_down()) {
-            self.history.commit();
         }
     }
 

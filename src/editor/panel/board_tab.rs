@@ -3,45 +3,14 @@
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Button, Ui};
 
-use super::{Forms, widgets};
+use super::widgets;
 use crate::{
     board::Board,
-    editor::{shortcuts::Action, workbench::Workbench},
-    level::Generator,
+    editor::{
+        shortcuts::Action,
+        workbench::{Forms, GeneratorKind, Workbench},
+    },
 };
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Walls,
-    Maze,
-    Caves,
-    Rooms,
-}
-
-pub(super) struct GeneratorForm {
-    kind: Kind,
-    density: f32,
-    loops: f32,
-    seed: u32,
-}
-
-impl Default for GeneratorForm {
-    fn default() -> Self {
-        Self { kind: Kind::Maze, density: 0.25, loops: 0.3, seed: 1 }
-    }
-}
-
-impl GeneratorForm {
-    fn generator(&self) -> Generator {
-        match self.kind {
-            Kind::Walls => Generator::random_walls(self.density),
-            Kind::Maze => Generator::maze().with_loops(self.loops),
-            Kind::Caves => Generator::caves(),
-            Kind::Rooms => Generator::rooms(),
-        }
-        .with_seed(self.seed.into())
-    }
-}
 
 /// Fills in the size again whenever the board gets another.
 pub(super) fn follow_size(forms: &mut Forms, world: &World) {
@@ -76,16 +45,16 @@ pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
         ui,
         &mut form.kind,
         &[
-            (Kind::Walls, "Walls"),
-            (Kind::Maze, "Maze"),
-            (Kind::Caves, "Caves"),
-            (Kind::Rooms, "Rooms"),
+            (GeneratorKind::Walls, "Walls"),
+            (GeneratorKind::Maze, "Maze"),
+            (GeneratorKind::Caves, "Caves"),
+            (GeneratorKind::Rooms, "Rooms"),
         ],
     );
     let share = match form.kind {
-        Kind::Walls => Some((&mut form.density, "Density")),
-        Kind::Maze => Some((&mut form.loops, "Loops")),
-        Kind::Caves | Kind::Rooms => None,
+        GeneratorKind::Walls => Some((&mut form.density, "Density")),
+        GeneratorKind::Maze => Some((&mut form.loops, "Loops")),
+        GeneratorKind::Caves | GeneratorKind::Rooms => None,
     };
     if let Some((share, name)) = share {
         widgets::row(ui, name, |ui| ui.add(egui::Slider::new(share, 0.0..=1.0).fixed_decimals(2)));

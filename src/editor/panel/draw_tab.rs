@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     editor::{
-        tools::{Kit, TOOLS, Tool},
-        workbench::Workbench,
+        tools::TOOLS,
+        workbench::{Kit, Tool, Workbench},
     },
     field::Goal,
 };

@@ -5,7 +5,10 @@ use bevy_egui::egui::{self, Ui};
 
 use super::widgets::{self, Swatch};
 use crate::{
-    editor::workbench::{Workbench, unused_field_name},
+    editor::{
+        style,
+        workbench::{Workbench, unused_field_name},
+    },
     field::{CornerRule, Field, Movement, Neighborhood},
     level::LevelField,
     plugin::{FieldError, GridflowCommands, MainField},
@@ -16,7 +19,7 @@ pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
     chooser(bench, ui, world);
     let Some(entity) = bench.field(world) else { return };
     if let Some(error) = world.get::<FieldError>(entity) {
-        ui.colored_label(widgets::ERROR, format!("Incomplete: {error}."));
+        ui.colored_label(style::ERROR, format!("Incomplete: {error}."));
     }
     let Some(field) = world.get::<Field>(entity) else { return };
     let mut max_distance = field.max_distance();

@@ -3,9 +3,13 @@
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
-use super::widgets::{self, ACCENT, AMBER, ERROR};
+use super::widgets;
 use crate::{
-    editor::{files::Notice, shortcuts::Action, workbench::Workbench},
+    editor::{
+        shortcuts::Action,
+        style::{ACCENT, AMBER, ERROR},
+        workbench::{Notice, Workbench},
+    },
     plugin::{LevelSource, Turns},
 };
 

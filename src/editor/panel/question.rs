@@ -4,7 +4,10 @@ use bevy::prelude::World;
 use bevy_egui::egui::{self, Button, Ui};
 
 use super::widgets;
-use crate::editor::{files::Request, workbench::Workbench};
+use crate::editor::{
+    style,
+    workbench::{Request, Workbench},
+};
 
 #[derive(Clone, Copy)]
 enum Answer {
@@ -26,9 +29,9 @@ pub(super) fn show(bench: &mut Workbench, ui: &Ui, world: &mut World) {
             &[(Answer::Save, "Save"), (Answer::Discard, "Discard"), (Answer::Cancel, "Cancel")],
         ),
     };
-    let frame = egui::Frame::popup(ui.style()).fill(widgets::PANEL).inner_margin(16);
+    let frame = egui::Frame::popup(ui.style()).fill(style::PANEL).inner_margin(16);
     let modal = egui::Modal::new("gridflow question".into()).frame(frame).show(ui.ctx(), |ui| {
-        widgets::set_style(ui.style_mut());
+        style::apply(ui.style_mut());
         ui.set_width(300.0);
         ui.heading("Unsaved changes");
         ui.label(text);

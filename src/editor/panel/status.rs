@@ -9,11 +9,14 @@ use egui_plot::{Line, Plot, PlotPoints};
 
 use super::{
     field_tab,
-    widgets::{self, ACCENT, AMBER, DIM, Swatch},
+    widgets::{self, Swatch},
 };
 use crate::{
     board::Board,
-    editor::workbench::Workbench,
+    editor::{
+        style::{ACCENT, AMBER, DIM},
+        workbench::Workbench,
+    },
     field::Field,
     plugin::{
         Agent, AgentState, Destination, Follows, GridflowDiagnosticsPlugin, Solid, Tile, Turns,

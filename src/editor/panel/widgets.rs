@@ -1,47 +1,14 @@
-//! The panel's look, and the pieces that its parts share.
+//! The widgets that the panel's tabs share.
 
 use bevy::prelude::{Color, ColorToPacked, World};
 use bevy_egui::egui::{self, Button, Color32, Response, RichText, Ui};
 
 use crate::{
     board::{Board, Terrain, Terrains},
-    editor::{shortcuts::Action, workbench::Workbench},
+    editor::{shortcuts::Action, style::DIM, workbench::Workbench},
 };
 
-pub(super) const PANEL: Color32 = Color32::from_rgb(23, 26, 37);
-pub(super) const ACCENT: Color32 = Color32::from_rgb(84, 208, 176);
-pub(super) const AMBER: Color32 = Color32::from_rgb(255, 190, 90);
-pub(super) const ERROR: Color32 = Color32::from_rgb(255, 138, 118);
-pub(super) const DIM: Color32 = Color32::from_rgb(140, 148, 172);
 const ROW_HEIGHT: f32 = 24.0;
-
-/// For the editor's own `Ui` alone, so that the game's windows keep their look.
-pub(in crate::editor) fn set_style(style: &mut egui::Style) {
-    style.spacing.item_spacing = egui::vec2(5.0, 5.0);
-    style.spacing.button_padding = egui::vec2(7.0, 3.0);
-    style.spacing.slider_width = 140.0;
-    style.interaction.selectable_labels = false;
-    let visuals = &mut style.visuals;
-    *visuals = egui::Visuals::dark();
-    visuals.selection.bg_fill = Color32::from_rgb(28, 104, 96);
-    visuals.selection.stroke.color = Color32::WHITE;
-    visuals.extreme_bg_color = Color32::from_rgb(14, 16, 24);
-    (visuals.window_fill, visuals.panel_fill) = (PANEL, PANEL);
-    visuals.slider_trailing_fill = true;
-    let widgets = &mut visuals.widgets;
-    widgets.noninteractive.fg_stroke.color = Color32::from_rgb(205, 211, 226);
-    widgets.noninteractive.bg_stroke.color = Color32::from_rgb(44, 50, 68);
-    widgets.inactive.fg_stroke.color = Color32::from_rgb(218, 223, 235);
-    for (widget, lightness) in [
-        (&mut widgets.inactive, 0),
-        (&mut widgets.hovered, 16),
-        (&mut widgets.active, 28),
-        (&mut widgets.open, 16),
-    ] {
-        let fill = Color32::from_rgb(41 + lightness, 47 + lightness, 65 + lightness);
-        (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, 3.into());
-    }
-}
 
 pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(5.0);

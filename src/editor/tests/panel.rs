@@ -1,5 +1,5 @@
 use super::*;
-use crate::editor::tools::Tool;
+use crate::editor::workbench::Tool;
 
 fn agent_tile(designer: &mut Designer) -> IVec2 {
     let world = designer.world();

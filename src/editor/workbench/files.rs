@@ -1,0 +1,88 @@
+//! The level's file, and the dialogs and questions about it that are open.
+
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
+
+use bevy::{ecs::message::MessageCursor, prelude::*};
+use bevy_egui::egui;
+use egui_file_dialog::FileDialog;
+
+use crate::level::Level;
+
+pub(in crate::editor) const EXTENSION: &str = "level.ron";
+
+/// Something that would drop the present level.
+pub(in crate::editor) enum Request {
+    New(UVec2),
+    /// A level that has been read already, so that nobody discards work for a broken file.
+    Open {
+        level: Box<Level>,
+        path: Option<PathBuf>,
+    },
+    Reload,
+    Quit,
+}
+
+pub(in crate::editor) enum Notice {
+    Done(String),
+    Failed(String),
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Files {
+    pub(in crate::editor) asset_root: Option<PathBuf>,
+    /// The file that the level came from or was saved to.
+    pub(in crate::editor) path: Option<PathBuf>,
+    pub(in crate::editor) notice: Option<Notice>,
+    /// Waits for the user to say what becomes of unsaved changes.
+    pub(in crate::editor) question: Option<Request>,
+    /// Waits for the user to choose where to save them.
+    pub(in crate::editor) after_saving: Option<Request>,
+    pub(in crate::editor) dialog: Option<Box<FileDialog>>,
+    /// What was last saved, to tell the reload that it causes from someone else's change.
+    pub(in crate::editor) own_save: Option<Level>,
+    pub(in crate::editor) holds_source: bool,
+    pub(in crate::editor) loads_seen: u64,
+    pub(in crate::editor) drops_read: MessageCursor<FileDragAndDrop>,
+}
+
+impl Files {
+    pub(in crate::editor) fn is_asking(&self) -> bool {
+        self.question.is_some() || self.dialog.is_some()
+    }
+
+    pub(in crate::editor) fn name(&self) -> String {
+        self.path
+            .as_deref()
+            .and_then(Path::file_name)
+            .map_or("Untitled".into(), |name| name.to_string_lossy().into())
+    }
+
+    pub(in crate::editor) fn fail(&mut self, cause: impl Display) {
+        self.notice = Some(Notice::Failed(cause.to_string()));
+    }
+
+    pub(in crate::editor) fn choose_file_to_open(&mut self) {
+        self.new_dialog().pick_file();
+    }
+
+    pub(in crate::editor) fn choose_file_to_save(&mut self, then: Option<Request>) {
+        self.after_saving = then;
+        self.new_dialog().save_file();
+    }
+
+    fn new_dialog(&mut self) -> &mut FileDialog {
+        let name = self.name();
+        let stem = name.split('.').next().filter(|_| self.path.is_some()).unwrap_or("untitled");
+        let mut dialog = FileDialog::new()
+            .default_file_name(&format!("{stem}.{EXTENSION}"))
+            .anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO);
+        let folder = self.path.as_deref().and_then(Path::parent).or(self.asset_root.as_deref());
+        if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
+            dialog = dialog.initial_directory(folder.into());
+        }
+        self.dialog.insert(Box::new(dialog))
+    }
+}

@@ -1,0 +1,63 @@
+//! The chosen tool, its options, and the stroke that it is making.
+
+use bevy::prelude::*;
+
+use crate::{board::Terrain, editor::pieces::Piece, field::Goal, level::LevelStart};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::editor) enum Tool {
+    #[default]
+    Brush,
+    Line,
+    Rectangle,
+    Fill,
+    Eraser,
+    Picker,
+    Goal,
+    Agent,
+    Link,
+    Select,
+    Hand,
+}
+
+/// The options of the tools.
+pub(in crate::editor) struct Kit {
+    pub(in crate::editor) terrain: Terrain,
+    pub(in crate::editor) brush_size: u32,
+    pub(in crate::editor) filled: bool,
+    pub(in crate::editor) goal: Goal,
+    pub(in crate::editor) start: LevelStart,
+    /// For the goals and agents that are placed. Empty for none.
+    pub(in crate::editor) name: String,
+    pub(in crate::editor) two_way: bool,
+    pub(in crate::editor) link_cost: u8,
+}
+
+impl Kit {
+    pub(in crate::editor) const LARGEST_BRUSH: u32 = 32;
+}
+
+impl Default for Kit {
+    fn default() -> Self {
+        Self {
+            terrain: Terrain::WALL,
+            brush_size: 1,
+            filled: false,
+            goal: Goal::default(),
+            start: LevelStart::new(IVec2::ZERO),
+            name: String::new(),
+            two_way: true,
+            link_cost: 1,
+        }
+    }
+}
+
+/// From a press on the board to its release.
+pub(in crate::editor) struct Stroke {
+    pub(in crate::editor) tool: Tool,
+    /// It is made with the right button.
+    pub(in crate::editor) erases: bool,
+    pub(in crate::editor) from: IVec2,
+    pub(in crate::editor) to: IVec2,
+    pub(in crate::editor) carried: Option<Piece>,
+}
