@@ -8,6 +8,7 @@ mod encoding;
 mod error;
 mod generator;
 mod legend;
+mod limits;
 mod moving_ai;
 mod native;
 mod parts;

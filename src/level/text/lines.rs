@@ -2,12 +2,13 @@
 
 use super::{
     labels, prose,
-    sheet::{MOST_CELLS, Sheet, is_floor, not_a_tile},
+    sheet::{Sheet, is_floor, not_a_tile},
     split::Split,
 };
 use crate::level::{
     error::Fault,
     legend::{Legend, Symbol},
+    limits::MOST_CELLS,
 };
 
 /// A line with something on it.

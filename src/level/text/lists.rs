@@ -2,13 +2,14 @@
 
 use super::{
     prose,
-    sheet::{MOST_CELLS, Sheet},
+    sheet::Sheet,
     split::Split,
     tokens::{CLOSERS, Kind, OPENERS, Token, Tokens},
 };
 use crate::level::{
     error::{Fault, offset, quoted},
     legend::{Legend, Symbol},
+    limits::MOST_CELLS,
 };
 
 /// Far deeper than any matrix is wrapped.

@@ -8,11 +8,9 @@ use crate::{
     level::{
         error::{Fault, quoted},
         legend::{Legend, Symbol},
+        limits::MOST_CELLS,
     },
 };
-
-/// The most lines, or cells in one, that are read: a board's side, and room for titles and labels.
-pub(super) const MOST_CELLS: usize = Board::MAX_SIDE as usize + 256;
 
 pub(super) struct Sheet<'a> {
     pub(super) rows: Vec<Row<'a>>,

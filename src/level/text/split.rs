@@ -1,10 +1,10 @@
 //! Cutting a row into cells.
 
-use super::{
-    sheet::MOST_CELLS,
-    tokens::{Kind, Tokens},
+use super::tokens::{Kind, Tokens};
+use crate::level::{
+    legend::{Legend, Symbol, truth},
+    limits::MOST_CELLS,
 };
-use crate::level::legend::{Legend, Symbol, truth};
 
 /// How the cells of a row are set apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
