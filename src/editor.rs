@@ -3,24 +3,24 @@
 //! It uses only what a game could use: the public API of the other modules.
 
 mod camera;
-mod canvas;
 mod change;
 mod files;
 mod history;
 mod host;
-mod lens;
 mod overlays;
 mod panel;
 mod pass;
-mod pieces;
+mod placed;
+mod pointer;
 mod reshape;
+mod screen_map;
 mod shapes;
 mod shortcuts;
+mod state;
 mod style;
 #[cfg(test)]
 mod tests;
 mod tools;
-mod workbench;
 
 use bevy::prelude::*;
 /// The egui integration that the editor is built on, so that a game can use the same version.

@@ -10,8 +10,8 @@ use bevy_egui::egui;
 
 use super::{
     Editor, EditorCamera,
-    lens::Lens,
-    workbench::{Motion, Workbench},
+    screen_map::ScreenMap,
+    state::{EditorState, ScreenMotion},
 };
 use crate::board::{Board, BoardLayout};
 
@@ -58,10 +58,10 @@ impl Cameras<'_, '_> {
         chosen.map(|(entity, ..)| entity)
     }
 
-    fn lens(&self, pixels_per_point: f32) -> Option<Lens> {
+    fn screen_map(&self, pixels_per_point: f32) -> Option<ScreenMap> {
         let (_, camera, transform, ..) = self.cameras.get(self.chosen()?).ok()?;
         let clip_from_world = camera.clip_from_view() * transform.to_matrix().inverse();
-        Some(Lens::new(
+        Some(ScreenMap::new(
             clip_from_world,
             viewport(camera, pixels_per_point)?,
             **self.layout.as_ref()?,
@@ -90,33 +90,36 @@ pub(super) fn insets(In(pixels_per_point): In<f32>, cameras: Cameras) -> Vec<egu
     insets.filter_map(|camera| viewport(camera, pixels_per_point)).collect()
 }
 
-pub(super) fn lens(In(pixels_per_point): In<f32>, cameras: Cameras) -> Option<Lens> {
-    cameras.lens(pixels_per_point)
+pub(super) fn screen_map(In(pixels_per_point): In<f32>, cameras: Cameras) -> Option<ScreenMap> {
+    cameras.screen_map(pixels_per_point)
 }
 
-pub(super) fn steer(
+pub(super) fn apply_input(
     cameras: Cameras,
     board: Option<Res<Board>>,
     editor: If<Res<Editor>>,
-    mut bench: ResMut<Workbench>,
+    mut state: ResMut<EditorState>,
     mut movable: Query<(&mut Transform, &mut Projection)>,
 ) {
-    let lens = cameras
-        .lens(bench.steering.pixels_per_point)
-        .filter(|_| bench.steering.pixels_per_point > 0.0);
-    let Some((lens, board)) = lens.zip(board) else { return };
-    let area =
-        if editor.visible { bench.board_area.intersect(lens.viewport()) } else { lens.viewport() };
-    let asked = bench.steering.motion.take().and_then(|Motion { from, to, zoom }| {
-        let size = lens.spot(lens.tile_at(from, &board)?)?.size;
-        Some(Move {
-            grabbed: lens.to_board(from)?,
-            to: lens.to_board(to)?,
+    let screen = cameras
+        .screen_map(state.camera_input.pixels_per_point)
+        .filter(|_| state.camera_input.pixels_per_point > 0.0);
+    let Some((screen, board)) = screen.zip(board) else { return };
+    let area = if editor.visible {
+        state.board_area.intersect(screen.viewport())
+    } else {
+        screen.viewport()
+    };
+    let asked = state.camera_input.motion.take().and_then(|ScreenMotion { from, to, zoom }| {
+        let size = screen.tile_on_screen(screen.tile_at(from, &board)?)?.size;
+        Some(BoardMotion {
+            grabbed: screen.to_board(from)?,
+            to: screen.to_board(to)?,
             zoom: limit(zoom, size, area, &board),
         })
     });
-    let Some(Move { grabbed, to, zoom }) =
-        asked.or_else(|| fit(lens, area, &board).filter(|_| bench.steering.fitting))
+    let Some(BoardMotion { grabbed, to, zoom }) =
+        asked.or_else(|| fit(screen, area, &board).filter(|_| state.camera_input.fitting))
     else {
         return;
     };
@@ -125,7 +128,7 @@ pub(super) fn steer(
     else {
         return;
     };
-    let [grabbed, to] = [grabbed, to].map(|point| lens.layout.point_to_world(point));
+    let [grabbed, to] = [grabbed, to].map(|point| screen.layout.point_to_world(point));
     let mut nearer = (to - transform.translation) * (1.0 - zoom.recip());
     if let Projection::Orthographic(projection) = &mut *projection {
         projection.scale /= zoom;
@@ -134,8 +137,8 @@ pub(super) fn steer(
     transform.translation += grabbed - to + nearer;
 }
 
-/// A [`Motion`] in points on the board.
-struct Move {
+/// A [`ScreenMotion`] in points on the board.
+struct BoardMotion {
     grabbed: Vec2,
     to: Vec2,
     zoom: f32,
@@ -149,15 +152,16 @@ fn limit(zoom: f32, tile_size: f32, area: egui::Rect, board: &Board) -> f32 {
 }
 
 /// What brings the board nearer to filling `area`. In perspective that takes a few frames.
-fn fit(lens: Lens, area: egui::Rect, board: &Board) -> Option<Move> {
+fn fit(screen: ScreenMap, area: egui::Rect, board: &Board) -> Option<BoardMotion> {
     const MARGIN: f32 = 16.0;
     let room = Some(area.shrink(MARGIN))
         .filter(|room| room.is_positive() && board.size().min_element() > 0)?;
-    let to = lens.to_board(room.center())?;
-    let Some(corners) = lens.outline(board.origin(), board.origin() + board.size().as_ivec2() - 1)
+    let to = screen.to_board(room.center())?;
+    let Some(corners) =
+        screen.outline(board.origin(), board.origin() + board.size().as_ivec2() - 1)
     else {
         // Part of the board is behind the camera.
-        return Some(Move {
+        return Some(BoardMotion {
             grabbed: board.origin().as_vec2() + board.size().as_vec2() / 2.0,
             to,
             zoom: 0.5,
@@ -166,8 +170,8 @@ fn fit(lens: Lens, area: egui::Rect, board: &Board) -> Option<Move> {
     let seen = egui::Rect::from_points(&corners);
     let zoom = (room.size() / seen.size()).min_elem();
     let settled = (zoom - 1.0).abs() < 0.002 && seen.center().distance(room.center()) < 0.5;
-    (!settled && zoom.is_normal()).then_some(Move {
-        grabbed: lens.to_board(seen.center())?,
+    (!settled && zoom.is_normal()).then_some(BoardMotion {
+        grabbed: screen.to_board(seen.center())?,
         to,
         zoom,
     })

@@ -7,8 +7,9 @@ use bevy_egui::egui;
 use egui_file_dialog::{DialogMode, DialogState};
 
 use super::{
-    Editor, style,
-    workbench::{EXTENSION, Notice, Request, Workbench},
+    Editor,
+    state::{EXTENSION, EditorState, Notice, Request},
+    style,
 };
 use crate::{
     board::{Board, Terrains},
@@ -16,7 +17,7 @@ use crate::{
     plugin::{ActiveLevel, GridflowCommands, LevelSource},
 };
 
-impl Workbench {
+impl EditorState {
     /// Does `request`, or asks first if that would lose anything.
     pub(super) fn request(&mut self, world: &mut World, request: Request) {
         if self.history.has_unsaved() {
@@ -190,7 +191,7 @@ impl Workbench {
         let asset = asset.filter(|asset| asset.source().as_str().is_none());
         let path =
             asset.zip(files.asset_root.as_ref()).map(|(asset, root)| root.join(asset.path()));
-        self.steering.fitting |= path.is_none() || path != files.path;
+        self.camera_input.fitting |= path.is_none() || path != files.path;
         (files.path, files.notice, files.own_save) = (path, None, None);
         (self.stroke, self.selected) = (None, None);
     }

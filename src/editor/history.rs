@@ -5,16 +5,16 @@ use bevy::prelude::*;
 use super::change::Change;
 use crate::board::{Board, Terrain};
 
-struct Step {
-    /// Tells steps apart. 0 for one that changed nothing that is saved.
+struct Edit {
+    /// Tells edits apart. 0 for one that changed nothing that is saved.
     number: u64,
     changes: Vec<Change>,
 }
 
 #[derive(Default)]
 pub(super) struct History {
-    done: Vec<Step>,
-    undone: Vec<Step>,
+    done: Vec<Edit>,
+    undone: Vec<Edit>,
     /// The changes of the stroke under way.
     open: Vec<Change>,
     last_number: u64,
@@ -23,7 +23,7 @@ pub(super) struct History {
 }
 
 impl History {
-    /// Makes `change` as part of the step under way.
+    /// Makes `change` as part of the edit under way.
     pub(super) fn apply(&mut self, world: &mut World, change: Change) {
         if change.apply(world).is_some() {
             self.open.push(change);
@@ -43,14 +43,14 @@ impl History {
         }
     }
 
-    /// Ends the step under way.
+    /// Ends the edit under way.
     pub(super) fn commit(&mut self) {
         if !self.open.is_empty() {
             let mut changes = std::mem::take(&mut self.open);
             changes.shrink_to_fit();
             self.last_number += 1;
             let number = if changes.iter().any(Change::is_authored) { self.last_number } else { 0 };
-            self.done.push(Step { number, changes });
+            self.done.push(Edit { number, changes });
             self.undone.clear();
         }
     }
@@ -65,16 +65,16 @@ impl History {
 
     pub(super) fn undo(&mut self, world: &mut World) {
         self.commit();
-        self.undone.extend(self.done.pop().map(|step| step.reverse(world)));
+        self.undone.extend(self.done.pop().map(|edit| edit.reverse(world)));
     }
 
     pub(super) fn redo(&mut self, world: &mut World) {
         self.commit();
-        self.done.extend(self.undone.pop().map(|step| step.reverse(world)));
+        self.done.extend(self.undone.pop().map(|edit| edit.reverse(world)));
     }
 
     fn version(&self) -> u64 {
-        self.done.iter().rev().map(|step| step.number).find(|&number| number != 0).unwrap_or(0)
+        self.done.iter().rev().map(|edit| edit.number).find(|&number| number != 0).unwrap_or(0)
     }
 
     pub(super) fn has_unsaved(&self) -> bool {
@@ -97,7 +97,7 @@ impl History {
         for entity in std::mem::take(self)
             .done
             .iter()
-            .flat_map(|step| &step.changes)
+            .flat_map(|edit| &edit.changes)
             .filter_map(Change::disabled)
         {
             world.try_despawn(entity).ok();
@@ -105,8 +105,8 @@ impl History {
     }
 }
 
-impl Step {
-    /// Runs it backwards, and returns the step that reverses that again.
+impl Edit {
+    /// Runs it backwards, and returns the edit that reverses that again.
     fn reverse(self, world: &mut World) -> Self {
         let reversed = self.changes.iter().rev().map(Change::reversed);
         Self { changes: reversed.filter(|change| change.apply(world).is_some()).collect(), ..self }

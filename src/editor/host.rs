@@ -12,21 +12,20 @@ use bevy_egui::{
 };
 
 use super::{
-    Editor, Options, camera,
-    lens::Lens,
-    pass,
-    workbench::{Request, Tool, Workbench},
+    Editor, Options, camera, pass,
+    screen_map::ScreenMap,
+    state::{EditorState, Request, Tool},
 };
 use crate::{plugin::LevelLoaded, view::BoardView};
 
 pub(super) fn build(app: &mut App, options: Options) {
-    let mut bench = Workbench::new(options);
-    bench.files.asset_root = asset_root(app);
-    app.insert_resource(bench)
+    let mut state = EditorState::new(options);
+    state.files.asset_root = asset_root(app);
+    app.insert_resource(state)
         .add_observer(|_: On<LevelLoaded>, mut editor: If<ResMut<Editor>>| editor.loads += 1)
         .add_systems(First, intercept_closing.run_if(move || options.close_prompt))
-        .add_systems(PreUpdate, (toggle.after(InputSystems), keep_up, claim_pointer).chain())
-        .add_systems(Update, camera::steer.run_if(move || options.camera_controls))
+        .add_systems(PreUpdate, (toggle.after(InputSystems), synchronize, claim_pointer).chain())
+        .add_systems(Update, camera::apply_input.run_if(move || options.camera_controls))
         .add_systems(
             EguiPrimaryContextPass,
             show.run_if(|editor: Option<Res<Editor>>| editor.is_some_and(|it| it.visible)),
@@ -87,10 +86,10 @@ fn attach_egui(
 
 fn toggle(
     keys: Option<Res<ButtonInput<KeyCode>>>,
-    bench: Res<Workbench>,
+    state: Res<EditorState>,
     mut editor: If<ResMut<Editor>>,
 ) {
-    if keys.zip(bench.options.toggle_key).is_some_and(|(keys, key)| keys.just_pressed(key))
+    if keys.zip(state.options.toggle_key).is_some_and(|(keys, key)| keys.just_pressed(key))
         && !editor.has_keyboard()
     {
         editor.visible = !editor.visible;
@@ -98,26 +97,26 @@ fn toggle(
 }
 
 /// What has to go on while the panel is closed.
-fn keep_up(world: &mut World) {
-    world.try_resource_scope(|world, mut bench: Mut<Workbench>| {
-        bench.follow_loads(world);
-        bench.watch_source(world);
+fn synchronize(world: &mut World) {
+    world.try_resource_scope(|world, mut state: Mut<EditorState>| {
+        state.follow_loads(world);
+        state.watch_source(world);
         let Some(mut editor) = world.get_resource_mut::<Editor>() else { return };
-        editor.unsaved = bench.history.has_unsaved();
-        editor.visible |= bench.files.question.is_some();
+        editor.unsaved = state.history.has_unsaved();
+        editor.visible |= state.files.question.is_some();
         let visible = editor.visible;
         if !visible {
-            bench.stroke = None;
-            bench.history.commit();
+            state.stroke = None;
+            state.history.commit();
         }
         let Some(mut view) = world.get_resource_mut::<BoardView>() else { return };
         if visible {
-            if let Some(shelved) = bench.shelved_view.take() {
-                *view = shelved;
+            if let Some(saved) = state.saved_view.take() {
+                *view = saved;
             }
-        } else if bench.shelved_view.is_none() && bench.options.over_game_art {
-            bench.shelved_view = Some(std::mem::replace(&mut *view, BoardView::hidden()));
-        } else if std::mem::take(&mut bench.overlays.wave) {
+        } else if state.saved_view.is_none() && state.options.over_game_art {
+            state.saved_view = Some(std::mem::replace(&mut *view, BoardView::hidden()));
+        } else if std::mem::take(&mut state.overlays.wave) {
             view.wave = None;
         }
     });
@@ -125,7 +124,7 @@ fn keep_up(world: &mut World) {
 
 /// egui has yet to run in this frame, so this goes by where the pointer is now and the panel was.
 fn claim_pointer(
-    bench: Res<Workbench>,
+    state: Res<EditorState>,
     windows: Query<&Window, With<PrimaryWindow>>,
     mut contexts: Query<&mut EguiContext, With<PrimaryEguiContext>>,
     mut editor: If<ResMut<Editor>>,
@@ -137,23 +136,23 @@ fn claim_pointer(
         .next()
         .and_then(Window::cursor_position)
         .map(|at| at / context.zoom_factor());
-    let on_board = cursor.is_some_and(|at| bench.is_on_board(context, egui::pos2(at.x, at.y)));
-    editor.has_pointer = bench.tool != Tool::Hand || !on_board || context.egui_is_using_pointer();
+    let on_board = cursor.is_some_and(|at| state.is_on_board(context, egui::pos2(at.x, at.y)));
+    editor.has_pointer = state.tool != Tool::Hand || !on_board || context.egui_is_using_pointer();
 }
 
 fn intercept_closing(
     requests: Option<ResMut<Messages<WindowCloseRequested>>>,
     primary: Query<(), With<PrimaryWindow>>,
-    mut bench: ResMut<Workbench>,
+    mut state: ResMut<EditorState>,
 ) {
     let Some(mut requests) =
-        requests.filter(|requests| !requests.is_empty() && bench.history.has_unsaved())
+        requests.filter(|requests| !requests.is_empty() && state.history.has_unsaved())
     else {
         return;
     };
     for request in requests.drain().collect::<Vec<_>>() {
         if primary.contains(request.window) {
-            bench.files.question = Some(Request::Quit);
+            state.files.question = Some(Request::Quit);
         } else {
             requests.write(request);
         }
@@ -167,11 +166,11 @@ fn show(world: &mut World) {
     else {
         return;
     };
-    let lens =
-        world.run_system_cached_with(camera::lens, context.pixels_per_point()).ok().flatten();
+    let screen =
+        world.run_system_cached_with(camera::screen_map, context.pixels_per_point()).ok().flatten();
     let insets = world.run_system_cached_with(camera::insets, context.pixels_per_point());
-    if let Some(mut bench) = world.get_resource_mut::<Workbench>() {
-        bench.insets = insets.unwrap_or_default();
+    if let Some(mut state) = world.get_resource_mut::<EditorState>() {
+        state.insets = insets.unwrap_or_default();
     }
     let in_points = |corner: Vec2| egui::pos2(corner.x, corner.y) / context.zoom_factor();
     let allowed = world.get_resource::<Editor>().and_then(|editor| editor.area);
@@ -184,5 +183,5 @@ fn show(world: &mut World) {
         .layer_id(egui::LayerId::background())
         .max_rect(area.unwrap_or(context.viewport_rect()));
     let mut ui = egui::Ui::new(context, "gridflow editor".into(), window);
-    pass::run(&mut ui, world, lens);
+    pass::run(&mut ui, world, screen);
 }

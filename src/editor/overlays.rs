@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Shape};
 
 use super::{
-    lens::{Lens, Spot},
+    screen_map::{ScreenMap, TileOnScreen},
     shapes,
-    workbench::{Stroke, Tool, Workbench},
+    state::{EditorState, Stroke, Tool},
 };
 use crate::{
     board::Board,
@@ -18,19 +18,24 @@ use crate::{
 /// The size of a tile, in points, below which a number or an arrow on it could not be read.
 const SMALLEST_FOR_NUMBERS: f32 = 20.0;
 const SMALLEST_FOR_ARROWS: f32 = 11.0;
-const INK: Color32 = Color32::from_rgb(10, 12, 20);
+const BACKING: Color32 = Color32::from_rgb(10, 12, 20);
 const ROUTE: Color32 = Color32::from_rgb(255, 250, 235);
 const SELECTION: Color32 = Color32::from_rgb(255, 170, 60);
 const WARNING: Color32 = Color32::from_rgb(255, 110, 70);
 
-struct Sheet<'a> {
+struct BoardPainter<'a> {
     painter: &'a Painter,
-    lens: Lens,
+    screen: ScreenMap,
     board: &'a Board,
 }
 
-impl Workbench {
-    pub(super) fn draw_overlays(&mut self, painter: &Painter, world: &mut World, lens: Lens) {
+impl EditorState {
+    pub(super) fn draw_overlays(
+        &mut self,
+        painter: &Painter,
+        world: &mut World,
+        screen: ScreenMap,
+    ) {
         self.animate_wave(painter.ctx(), world);
         let Some(entity) = self.field(world) else { return };
         let starts = if self.overlays.chokepoints { starts_of(world, entity) } else { Vec::new() };
@@ -40,25 +45,25 @@ impl Workbench {
         else {
             return;
         };
-        let sheet = Sheet { painter, lens, board };
+        let painter = BoardPainter { painter, screen, board };
 
         if self.overlays.chokepoints {
-            let visible = sheet.visible_tiles();
+            let visible = painter.visible_tiles();
             for &tile in self
                 .overlays
                 .find_chokepoints(board, field, starts)
                 .iter()
                 .filter(|&&tile| visible.contains(tile))
             {
-                sheet.tiles(tile, tile, WARNING.gamma_multiply(0.75), egui::Stroke::NONE);
+                painter.tiles(tile, tile, WARNING.gamma_multiply(0.75), egui::Stroke::NONE);
             }
         }
         for start in world.get_resource::<ActiveLevel>().into_iter().flat_map(ActiveLevel::starts) {
-            sheet.ring(start.tile(), 0.36, Color32::from_white_alpha(150));
+            painter.ring(start.tile(), 0.36, Color32::from_white_alpha(150));
         }
         let cursor = self.hovered.filter(|_| self.overlays.cursor_route && self.stroke.is_none());
         if let Some(route) = cursor.and_then(|tile| field.route(board, tile)) {
-            sheet.route(route.tiles(), ROUTE);
+            painter.route(route.tiles(), ROUTE);
         }
         if let Some(agent) = self.selected.and_then(|agent| world.get_entity(agent).ok())
             && let Some(&Tile(tile)) = agent.get()
@@ -74,11 +79,11 @@ impl Workbench {
                 }
                 None => field.route(board, tile),
             });
-            sheet.route(route.as_ref().map_or(&[], |route| route.tiles()), SELECTION);
-            sheet.ring(tile, 0.6, SELECTION);
+            painter.route(route.as_ref().map_or(&[], |route| route.tiles()), SELECTION);
+            painter.ring(tile, 0.6, SELECTION);
         }
-        sheet.distances(field, self.overlays.numbers, self.overlays.arrows);
-        self.draw_cursor(&sheet);
+        painter.distances(field, self.overlays.numbers, self.overlays.arrows);
+        self.draw_cursor(&painter);
     }
 
     fn animate_wave(&self, context: &egui::Context, world: &mut World) {
@@ -92,26 +97,27 @@ impl Workbench {
     }
 
     /// Shows what the tool is about to do.
-    fn draw_cursor(&self, sheet: &Sheet) {
-        let (ghost, rim) = (Color32::from_white_alpha(70), egui::Stroke::new(1.5, Color32::WHITE));
-        let size = self.kit.brush_size;
+    fn draw_cursor(&self, painter: &BoardPainter) {
+        let (preview, rim) =
+            (Color32::from_white_alpha(70), egui::Stroke::new(1.5, Color32::WHITE));
+        let size = self.tool_options.brush_size;
         match self.stroke {
             Some(Stroke { tool: Tool::Line, from, to, .. }) => {
                 for IRect { min, max } in
                     shapes::line(from, to).map(|tile| shapes::brush(tile, size))
                 {
-                    sheet.tiles(
+                    painter.tiles(
                         min,
                         max,
-                        ghost.gamma_multiply(2.0 / (size + 1) as f32),
+                        preview.gamma_multiply(2.0 / (size + 1) as f32),
                         egui::Stroke::NONE,
                     );
                 }
             }
             Some(Stroke { tool: Tool::Rectangle, from, to, .. }) => {
                 let (min, max) = (from.min(to), from.max(to));
-                if self.kit.filled {
-                    sheet.tiles(min, max, ghost, rim);
+                if self.tool_options.filled {
+                    painter.tiles(min, max, preview, rim);
                 } else {
                     for [min, max] in [
                         [min, max.with_y(min.y)],
@@ -119,24 +125,24 @@ impl Workbench {
                         [min.with_y(max.y), max],
                         [min.with_x(max.x), max],
                     ] {
-                        sheet.tiles(min, max, ghost, egui::Stroke::NONE);
+                        painter.tiles(min, max, preview, egui::Stroke::NONE);
                     }
                 }
             }
             Some(Stroke { tool, from, to, erases: false, ref carried })
                 if tool == Tool::Link || carried.is_some() =>
             {
-                sheet.route(&[from, to], SELECTION);
-                sheet.ring(to, 0.45, SELECTION);
+                painter.route(&[from, to], SELECTION);
+                painter.ring(to, 0.45, SELECTION);
             }
             _ => {}
         }
         if let Some(tile) =
-            self.hovered.filter(|&tile| sheet.board.contains(tile) && self.tool != Tool::Hand)
+            self.hovered.filter(|&tile| painter.board.contains(tile) && self.tool != Tool::Hand)
         {
             let wide = matches!(self.tool, Tool::Brush | Tool::Eraser | Tool::Line);
             let IRect { min, max } = shapes::brush(tile, if wide { size } else { 1 });
-            sheet.tiles(min, max, Color32::from_white_alpha(20), rim);
+            painter.tiles(min, max, Color32::from_white_alpha(20), rim);
         }
     }
 }
@@ -156,13 +162,13 @@ fn starts_of(world: &mut World, field: Entity) -> Vec<IVec2> {
     if starts.is_empty() { agents.map(|(tile, _)| tile.0).collect() } else { starts }
 }
 
-impl Sheet<'_> {
+impl BoardPainter<'_> {
     /// At least the tiles in sight, both corners included.
     fn visible_tiles(&self) -> IRect {
         let (area, bounds) = (self.painter.clip_rect(), shapes::bounds(self.board));
         let corners = [area.left_top(), area.right_top(), area.left_bottom(), area.right_bottom()];
         let tiles: Option<Vec<_>> =
-            corners.into_iter().map(|corner| self.lens.tile_at(corner, self.board)).collect();
+            corners.into_iter().map(|corner| self.screen.tile_at(corner, self.board)).collect();
         tiles.map_or(bounds, |tiles| {
             tiles
                 .into_iter()
@@ -176,19 +182,19 @@ impl Sheet<'_> {
         let area = self.painter.clip_rect();
         // In perspective the nearest tiles are the largest, and only so many can be large enough.
         let Some(nearest) =
-            self.lens.tile_at(area.center_bottom(), self.board).filter(|_| numbers || arrows)
+            self.screen.tile_at(area.center_bottom(), self.board).filter(|_| numbers || arrows)
         else {
             return;
         };
-        if self.lens.spot(nearest).is_none_or(|spot| spot.size < smallest) {
+        if self.screen.tile_on_screen(nearest).is_none_or(|seen| seen.size < smallest) {
             return;
         }
         let reach = IVec2::splat((area.size().length() / smallest) as i32);
         for tile in shapes::tiles_in(
             self.visible_tiles().intersect(IRect::from_center_half_size(nearest, reach)),
         ) {
-            let (Some(distance), Some(Spot { middle, size })) =
-                (field.distance(tile), self.lens.spot(tile))
+            let (Some(distance), Some(TileOnScreen { middle, size })) =
+                (field.distance(tile), self.screen.tile_on_screen(tile))
             else {
                 continue;
             };
@@ -208,14 +214,14 @@ impl Sheet<'_> {
                 self.painter.rect_filled(
                     place.expand2(egui::vec2(2.0, 0.0)),
                     4,
-                    INK.gamma_multiply(0.8),
+                    BACKING.gamma_multiply(0.8),
                 );
                 self.painter.galley(place.min, text, Color32::WHITE);
             }
             let next = (arrows && size >= SMALLEST_FOR_ARROWS)
                 .then(|| field.next_step(self.board, tile))
                 .flatten();
-            if let Some(next) = next.and_then(|next| self.lens.to_screen(next.as_vec2())) {
+            if let Some(next) = next.and_then(|next| self.screen.to_screen(next.as_vec2())) {
                 let ahead = (next - middle).normalized() * size;
                 let (at, length) =
                     if has_number { (middle + ahead * 0.42, 0.07) } else { (middle, 0.17) };
@@ -224,21 +230,23 @@ impl Sheet<'_> {
                 self.painter.add(Shape::convex_polygon(
                     head,
                     Color32::from_white_alpha(230),
-                    egui::Stroke::new(1.0, INK.gamma_multiply(0.6)),
+                    egui::Stroke::new(1.0, BACKING.gamma_multiply(0.6)),
                 ));
             }
         }
     }
 
     fn tiles(&self, min: IVec2, max: IVec2, fill: Color32, rim: egui::Stroke) {
-        if let Some(corners) = self.lens.outline(min, max) {
+        if let Some(corners) = self.screen.outline(min, max) {
             self.painter.add(Shape::convex_polygon(corners, fill, rim));
         }
     }
 
     fn ring(&self, tile: IVec2, radius: f32, color: Color32) {
-        if let Some(Spot { middle, size }) =
-            self.lens.spot(tile).filter(|spot| self.painter.clip_rect().contains(spot.middle))
+        if let Some(TileOnScreen { middle, size }) = self
+            .screen
+            .tile_on_screen(tile)
+            .filter(|seen| self.painter.clip_rect().contains(seen.middle))
         {
             self.painter.circle_stroke(
                 middle,
@@ -255,10 +263,12 @@ impl Sheet<'_> {
             .map(|three| &three[1]);
         let corners = tiles.first().into_iter().chain(bends).chain(tiles.last());
         let points: Vec<Pos2> =
-            corners.filter_map(|tile| self.lens.to_screen(tile.as_vec2())).collect();
+            corners.filter_map(|tile| self.screen.to_screen(tile.as_vec2())).collect();
         if tiles.len() > 1 {
-            self.painter
-                .add(Shape::line(points.clone(), egui::Stroke::new(4.5, INK.gamma_multiply(0.55))));
+            self.painter.add(Shape::line(
+                points.clone(),
+                egui::Stroke::new(4.5, BACKING.gamma_multiply(0.55)),
+            ));
             self.painter.add(Shape::line(points, egui::Stroke::new(2.0, color)));
         }
     }

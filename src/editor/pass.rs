@@ -3,20 +3,20 @@
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use super::{Editor, lens::Lens, panel, workbench::Workbench};
+use super::{Editor, panel, screen_map::ScreenMap, state::EditorState};
 
-pub(super) fn run(ui: &mut egui::Ui, world: &mut World, lens: Option<Lens>) {
-    world.try_resource_scope(|world, mut bench: Mut<Workbench>| {
-        bench.show(ui, world, lens);
+pub(super) fn run(ui: &mut egui::Ui, world: &mut World, screen: Option<ScreenMap>) {
+    world.try_resource_scope(|world, mut state: Mut<EditorState>| {
+        state.show(ui, world, screen);
         if let Some(mut editor) = world.get_resource_mut::<Editor>() {
-            editor.unsaved = bench.history.has_unsaved();
-            editor.has_keyboard = bench.keys_are_taken(ui.ctx());
+            editor.unsaved = state.history.has_unsaved();
+            editor.has_keyboard = state.keys_are_taken(ui.ctx());
         }
     });
 }
 
-impl Workbench {
-    fn show(&mut self, ui: &mut egui::Ui, world: &mut World, lens: Option<Lens>) {
+impl EditorState {
+    fn show(&mut self, ui: &mut egui::Ui, world: &mut World, screen: Option<ScreenMap>) {
         self.follow_loads(world);
         // A click that closes a menu is not for the board, and by the end of the panel it has closed.
         let menu_was_open = egui::Popup::is_any_open(ui.ctx());
@@ -27,11 +27,11 @@ impl Workbench {
         self.show_dialogs(ui.ctx(), world);
 
         self.board_area = ui.available_rect_before_wrap();
-        self.steering.pixels_per_point = ui.pixels_per_point();
+        self.camera_input.pixels_per_point = ui.pixels_per_point();
         self.hovered = None;
-        if let Some(lens) = lens {
+        if let Some(screen) = screen {
             if !menu_was_open {
-                self.take_pointer(ui.ctx(), world, lens);
+                self.take_pointer(ui.ctx(), world, screen);
             } else if ui
                 .input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed()))
                 .is_some_and(|at| self.is_on_board(ui.ctx(), at))
@@ -40,9 +40,9 @@ impl Workbench {
                 egui::Popup::close_all(ui.ctx());
             }
             self.draw_overlays(
-                &ui.painter_at(self.board_area.intersect(lens.viewport())),
+                &ui.painter_at(self.board_area.intersect(screen.viewport())),
                 world,
-                lens,
+                screen,
             );
         }
         // Dragging a slider is one step too.

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::{change::Change, pieces, shapes, workbench::Workbench};
+use super::{change::Change, placed, shapes, state::EditorState};
 use crate::{
     board::{Board, Terrain},
     level::Generator,
     plugin::ActiveLevel,
 };
 
-impl Workbench {
+impl EditorState {
     pub(super) fn resize(&mut self, world: &mut World, to: UVec2) {
         let Some(board) = world.get_resource::<Board>().filter(|board| board.size() != to) else {
             return;
@@ -17,17 +17,17 @@ impl Workbench {
         let (from, tiles, end) = (board.size(), board.tiles(), board.origin() + to.as_ivec2());
         let is_cut = |tile: IVec2| tile.cmpge(end).any();
         // Cleared first, so that undoing brings it all back.
-        for piece in pieces::authored(world, is_cut).into_iter().rev() {
-            piece.delete(&mut self.history, world);
+        for placed in placed::authored(world, is_cut).into_iter().rev() {
+            placed.delete(&mut self.history, world);
         }
         self.history
             .paint(world, tiles.filter(|&tile| is_cut(tile)).map(|tile| (tile, Terrain::FLOOR)));
         self.history.apply(world, Change::Size { from, to });
         self.history.commit();
-        self.steering.fitting = true;
+        self.camera_input.fitting = true;
     }
 
-    /// Replaces the terrain, and moves any piece that is then in a wall to the nearest floor.
+    /// Replaces the terrain, and moves any part that is then in a wall to the nearest floor.
     pub(super) fn generate(&mut self, world: &mut World, generator: Generator) {
         let Some(board) = world.get_resource::<Board>() else { return };
         let fresh = match generator.generate(board.width(), board.height()) {
@@ -38,9 +38,9 @@ impl Workbench {
             .paint(world, fresh.tiles().filter_map(|tile| Some((tile, fresh.terrain(tile)?))));
         // Twice, since a link is listed by one end at a time.
         for _ in 0..2 {
-            for piece in pieces::authored(world, |tile| fresh.is_wall(tile)) {
-                if let Some(floor) = nearest_floor(&fresh, piece.tile) {
-                    piece.move_to(floor, &mut self.history, world);
+            for placed in placed::authored(world, |tile| fresh.is_wall(tile)) {
+                if let Some(floor) = nearest_floor(&fresh, placed.tile) {
+                    placed.move_to(floor, &mut self.history, world);
                 }
             }
         }

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
 use super::{
+    state::{EditorState, Request, ToolOptions},
     tools::TOOLS,
-    workbench::{Kit, Request, Workbench},
 };
 use crate::plugin::{ActiveLevel, Turns};
 
@@ -67,7 +67,7 @@ impl Action {
     }
 }
 
-impl Workbench {
+impl EditorState {
     pub(super) fn take_shortcuts(&mut self, context: &egui::Context, world: &mut World) {
         for action in Action::KEYED {
             if context.input_mut(|input| input.consume_shortcut(&action.shortcut())) {
@@ -122,10 +122,13 @@ impl Workbench {
                 world.get_resource_or_init::<ActiveLevel>().restart();
                 world.get_resource_or_init::<Turns>().set_number(0);
             }
-            Action::Fit => self.steering.fitting = true,
-            Action::SmallerBrush => self.kit.brush_size = (self.kit.brush_size - 1).max(1),
+            Action::Fit => self.camera_input.fitting = true,
+            Action::SmallerBrush => {
+                self.tool_options.brush_size = (self.tool_options.brush_size - 1).max(1)
+            }
             Action::LargerBrush => {
-                self.kit.brush_size = (self.kit.brush_size + 1).min(Kit::LARGEST_BRUSH)
+                self.tool_options.brush_size =
+                    (self.tool_options.brush_size + 1).min(ToolOptions::LARGEST_BRUSH)
             }
         }
     }

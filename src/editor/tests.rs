@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::{Harness, kittest::Queryable};
 
-use super::{lens::Lens, pass, workbench::Workbench};
+use super::{pass, screen_map::ScreenMap, state::EditorState};
 use crate::prelude::*;
 
 const WINDOW: egui::Vec2 = egui::vec2(1280.0, 720.0);
@@ -18,10 +18,14 @@ const OPEN: &str = "S....\n.....\n....T";
 struct Designer(Harness<'static, App>);
 
 /// A 2D camera at the origin.
-fn lens(world: &World) -> Lens {
+fn screen_map(world: &World) -> ScreenMap {
     let scale = Vec3::new(2.0 / WINDOW.x, 2.0 / WINDOW.y, 0.001);
     let clip_from_world = Mat4::from_translation(Vec3::Z / 2.0) * Mat4::from_scale(scale);
-    Lens::new(clip_from_world, egui::Rect::from_min_size(Pos2::ZERO, WINDOW), *world.resource())
+    ScreenMap::new(
+        clip_from_world,
+        egui::Rect::from_min_size(Pos2::ZERO, WINDOW),
+        *world.resource(),
+    )
 }
 
 impl Designer {
@@ -35,8 +39,8 @@ impl Designer {
         app.world_mut().load_level(Level::parse(level).unwrap());
         let frame = |ui: &mut egui::Ui, app: &mut App| {
             app.update();
-            let lens = lens(app.world());
-            pass::run(ui, app.world_mut(), Some(lens));
+            let screen = screen_map(app.world());
+            pass::run(ui, app.world_mut(), Some(screen));
         };
         Self(Harness::builder().with_size(WINDOW).build_ui_state(frame, app))
     }
@@ -49,7 +53,7 @@ impl Designer {
         self.state().world().resource()
     }
 
-    fn bench(&self) -> &Workbench {
+    fn editor_state(&self) -> &EditorState {
         self.get()
     }
 
@@ -91,7 +95,7 @@ impl Designer {
     }
 
     fn position(&self, tile: [i32; 2]) -> Pos2 {
-        lens(self.state().world()).to_screen(IVec2::from(tile).as_vec2()).unwrap()
+        screen_map(self.state().world()).to_screen(IVec2::from(tile).as_vec2()).unwrap()
     }
 
     /// Presses on the first of `way`, and lets go on the last.

@@ -5,9 +5,9 @@ use bevy_egui::egui::Key;
 
 use super::{
     change::{Change, Part},
-    pieces::{self, Piece},
+    placed::{self, PlacedPart},
     shapes,
-    workbench::{Stroke, Tool, Workbench},
+    state::{EditorState, Stroke, Tool},
 };
 use crate::{
     board::{Board, Link, Terrain},
@@ -45,7 +45,7 @@ pub(super) const TOOLS: [ToolInfo; 11] = [
     info(Tool::Hand, "Hand", Key::H, "Leaves the mouse to the game, or pans the camera."),
 ];
 
-impl Workbench {
+impl EditorState {
     pub(super) fn press(&mut self, world: &mut World, tile: IVec2, erases: bool) {
         self.history.commit();
         let mut stroke = Stroke { tool: self.tool, erases, from: tile, to: tile, carried: None };
@@ -58,13 +58,13 @@ impl Workbench {
                 if let Some(terrain) =
                     world.get_resource().and_then(|board: &Board| board.base_terrain(tile))
                 {
-                    (self.kit.terrain, self.tool) = (terrain, Tool::Brush);
+                    (self.tool_options.terrain, self.tool) = (terrain, Tool::Brush);
                 }
             }
             Tool::Goal | Tool::Agent | Tool::Link | Tool::Select if !erases => {
                 stroke.carried = handled_by(self.tool, world, tile).into_iter().next();
                 if self.tool == Tool::Select {
-                    self.selected = pieces::agent_on(world, tile);
+                    self.selected = placed::agent_on(world, tile);
                 }
             }
             _ => {}
@@ -86,17 +86,21 @@ impl Workbench {
         let Some(board) = world.get_resource::<Board>() else { return };
         let places = !stroke.erases && board.contains(from) && board.contains(to);
         match (stroke.tool, stroke.carried.take()) {
-            (_, Some(piece)) => piece.move_to(to, &mut self.history, world),
+            (_, Some(placed)) => placed.move_to(to, &mut self.history, world),
             (Tool::Line, _) => {
-                self.paint(world, &stroke, shapes::stroke(from, to, self.kit.brush_size))
+                self.paint(world, &stroke, shapes::stroke(from, to, self.tool_options.brush_size))
             }
             (Tool::Rectangle, _) => {
-                let tiles = shapes::rectangle(board, from, to, self.kit.filled);
+                let tiles = shapes::rectangle(board, from, to, self.tool_options.filled);
                 self.paint(world, &stroke, tiles);
             }
             (Tool::Link, _) if places && from != to => {
-                let link = Link::one_way(from, to).with_two_way(self.kit.two_way);
-                pieces::add_link(link.with_cost(self.kit.link_cost), &mut self.history, world);
+                let link = Link::one_way(from, to).with_two_way(self.tool_options.two_way);
+                placed::add_link(
+                    link.with_cost(self.tool_options.link_cost),
+                    &mut self.history,
+                    world,
+                );
             }
             (Tool::Goal | Tool::Agent, _) if places => self.place(world, stroke.tool, to),
             _ => {}
@@ -106,13 +110,13 @@ impl Workbench {
 
     /// Does what a tool does all along its way, from where `stroke` has got to.
     fn cover(&mut self, world: &mut World, stroke: &Stroke, to: IVec2) {
-        let size = self.kit.brush_size;
-        let doomed = match stroke.tool {
+        let size = self.tool_options.brush_size;
+        let to_delete = match stroke.tool {
             Tool::Brush => return self.paint(world, stroke, shapes::stroke(stroke.to, to, size)),
             Tool::Eraser => {
                 self.paint(world, stroke, shapes::stroke(stroke.to, to, size));
                 let way: Vec<_> = shapes::line(stroke.to, to).collect();
-                pieces::authored(world, |tile| {
+                placed::authored(world, |tile| {
                     way.iter().any(|&at| shapes::brush(at, size).contains(tile))
                 })
             }
@@ -124,44 +128,52 @@ impl Workbench {
             _ => return,
         };
         // From the last, so that the indices of the rest still hold.
-        doomed.into_iter().rev().for_each(|piece| piece.delete(&mut self.history, world));
+        to_delete.into_iter().rev().for_each(|placed| placed.delete(&mut self.history, world));
     }
 
     fn paint(&mut self, world: &mut World, stroke: &Stroke, tiles: impl Iterator<Item = IVec2>) {
         let terrain = if stroke.erases || stroke.tool == Tool::Eraser {
             Terrain::FLOOR
         } else {
-            self.kit.terrain
+            self.tool_options.terrain
         };
         self.history.paint(world, tiles.map(|tile| (tile, terrain)));
     }
 
     fn place(&mut self, world: &mut World, tool: Tool, tile: IVec2) {
         let field = self.field_name(world);
-        let name = Some(self.kit.name.trim().to_owned()).filter(|name| !name.is_empty());
+        let name = Some(self.tool_options.name.trim().to_owned()).filter(|name| !name.is_empty());
         let Some(level) = world.get_resource::<ActiveLevel>() else { return };
         let part = if tool == Tool::Goal {
             Part::Goal {
                 index: level.goals().len(),
-                goal: LevelGoal::new(tile, self.kit.goal).with_field(field).with_name(name),
+                goal: LevelGoal::new(tile, self.tool_options.goal)
+                    .with_field(field)
+                    .with_name(name),
             }
         } else {
             Part::Start {
                 index: level.starts().len(),
-                start: self.kit.start.clone().with_tile(tile).with_field(field).with_name(name),
+                start: self
+                    .tool_options
+                    .start
+                    .clone()
+                    .with_tile(tile)
+                    .with_field(field)
+                    .with_name(name),
             }
         };
         self.history.apply(world, Change::add(part));
     }
 }
 
-/// The pieces on `tile` that `tool` moves and deletes.
-fn handled_by(tool: Tool, world: &mut World, tile: IVec2) -> Vec<Piece> {
-    let mut found = pieces::on(world, tile);
-    found.retain(|piece| match tool {
-        Tool::Goal => piece.is_goal(world),
-        Tool::Agent => !piece.is_goal(world) && !piece.is_link(),
-        Tool::Link => piece.is_link(),
+/// The parts on `tile` that `tool` moves and deletes.
+fn handled_by(tool: Tool, world: &mut World, tile: IVec2) -> Vec<PlacedPart> {
+    let mut found = placed::on(world, tile);
+    found.retain(|placed| match tool {
+        Tool::Goal => placed.is_goal(world),
+        Tool::Agent => !placed.is_goal(world) && !placed.is_link(),
+        Tool::Link => placed.is_link(),
         _ => true,
     });
     found

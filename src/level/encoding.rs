@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{LevelError, error::Fault};
+use super::{LevelError, error::TextError};
 
 /// Bytes 128 to 255 of code page 437, in which DOS programs draw blocks and lines.
 const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
@@ -80,7 +80,7 @@ fn collect(
 
 fn broken(good_part: &str, encoding: &str) -> LevelError {
     let text = unify_line_ends(good_part.into());
-    Fault::after(&text, format!("the text is not valid {encoding}")).within(&text)
+    TextError::after(&text, format!("the text is not valid {encoding}")).locate_in(&text)
 }
 
 /// Code page 437 if the bytes draw its blocks or lines, and otherwise Latin-1.

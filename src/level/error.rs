@@ -74,17 +74,17 @@ pub enum LevelError {
 
 /// What is wrong at a slice of the text being read. Lines and columns are counted only on failure.
 #[derive(Debug)]
-pub(super) struct Fault<'a> {
+pub(super) struct TextError<'a> {
     at: &'a str,
     cause: String,
 }
 
-impl<'a> Fault<'a> {
+impl<'a> TextError<'a> {
     pub(super) fn new(at: &'a str, cause: impl Into<String>) -> Self {
         Self { at, cause: cause.into() }
     }
 
-    /// A fault just past the end of `text`.
+    /// An error just past the end of `text`.
     pub(super) fn after(text: &'a str, cause: impl Into<String>) -> Self {
         Self::new(&text[text.len()..], cause)
     }
@@ -95,7 +95,7 @@ impl<'a> Fault<'a> {
     }
 
     /// The error, given the whole text that the slice was taken from.
-    pub(super) fn within(self, text: &str) -> LevelError {
+    pub(super) fn locate_in(self, text: &str) -> LevelError {
         let before = text.get(..offset(text, self.at)).unwrap_or_default();
         LevelError::Invalid {
             line: before.matches('\n').count() + 1,

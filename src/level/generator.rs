@@ -81,24 +81,24 @@ impl Generator {
             return Err(BoardError::TooLarge { width, height });
         }
         let size = UVec2::new(width, height).as_ivec2();
-        let dice = &mut Dice(Rand32::new(self.seed));
+        let random = &mut Random(Rand32::new(self.seed));
         let canvas = match self.pattern {
             Pattern::RandomWalls { density } => {
-                return Ok(Board::from_fn(width, height, |_| dice.chance(density)));
+                return Ok(Board::from_fn(width, height, |_| random.chance(density)));
             }
             _ if size.min_element() < 3 => return Board::try_new(width, height),
-            Pattern::Maze { loops } => maze::dig(size, loops, dice),
-            Pattern::Caves => caves::dig(size, dice),
-            Pattern::Rooms => rooms::dig(size, dice),
+            Pattern::Maze { loops } => maze::dig(size, loops, random),
+            Pattern::Caves => caves::dig(size, random),
+            Pattern::Rooms => rooms::dig(size, random),
         };
         Ok(Board::from_fn(width, height, |tile| !canvas.is_open(tile)))
     }
 }
 
 /// Random choices from the raw output of PCG32, which no platform or crate update changes.
-struct Dice(Rand32);
+struct Random(Rand32);
 
-impl Dice {
+impl Random {
     fn chance(&mut self, share: f32) -> bool {
         const STEPS: u32 = 1 << 24;
         self.0.rand_u32() % STEPS < (share * STEPS as f32) as u32

@@ -2,7 +2,7 @@
 
 use super::{
     Level,
-    error::{Fault, quoted},
+    error::{TextError, quoted},
 };
 use crate::board::{Board, Terrain};
 
@@ -16,7 +16,7 @@ pub(super) fn recognizes(text: &str) -> bool {
         || (has("height") && has("width") && head().any(is_header_end))
 }
 
-pub(super) fn read(text: &str) -> Result<Level, Fault<'_>> {
+pub(super) fn read(text: &str) -> Result<Level, TextError<'_>> {
     let mut lines = filled_lines(text).skip_while(|line| {
         ["type", "height", "width"].iter().all(|key| value_of(line, key).is_none())
     });
@@ -26,7 +26,7 @@ pub(super) fn read(text: &str) -> Result<Level, Fault<'_>> {
     let mut rows = Vec::new();
     for line in lines {
         if rows.len() == height {
-            return Err(Fault::new(
+            return Err(TextError::new(
                 line,
                 format!("the header says {height} rows, but there are more"),
             ));
@@ -35,15 +35,15 @@ pub(super) fn read(text: &str) -> Result<Level, Fault<'_>> {
     }
     if rows.len() < height {
         let cause = format!("the header says {height} rows, but the map ends after {}", rows.len());
-        return Err(Fault::after(text.trim_end(), cause));
+        return Err(TextError::after(text.trim_end(), cause));
     }
-    Board::from_rows(&rows).map(Level::new).map_err(|error| Fault::new(text, error.to_string()))
+    Board::from_rows(&rows).map(Level::new).map_err(|error| TextError::new(text, error.to_string()))
 }
 
 fn read_header<'a>(
     text: &'a str,
     lines: &mut impl Iterator<Item = &'a str>,
-) -> Result<[usize; 2], Fault<'a>> {
+) -> Result<[usize; 2], TextError<'a>> {
     let (mut width, mut height) = (None, None);
     for line in lines {
         if let Some(value) = value_of(line, "width").filter(|_| width.is_none()) {
@@ -53,27 +53,27 @@ fn read_header<'a>(
         } else if let (Some(width), Some(height), true) = (width, height, is_header_end(line)) {
             return Ok([width, height]);
         } else if value_of(line, "type").is_none() {
-            return Err(Fault::new(line, "expected the lines `height H`, `width W` and `map`"));
+            return Err(TextError::new(line, "expected the lines `height H`, `width W` and `map`"));
         }
     }
-    Err(Fault::after(text.trim_end(), "the header ends before its `map` line"))
+    Err(TextError::after(text.trim_end(), "the header ends before its `map` line"))
 }
 
-fn read_side(value: &str) -> Result<usize, Fault<'_>> {
+fn read_side(value: &str) -> Result<usize, TextError<'_>> {
     if !value.bytes().all(|byte| byte.is_ascii_digit()) || value.bytes().all(|byte| byte == b'0') {
-        return Err(Fault::new(value, format!("{} is not a number of tiles", quoted(value))));
+        return Err(TextError::new(value, format!("{} is not a number of tiles", quoted(value))));
     }
     let side = value.parse().ok().filter(|&side| side <= Board::MAX_SIDE as usize);
-    side.ok_or_else(|| Fault::board_too_large(value))
+    side.ok_or_else(|| TextError::board_too_large(value))
 }
 
-fn read_row(line: &str, width: usize) -> Result<Vec<Terrain>, Fault<'_>> {
+fn read_row(line: &str, width: usize) -> Result<Vec<Terrain>, TextError<'_>> {
     let wrong_width =
         || format!("this row has {} tiles, but the header says {width}", line.chars().count());
     let mut row = Vec::with_capacity(width);
     for (index, letter) in line.char_indices() {
         if row.len() == width {
-            return Err(Fault::new(&line[index..], wrong_width()));
+            return Err(TextError::new(&line[index..], wrong_width()));
         }
         row.push(match letter.to_ascii_uppercase() {
             '.' | 'G' | 'S' => Terrain::FLOOR,
@@ -81,11 +81,11 @@ fn read_row(line: &str, width: usize) -> Result<Vec<Terrain>, Fault<'_>> {
             'W' => Terrain::WATER,
             _ => {
                 let cause = format!("{letter:?} is not a tile of a Moving AI map: . G S @ O T W");
-                return Err(Fault::new(&line[index..], cause));
+                return Err(TextError::new(&line[index..], cause));
             }
         });
     }
-    if row.len() == width { Ok(row) } else { Err(Fault::after(line, wrong_width())) }
+    if row.len() == width { Ok(row) } else { Err(TextError::after(line, wrong_width())) }
 }
 
 fn filled_lines(text: &str) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ mod store;
 
 use ron::{Options, extensions::Extensions};
 
-use super::{Level, LevelError, error::Fault};
+use super::{Level, LevelError, error::TextError};
 
 /// How files are read and written, so that they need no `Some(…)` and no attribute to say so.
 fn options() -> Options {
@@ -21,7 +21,7 @@ pub(super) fn recognizes(text: &str) -> bool {
 
 pub(super) fn read(text: &str) -> Result<Level, LevelError> {
     // The version is read apart from the rest, of which a newer file may have any syntax.
-    let version = stated_version(text).map_err(|fault| fault.within(text))?;
+    let version = stated_version(text).map_err(|error| error.locate_in(text))?;
     if version > Level::FORMAT_VERSION.into() {
         return Err(LevelError::NewerVersion { version });
     }
@@ -42,14 +42,14 @@ fn first_field(text: &str) -> Option<FirstField<'_>> {
     Some(FirstField { name, rest: skip_comments(skip_comments(rest).strip_prefix(':')?) })
 }
 
-fn stated_version(text: &str) -> Result<u64, Fault<'_>> {
+fn stated_version(text: &str) -> Result<u64, TextError<'_>> {
     let field = first_field(text).unwrap_or(FirstField { name: text, rest: text });
     if field.name != "version" {
-        return Err(Fault::new(field.name, "a native level starts with its `version`"));
+        return Err(TextError::new(field.name, "a native level starts with its `version`"));
     }
     let digits = field.rest.split(|mark: char| !mark.is_ascii_digit()).next().unwrap_or_default();
     let version = digits.parse().ok().filter(|&version| version > 0);
-    version.ok_or_else(|| Fault::new(field.rest, "the version is a whole number from 1"))
+    version.ok_or_else(|| TextError::new(field.rest, "the version is a whole number from 1"))
 }
 
 /// Skips white space, comments and attributes.

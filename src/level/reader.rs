@@ -49,7 +49,7 @@ impl LevelReader {
         if native::recognizes(text) {
             native::read(text)
         } else if moving_ai::recognizes(text) {
-            moving_ai::read(text).map_err(|fault| fault.within(text))
+            moving_ai::read(text).map_err(|error| error.locate_in(text))
         } else {
             text::read(text, &self.legend, self.inverted)
         }

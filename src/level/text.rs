@@ -1,6 +1,6 @@
 //! Text grids and matrices.
 //!
-//! Reading goes in steps, each on slices of the file's text so that a fault knows its place: find
+//! Reading goes in steps, each on slices of the file's text so that an error knows its place: find
 //! the rows ([`lines`], or [`lists`] for source code), cut them into cells ([`split`]), make those
 //! a rectangle ([`sheet`]), and settle what they mean ([`meaning`]).
 
@@ -20,9 +20,10 @@ pub(super) fn read(text: &str, legend: &Legend, inverted: bool) -> Result<Level,
         Some(code) => lists::read(code, legend),
         None => lines::read(text, legend),
     };
-    let sheet = sheet.and_then(sheet::Sheet::squared).map_err(|fault| fault.within(text))?;
+    let sheet =
+        sheet.and_then(sheet::Sheet::into_rectangle).map_err(|error| error.locate_in(text))?;
     if sheet.rows.iter().all(|row| row.symbols.is_empty()) {
         return Err(LevelError::Empty);
     }
-    meaning::to_level(&sheet, inverted).map_err(|fault| fault.within(text))
+    meaning::to_level(&sheet, inverted).map_err(|error| error.locate_in(text))
 }

@@ -71,7 +71,7 @@ impl Quad {
 }
 
 #[derive(QueryData)]
-pub(super) struct Marked {
+pub(super) struct MarkerSource {
     tile: &'static Tile,
     transform: &'static Transform,
     manual: Has<ManualTransform>,
@@ -79,7 +79,7 @@ pub(super) struct Marked {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Subjects<'w, 's> {
+pub(super) struct MarkerSources<'w, 's> {
     glide: Option<Res<'w, Glide>>,
     fields: Query<
         'w,
@@ -87,11 +87,11 @@ pub(super) struct Subjects<'w, 's> {
         (Entity, Option<&'static Name>, Option<&'static MarkerColor>, Has<MainField>),
         With<Field>,
     >,
-    goals: Query<'w, 's, (Marked, Option<&'static GoalOf>), With<Goal>>,
-    agents: Query<'w, 's, (Marked, &'static AgentState, Option<&'static Follows>)>,
+    goals: Query<'w, 's, (MarkerSource, Option<&'static GoalOf>), With<Goal>>,
+    agents: Query<'w, 's, (MarkerSource, &'static AgentState, Option<&'static Follows>)>,
 }
 
-impl Subjects<'_, '_> {
+impl MarkerSources<'_, '_> {
     /// The colour of the main field, and those of all fields.
     fn field_colors(&self) -> (LinearRgba, EntityHashMap<LinearRgba>) {
         let mut fields: Vec<_> = self.fields.iter().collect();
@@ -124,12 +124,12 @@ impl Subjects<'_, '_> {
         }
         let (main_color, field_colors) = self.field_colors();
         let glides = self.glide.as_deref().is_some_and(|glide| *glide != Glide::Off);
-        let quad = |marked: MarkedItem, field: Option<Entity>, side, shape| {
-            let follows = glides && !marked.manual;
+        let quad = |source: MarkerSourceItem, field: Option<Entity>, side, shape| {
+            let follows = glides && !source.manual;
             let middle = if follows {
-                layout.world_to_point(marked.transform.translation)
+                layout.world_to_point(source.transform.translation)
             } else {
-                marked.tile.as_vec2()
+                source.tile.as_vec2()
             };
             let of_field =
                 || field.and_then(|field| field_colors.get(&field).copied()).unwrap_or(main_color);
@@ -137,17 +137,17 @@ impl Subjects<'_, '_> {
                 middle,
                 side,
                 shape,
-                marked.color.map_or_else(of_field, |color| color.0.to_linear()),
+                source.color.map_or_else(of_field, |color| color.0.to_linear()),
             )
         };
         quads.extend(
-            self.goals.iter().map(|(marked, field)| {
-                quad(marked, field.map(|field| field.0), 1.25, Shape::Target)
+            self.goals.iter().map(|(source, field)| {
+                quad(source, field.map(|field| field.0), 1.25, Shape::Target)
             }),
         );
-        self.agents.iter().for_each(|(marked, state, field)| {
+        self.agents.iter().for_each(|(source, state, field)| {
             let shape = if *state == AgentState::NoRoute { Shape::Ring } else { Shape::Disc };
-            quads.push(quad(marked, field.map(|field| field.0), 1.0, shape));
+            quads.push(quad(source, field.map(|field| field.0), 1.0, shape));
         });
     }
 }
@@ -163,7 +163,7 @@ pub(super) fn draw(
     board: Option<Res<Board>>,
     layout: Option<Res<BoardLayout>>,
     view: Res<BoardView>,
-    subjects: Subjects,
+    sources: MarkerSources,
     alive: Query<(), With<ViewVisibility>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut marker_materials: ResMut<Assets<MarkerMaterial>>,
@@ -175,7 +175,7 @@ pub(super) fn draw(
     std::mem::swap(quads, spare);
     quads.clear();
     if let Some(board) = board.filter(|_| view.markers) {
-        subjects.list(&board, &layout, quads);
+        sources.list(&board, &layout, quads);
     }
     let outdated = |(entity, plane, _): &mut (Entity, BoardPlane, _)| {
         quads.is_empty() || *plane != layout.plane() || !alive.contains(*entity)

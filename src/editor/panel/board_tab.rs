@@ -8,7 +8,7 @@ use crate::{
     board::Board,
     editor::{
         shortcuts::Action,
-        workbench::{Forms, GeneratorKind, Workbench},
+        state::{EditorState, Forms, GeneratorKind},
     },
 };
 
@@ -21,26 +21,26 @@ pub(super) fn follow_size(forms: &mut Forms, world: &World) {
     }
 }
 
-pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
-    let size = &mut bench.forms.size;
+pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    let size = &mut state.forms.size;
     for (side, name) in [(&mut size.x, "Width"), (&mut size.y, "Height")] {
         widgets::row(ui, name, |ui| ui.add(egui::DragValue::new(side).range(1..=Board::MAX_SIDE)));
     }
-    let half = widgets::share(ui, 2);
+    let half = widgets::button_size(ui, 2);
     ui.horizontal(|ui| {
         if ui
             .add_sized(half, Button::new("Resize"))
             .on_hover_text("Keeps the bottom left corner")
             .clicked()
         {
-            bench.resize(world, bench.forms.size);
+            state.resize(world, state.forms.size);
         }
         let button = ui.add_sized(half, Button::new("New level"));
-        widgets::bind(bench, world, button, Action::New, "An empty board of this size");
+        widgets::bind(state, world, button, Action::New, "An empty board of this size");
     });
 
     widgets::heading(ui, "Generator");
-    let form = &mut bench.forms.generator;
+    let form = &mut state.forms.generator;
     widgets::segments(
         ui,
         &mut form.kind,
@@ -68,6 +68,6 @@ pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
     if same || next {
         form.seed = form.seed.wrapping_add(next.into());
         let generator = form.generator();
-        bench.generate(world, generator);
+        state.generate(world, generator);
     }
 }

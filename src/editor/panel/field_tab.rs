@@ -6,8 +6,8 @@ use bevy_egui::egui::{self, Ui};
 use super::widgets::{self, Swatch};
 use crate::{
     editor::{
+        state::{EditorState, unused_field_name},
         style,
-        workbench::{Workbench, unused_field_name},
     },
     field::{CornerRule, Field, Movement, Neighborhood},
     level::LevelField,
@@ -15,9 +15,9 @@ use crate::{
     view::BoardView,
 };
 
-pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
-    chooser(bench, ui, world);
-    let Some(entity) = bench.field(world) else { return };
+pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    chooser(state, ui, world);
+    let Some(entity) = state.field(world) else { return };
     if let Some(error) = world.get::<FieldError>(entity) {
         ui.colored_label(style::ERROR, format!("Incomplete: {error}."));
     }
@@ -28,8 +28,8 @@ pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
     let movement = edit_costs(ui, movement, world);
     if movement != *field.movement() || max_distance != field.max_distance() {
         let settings =
-            LevelField::new(bench.field_name(world), movement).with_max_distance(max_distance);
-        bench.set_field(world, settings);
+            LevelField::new(state.field_name(world), movement).with_max_distance(max_distance);
+        state.set_field(world, settings);
     }
 }
 
@@ -41,8 +41,8 @@ pub(super) fn title(world: &World, field: Entity) -> String {
     }
 }
 
-pub(super) fn chooser(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
-    let Some(before) = bench.field(world) else { return };
+pub(super) fn chooser(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    let Some(before) = state.field(world) else { return };
     let mut fields = world.query_filtered::<(Entity, Has<MainField>), With<Field>>();
     let mut fields: Vec<_> =
         fields.iter(world).map(|(entity, main)| (!main, title(world, entity), entity)).collect();
@@ -62,7 +62,7 @@ pub(super) fn chooser(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
     });
     if added {
         let name = unused_field_name(world);
-        bench.set_field(world, LevelField::new(Some(name.clone()), Movement::default()));
+        state.set_field(world, LevelField::new(Some(name.clone()), Movement::default()));
         world.update_fields();
         let mut named = world.query_filtered::<(Entity, &Name), With<Field>>();
         chosen =

@@ -7,8 +7,8 @@ use super::widgets;
 use crate::{
     editor::{
         shortcuts::Action,
+        state::{EditorState, Notice},
         style::{ACCENT, AMBER, ERROR},
-        workbench::{Notice, Workbench},
     },
     plugin::{LevelSource, Turns},
 };
@@ -22,13 +22,13 @@ const FILE_MENU: [(Action, &str); 6] = [
     (Action::Paste, "Paste"),
 ];
 
-pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
+pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     egui::Sides::new().shrink_left().truncate().show(
         ui,
-        |ui| ui.label(RichText::new(bench.files.name()).size(16.0).color(egui::Color32::WHITE)),
-        |ui| bench.history.has_unsaved().then(|| ui.colored_label(AMBER, "unsaved")),
+        |ui| ui.label(RichText::new(state.files.name()).size(16.0).color(egui::Color32::WHITE)),
+        |ui| state.history.has_unsaved().then(|| ui.colored_label(AMBER, "unsaved")),
     );
-    let size = widgets::share(ui, 3);
+    let size = widgets::button_size(ui, 3);
     ui.horizontal(|ui| {
         egui::Popup::menu(&ui.add_sized(size, Button::new("File"))).show(|ui| {
             for (action, name) in FILE_MENU {
@@ -39,26 +39,26 @@ pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
                     )
                     .clicked()
                 {
-                    bench.act(action, ui.ctx(), world);
+                    state.act(action, ui.ctx(), world);
                 }
             }
         });
         for (action, name, possible) in [
-            (Action::Undo, "Undo", bench.history.can_undo()),
-            (Action::Redo, "Redo", bench.history.can_redo()),
+            (Action::Undo, "Undo", state.history.can_undo()),
+            (Action::Redo, "Redo", state.history.can_redo()),
         ] {
             let button =
                 ui.add_enabled_ui(possible, |ui| ui.add_sized(size, Button::new(name))).inner;
-            widgets::bind(bench, world, button, action, name);
+            widgets::bind(state, world, button, action, name);
         }
     });
-    turns(bench, ui, world);
-    messages(bench, ui, world);
+    turns(state, ui, world);
+    messages(state, ui, world);
 }
 
-fn turns(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
+fn turns(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     let Some(turns) = world.get_resource::<Turns>() else { return };
-    let (paused, mut rate, size) = (turns.is_paused(), turns.rate(), widgets::share(ui, 3));
+    let (paused, mut rate, size) = (turns.is_paused(), turns.rate(), widgets::button_size(ui, 3));
     ui.horizontal(|ui| {
         for (action, name, help) in [
             (
@@ -70,7 +70,7 @@ fn turns(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
             (Action::Restart, "⟲ Restart", "Put the level's agents and goals back"),
         ] {
             let button = ui.add_sized(size, Button::new(name));
-            widgets::bind(bench, world, button, action, help);
+            widgets::bind(state, world, button, action, help);
         }
     });
     let slider = egui::Slider::new(&mut rate, 0.5..=240.0)
@@ -84,7 +84,7 @@ fn turns(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
     }
 }
 
-fn messages(bench: &mut Workbench, ui: &mut Ui, world: &World) {
+fn messages(state: &mut EditorState, ui: &mut Ui, world: &World) {
     let banner = |ui: &mut Ui, color: egui::Color32, text: &str| {
         let frame =
             egui::Frame::new().fill(color.gamma_multiply(0.12)).corner_radius(5).inner_margin(6);
@@ -100,13 +100,13 @@ fn messages(bench: &mut Workbench, ui: &mut Ui, world: &World) {
     if let Some(error) = world.get_resource::<LevelSource>().and_then(LevelSource::error) {
         banner(ui, ERROR, error);
     }
-    let shown = match &bench.files.notice {
+    let shown = match &state.files.notice {
         Some(Notice::Failed(cause)) => banner(ui, ERROR, cause),
         Some(Notice::Done(what)) => banner(ui, ACCENT, what),
         None => return,
     };
-    let outdated = bench.stroke.is_some() && matches!(bench.files.notice, Some(Notice::Done(_)));
+    let outdated = state.stroke.is_some() && matches!(state.files.notice, Some(Notice::Done(_)));
     if shown.on_hover_text("Click to dismiss").clicked() || outdated {
-        bench.files.notice = None;
+        state.files.notice = None;
     }
 }

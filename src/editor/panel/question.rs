@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, Button, Ui};
 
 use super::widgets;
 use crate::editor::{
+    state::{EditorState, Request},
     style,
-    workbench::{Request, Workbench},
 };
 
 #[derive(Clone, Copy)]
@@ -16,9 +16,9 @@ enum Answer {
     Cancel,
 }
 
-pub(super) fn show(bench: &mut Workbench, ui: &Ui, world: &mut World) {
-    let Some(request) = bench.files.question.take() else { return };
-    let name = bench.files.name();
+pub(super) fn show(state: &mut EditorState, ui: &Ui, world: &mut World) {
+    let Some(request) = state.files.question.take() else { return };
+    let name = state.files.name();
     let (text, answers): (_, &[_]) = match request {
         Request::Reload => (
             format!("{name} has changed on disk. Reloading it drops your changes."),
@@ -36,7 +36,7 @@ pub(super) fn show(bench: &mut Workbench, ui: &Ui, world: &mut World) {
         ui.heading("Unsaved changes");
         ui.label(text);
         ui.add_space(8.0);
-        let size = widgets::share(ui, answers.len());
+        let size = widgets::button_size(ui, answers.len());
         let clicked = |ui: &mut Ui| {
             answers
                 .iter()
@@ -46,9 +46,9 @@ pub(super) fn show(bench: &mut Workbench, ui: &Ui, world: &mut World) {
         ui.horizontal(clicked).inner.map(|&(answer, _)| answer)
     });
     match modal.inner.or(modal.should_close().then_some(Answer::Cancel)) {
-        Some(Answer::Save) => bench.save(world, Some(request)),
-        Some(Answer::Discard) => bench.carry_out(world, request),
-        Some(Answer::Cancel) => bench.decline(world, request),
-        None => bench.files.question = Some(request),
+        Some(Answer::Save) => state.save(world, Some(request)),
+        Some(Answer::Discard) => state.carry_out(world, request),
+        Some(Answer::Cancel) => state.decline(world, request),
+        None => state.files.question = Some(request),
     }
 }

@@ -5,14 +5,14 @@ use bevy_egui::egui::Ui;
 
 use super::{field_tab, widgets};
 use crate::{
-    editor::{shortcuts::Action, workbench::Workbench},
+    editor::{shortcuts::Action, state::EditorState},
     view::BoardView,
 };
 
-pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
-    field_tab::chooser(bench, ui, world);
+pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    field_tab::chooser(state, ui, world);
     let mut view = world.get_resource_or_init::<BoardView>().clone();
-    let overlays = &mut bench.overlays;
+    let overlays = &mut state.overlays;
     let had_wave = overlays.wave;
     widgets::heading(ui, "Overlays");
     for (switch, name, help) in [
@@ -41,10 +41,10 @@ pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
     ui.horizontal(|ui| {
         ui.checkbox(&mut view.terrain, "Tiles");
         ui.checkbox(&mut view.markers, "Markers").on_hover_text("Links, goals and agents");
-        if bench.options.camera_controls {
+        if state.options.camera_controls {
             let button = ui.button("Fit board");
             widgets::bind(
-                bench,
+                state,
                 world,
                 button,
                 Action::Fit,

@@ -14,8 +14,8 @@ use super::{
 use crate::{
     board::Board,
     editor::{
+        state::EditorState,
         style::{ACCENT, AMBER, DIM},
-        workbench::Workbench,
     },
     field::Field,
     plugin::{
@@ -32,12 +32,12 @@ const STATES: [(AgentState, &str); 4] = [
     (AgentState::NoRoute, "no route"),
 ];
 
-pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
-    let field = bench.field(world).and_then(|field| world.get::<Field>(field));
+pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    let field = state.field(world).and_then(|field| world.get::<Field>(field));
     ui.spacing_mut().item_spacing.y = 2.0;
     // Always two lines, so that nothing jumps as the pointer moves.
     ui.horizontal(|ui| {
-        if bench
+        if state
             .hovered
             .zip(field)
             .and_then(|(tile, field)| inspect_tile(ui, world, field, tile))
@@ -46,7 +46,7 @@ pub(super) fn show(bench: &mut Workbench, ui: &mut Ui, world: &mut World) {
             ui.colored_label(DIM, "Point at a tile to inspect it");
         }
     });
-    let agent = bench.selected.and_then(|agent| describe_agent(world, agent));
+    let agent = state.selected.and_then(|agent| describe_agent(world, agent));
     let agent = agent.map_or(RichText::new("No agent selected").color(DIM), |text| {
         RichText::new(text).color(AMBER)
     });

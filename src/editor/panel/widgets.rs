@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Button, Color32, Response, RichText, Ui};
 
 use crate::{
     board::{Board, Terrain, Terrains},
-    editor::{shortcuts::Action, style::DIM, workbench::Workbench},
+    editor::{shortcuts::Action, state::EditorState, style::DIM},
 };
 
 const ROW_HEIGHT: f32 = 24.0;
@@ -20,14 +20,14 @@ pub(super) fn hint(ui: &mut Ui, text: impl Into<String>) {
 }
 
 /// The size of each of `count` buttons that fill a row.
-pub(super) fn share(ui: &Ui, count: usize) -> egui::Vec2 {
+pub(super) fn button_size(ui: &Ui, count: usize) -> egui::Vec2 {
     let gaps = ui.spacing().item_spacing.x * (count - 1) as f32;
     egui::vec2(((ui.available_width() - gaps) / count as f32).floor(), ROW_HEIGHT)
 }
 
 /// A row of buttons, one of which is chosen.
 pub(super) fn segments<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) {
-    let size = share(ui, options.len());
+    let size = button_size(ui, options.len());
     ui.horizontal(|ui| {
         for &(option, name) in options {
             if ui.add_sized(size, Button::new(name).selected(*value == option)).clicked() {
@@ -50,7 +50,7 @@ pub(super) fn row<R>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> R
 
 /// Does `action` when `button` is clicked, and names its shortcut in the tooltip.
 pub(super) fn bind(
-    bench: &mut Workbench,
+    state: &mut EditorState,
     world: &mut World,
     button: Response,
     action: Action,
@@ -59,7 +59,7 @@ pub(super) fn bind(
     let tooltip = format!("{help}  ({})", button.ctx.format_shortcut(&action.shortcut()));
     let button = button.on_hover_text(&tooltip).on_disabled_hover_text(tooltip);
     if button.clicked() {
-        bench.act(action, &button.ctx, world);
+        state.act(action, &button.ctx, world);
     }
 }
 

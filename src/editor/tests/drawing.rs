@@ -46,7 +46,7 @@ fn undo_keeps_what_the_game_has_changed() {
 }
 
 #[test]
-fn pieces_are_placed_dragged_deleted_and_had_back() {
+fn parts_are_placed_dragged_deleted_and_had_back() {
     let tiles = |level: &Level| -> Vec<[i32; 2]> {
         let (goals, starts) = (level.goals().iter(), level.starts().iter());
         let ends = level.board().links().flat_map(|link| [link.start(), link.end()]);
@@ -84,7 +84,7 @@ fn resizing_and_generating_are_undone_whole() {
     designer.click("Generate");
     let maze = crate::level::Generator::maze().with_loops(0.3).with_seed(1).generate(5, 5);
     assert_eq!(designer.get::<Board>().to_string(), maze.unwrap().to_string());
-    designer.world().resource_mut::<Workbench>().forms.size = UVec2::new(2, 3);
+    designer.world().resource_mut::<EditorState>().forms.size = UVec2::new(2, 3);
     designer.click("Resize");
     assert_eq!(designer.get::<Board>().size(), UVec2::new(2, 3));
     designer.click("Undo");

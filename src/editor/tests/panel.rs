@@ -1,5 +1,5 @@
 use super::*;
-use crate::editor::workbench::Tool;
+use crate::editor::state::Tool;
 
 fn agent_tile(designer: &mut Designer) -> IVec2 {
     let world = designer.world();
@@ -63,8 +63,8 @@ fn shortcuts_do_not_fire_while_typing() {
     designer.settle();
     designer.press(Key::E);
     assert!(designer.get::<Editor>().has_keyboard());
-    assert_eq!(designer.bench().tool, Tool::Brush);
+    assert_eq!(designer.editor_state().tool, Tool::Brush);
     designer.press(Key::Enter);
     designer.press(Key::E);
-    assert_eq!(designer.bench().tool, Tool::Eraser);
+    assert_eq!(designer.editor_state().tool, Tool::Eraser);
 }

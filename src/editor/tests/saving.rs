@@ -39,13 +39,13 @@ fn saving_writes_what_was_authored() {
 fn unsaved_work_is_dropped_only_when_the_user_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let (mut designer, path) = edited_file(folder.path());
-    let threats: [&dyn Fn(&mut Designer); 3] = [
+    let replacements: [&dyn Fn(&mut Designer); 3] = [
         &|designer| designer.command(Key::N),
         &|designer| drop_file(designer, &path),
         &|designer| designer.send(Event::Paste("S#T".into())),
     ];
-    for threat in threats {
-        threat(&mut designer);
+    for replace in replacements {
+        replace(&mut designer);
         designer.click("Cancel");
         assert_eq!(designer.rows(), EDITED);
     }

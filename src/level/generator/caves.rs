@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::{
-    Dice,
+    Random,
     canvas::{Canvas, STEPS, rectangle},
 };
 
@@ -14,10 +14,10 @@ const SMOOTHING_PASSES: usize = 4;
 /// A pocket with fewer tiles is filled in: it is not worth a tunnel.
 const SMALLEST_CAVERN: usize = 10;
 
-pub(super) fn dig(size: IVec2, dice: &mut Dice) -> Canvas {
+pub(super) fn dig(size: IVec2, random: &mut Random) -> Canvas {
     let mut caves = Canvas::solid(size);
     for tile in caves.inner_tiles() {
-        caves.set(tile, dice.chance(OPEN_SHARE));
+        caves.set(tile, random.chance(OPEN_SHARE));
     }
     for _ in 0..SMOOTHING_PASSES {
         caves = smoothed(&caves);

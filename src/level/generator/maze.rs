@@ -3,23 +3,23 @@
 use bevy::prelude::*;
 
 use super::{
-    Dice,
+    Random,
     canvas::{Canvas, STEPS},
 };
 
-pub(super) fn dig(size: IVec2, loops: f32, dice: &mut Dice) -> Canvas {
+pub(super) fn dig(size: IVec2, loops: f32, random: &mut Random) -> Canvas {
     let mut maze = Canvas::solid(size.map(|side| side - 1 + side % 2));
-    wander(&mut maze, dice);
-    open_dead_ends(&mut maze, loops, dice);
+    dig_passages(&mut maze, random);
+    open_dead_ends(&mut maze, loops, random);
     if maze.size() == size { maze } else { stretched(&maze, size) }
 }
 
-fn wander(maze: &mut Canvas, dice: &mut Dice) {
+fn dig_passages(maze: &mut Canvas, random: &mut Random) {
     let mut trail = vec![IVec2::ONE];
     maze.set(IVec2::ONE, true);
     while let Some(&tile) = trail.last() {
         let ahead = STEPS.into_iter().map(|step| tile + 2 * step);
-        match dice.pick(ahead.filter(|&next| maze.is_inner(next) && !maze.is_open(next))) {
+        match random.pick(ahead.filter(|&next| maze.is_inner(next) && !maze.is_open(next))) {
             Some(next) => {
                 maze.open_between(tile, next);
                 trail.push(next);
@@ -29,12 +29,12 @@ fn wander(maze: &mut Canvas, dice: &mut Dice) {
     }
 }
 
-fn open_dead_ends(maze: &mut Canvas, share: f32, dice: &mut Dice) {
+fn open_dead_ends(maze: &mut Canvas, share: f32, random: &mut Random) {
     for tile in maze.inner_tiles().filter(|tile| tile.x % 2 == 1 && tile.y % 2 == 1) {
         let walls = STEPS.into_iter().filter(|&step| !maze.is_open(tile + step));
         if walls.clone().count() == 3
-            && dice.chance(share)
-            && let Some(step) = dice.pick(walls.filter(|&step| maze.is_inner(tile + 2 * step)))
+            && random.chance(share)
+            && let Some(step) = random.pick(walls.filter(|&step| maze.is_inner(tile + 2 * step)))
         {
             maze.set(tile + step, true);
         }

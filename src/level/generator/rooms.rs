@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    Dice,
+    Random,
     canvas::{Canvas, rectangle},
     maze,
 };
@@ -15,35 +15,35 @@ const LOOPS: f32 = 0.5;
 /// The lowest and the highest tile of a room.
 type Room = [IVec2; 2];
 
-pub(super) fn dig(size: IVec2, dice: &mut Dice) -> Canvas {
+pub(super) fn dig(size: IVec2, random: &mut Random) -> Canvas {
     let plots = ((size - 1) / PLOT).max(IVec2::ONE);
     let corner = |plot: IVec2| plot * (size - 1) / plots;
     let mut canvas = Canvas::solid(size);
     let rooms: Vec<Room> = rectangle(IVec2::ZERO, plots - 1)
-        .map(|plot| place_room(corner(plot) + 1, corner(plot + 1) - 1, dice))
+        .map(|plot| place_room(corner(plot) + 1, corner(plot + 1) - 1, random))
         .collect();
     rooms.iter().for_each(|&[low, high]| canvas.open_between(low, high));
 
     let room = |plot: IVec2| rooms[(plot.y * plots.x + plot.x) as usize];
-    let plan = maze::dig(plots * 2 + 1, LOOPS, dice);
+    let plan = maze::dig(plots * 2 + 1, LOOPS, random);
     for plot in rectangle(IVec2::ZERO, plots - 1) {
         for along in [IVec2::X, IVec2::Y] {
             if plan.is_open(plot * 2 + 1 + along) {
                 let ends = [room(plot), room(plot + along)];
-                dig_corridor(&mut canvas, ends, along, corner(plot + along), dice);
+                dig_corridor(&mut canvas, ends, along, corner(plot + along), random);
             }
         }
     }
     canvas
 }
 
-fn place_room(low: IVec2, high: IVec2, dice: &mut Dice) -> Room {
+fn place_room(low: IVec2, high: IVec2, random: &mut Random) -> Room {
     let mut span = |low: i32, high: i32| {
         // A tile in from the plot's edge where there is space, to keep corridors off the walls.
         let margin = i32::from(high - low >= 4);
         let space = high - low + 1 - 2 * margin;
-        let length = dice.between(space * 2 / 3 + space % 3 / 2, space).max(1);
-        let start = low + margin + dice.between(0, space - length);
+        let length = random.between(space * 2 / 3 + space % 3 / 2, space).max(1);
+        let start = low + margin + random.between(0, space - length);
         [start, start + length - 1]
     };
     let ([left, right], [bottom, top]) = (span(low.x, high.x), span(low.y, high.y));
@@ -56,15 +56,15 @@ fn dig_corridor(
     rooms: [Room; 2],
     along: IVec2,
     border: IVec2,
-    dice: &mut Dice,
+    random: &mut Random,
 ) {
     let across = IVec2::ONE - along;
     let [[low, high], [other_low, other_high]] = rooms;
     let (first, last) = (low.max(other_low).dot(across), high.min(other_high).dot(across));
     // Where the rooms face each other, the corridor is straight.
-    let shared = (first <= last).then(|| dice.between(first, last));
+    let shared = (first <= last).then(|| random.between(first, last));
     let [from, to] = rooms.map(|[low, high]| {
-        let line = shared.unwrap_or_else(|| dice.between(low.dot(across), high.dot(across)));
+        let line = shared.unwrap_or_else(|| random.between(low.dot(across), high.dot(across)));
         let tile = low * along + line * across;
         let bend = tile * across + border * along;
         canvas.open_between(tile, bend);

@@ -1,6 +1,6 @@
 //! From the text of a file to its level.
 
-mod flaw;
+mod entry_error;
 mod palette;
 
 use std::{collections::BTreeSet, num::NonZero};
@@ -20,7 +20,7 @@ use crate::{
     field::{CornerRule, Goal, Movement, Neighborhood},
     level::{Level, LevelError, LevelField, LevelGoal, LevelStart, error::quoted},
 };
-use flaw::{Flaw, Place};
+use entry_error::{Entry, EntryError};
 use palette::Palette;
 
 pub(super) fn from_ron(text: &str) -> Result<Level, LevelError> {
@@ -29,58 +29,60 @@ pub(super) fn from_ron(text: &str) -> Result<Level, LevelError> {
         column: error.span.start.col,
         cause: error.code.to_string(),
     })?;
-    level(file).map_err(|flaw| flaw.within(text))
+    level(file).map_err(|error| error.locate_in(text))
 }
 
-fn level(file: File) -> Result<Level, Flaw> {
+fn level(file: File) -> Result<Level, EntryError> {
     let palette = Palette::new(&file.legend)?;
     let mut board = board(&file, &palette)?;
     add_links(&mut board, &file.links)?;
 
     let mut names = BTreeSet::new();
     if let Some(index) = file.fields.iter().position(|field| !names.insert(&field.name)) {
-        return Err(Place::Field(index).flaw("an earlier field has the same name"));
+        return Err(Entry::Field(index).error("an earlier field has the same name"));
     }
     let level = Level {
-        fields: convert(file.fields, Place::Field, |each| field(each, &palette.terrains))?,
-        goals: convert(file.goals, Place::Goal, |each| goal(each, &board))?,
-        starts: convert(file.starts, Place::Start, |each| start(each, &board))?,
+        fields: convert(file.fields, Entry::Field, |each| field(each, &palette.terrains))?,
+        goals: convert(file.goals, Entry::Goal, |each| goal(each, &board))?,
+        starts: convert(file.starts, Entry::Start, |each| start(each, &board))?,
         terrains: palette.terrains,
         board,
     };
-    let fields = (level.fields.iter().map(LevelField::name)).zip((0..).map(Place::Field));
-    let goals = level.goals.iter().map(LevelGoal::field).zip((0..).map(Place::Goal));
-    let starts = level.starts.iter().map(LevelStart::field).zip((0..).map(Place::Start));
+    let fields = (level.fields.iter().map(LevelField::name)).zip((0..).map(Entry::Field));
+    let goals = level.goals.iter().map(LevelGoal::field).zip((0..).map(Entry::Goal));
+    let starts = level.starts.iter().map(LevelStart::field).zip((0..).map(Entry::Start));
     match first_field_too_many(fields.chain(goals).chain(starts)) {
-        Some(place) => Err(place.flaw(too_many_fields())),
+        Some(entry) => Err(entry.error(too_many_fields())),
         None => Ok(level),
     }
 }
 
 fn convert<T, U, E: ToString>(
     entries: Vec<T>,
-    place: fn(usize) -> Place,
+    at: fn(usize) -> Entry,
     convert: impl Fn(T) -> Result<U, E>,
-) -> Result<Vec<U>, Flaw> {
+) -> Result<Vec<U>, EntryError> {
     let entries = entries.into_iter().enumerate();
-    entries.map(|(index, entry)| convert(entry).map_err(|cause| place(index).flaw(cause))).collect()
+    entries
+        .map(|(index, entry)| convert(entry).map_err(|cause| at(index).error(cause)))
+        .collect()
 }
 
-fn board(file: &File, palette: &Palette) -> Result<Board, Flaw> {
+fn board(file: &File, palette: &Palette) -> Result<Board, EntryError> {
     let first_width = file.rows.first().map_or(0, |row| row.chars().count()) as u32;
     let [width, height] = file.size.unwrap_or([first_width, file.rows.len() as u32]);
-    let size_place =
-        if file.size.is_some() { Place::Size } else { Place::Tile { row: 0, column: 0 } };
+    let size_entry =
+        if file.size.is_some() { Entry::Size } else { Entry::Tile { row: 0, column: 0 } };
     if width.max(height) > Board::MAX_SIDE {
-        return Err(size_place.flaw(BoardError::TooLarge { width, height }));
+        return Err(size_entry.error(BoardError::TooLarge { width, height }));
     }
     if file.rows.len() != height as usize {
         let found = file.rows.len();
-        return Err(size_place.flaw(format!("the size says {height} rows, but there are {found}")));
+        return Err(size_entry.error(format!("the size says {height} rows, but there are {found}")));
     }
     if file.origin.iter().any(|part| part.unsigned_abs() > Board::MAX_ORIGIN.unsigned_abs()) {
         return Err(
-            Place::Origin.flaw(format!("the origin must be within {} of 0", Board::MAX_ORIGIN))
+            Entry::Origin.error(format!("the origin must be within {} of 0", Board::MAX_ORIGIN))
         );
     }
 
@@ -90,11 +92,11 @@ fn board(file: &File, palette: &Palette) -> Result<Board, Flaw> {
         let found = text.chars().count();
         if found != width {
             let cause = format!("this row has {found} tiles, but the board is {width} wide");
-            return Err(Place::Tile { row, column: found.min(width) }.flaw(cause));
+            return Err(Entry::Tile { row, column: found.min(width) }.error(cause));
         }
         for (column, symbol) in text.chars().enumerate() {
             let unknown =
-                || Place::Tile { row, column }.flaw(format!("{symbol:?} is not in the legend"));
+                || Entry::Tile { row, column }.error(format!("{symbol:?} is not in the legend"));
             tiles.push(palette.terrain(symbol).ok_or_else(unknown)?);
         }
     }
@@ -103,7 +105,7 @@ fn board(file: &File, palette: &Palette) -> Result<Board, Flaw> {
     Ok(Board::from_fn(width as u32, height, terrain).with_origin(file.origin.into()))
 }
 
-fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), Flaw> {
+fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
     let mut links: Vec<_> = links.iter().enumerate().collect();
     // In the board's own order, many links at one tile take linear time to add.
     links.sort_by_key(|(_, link)| {
@@ -114,9 +116,9 @@ fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), Flaw> {
         let link = Link::one_way(link.from.into(), link.to.into())
             .with_two_way(link.two_way)
             .with_cost(link.cost.map_or(1, NonZero::get));
-        board.add_link(link).map_err(|error| Place::Link(index).flaw(error))?;
+        board.add_link(link).map_err(|error| Entry::Link(index).error(error))?;
         if board.link_table().len() <= added {
-            return Err(Place::Link(index).flaw("an earlier link already joins these tiles"));
+            return Err(Entry::Link(index).error("an earlier link already joins these tiles"));
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use super::{
 use crate::level::legend::Symbol;
 
 /// A shorter run of numbers could well be tiles.
-const TELLING_RUN: usize = 4;
+const MIN_LABELS: usize = 4;
 
 /// Removes a first row and a first column that only count the others.
 pub(super) fn remove(sheet: &mut Sheet, has_title: bool) {
@@ -30,10 +30,10 @@ pub(super) fn remove(sheet: &mut Sheet, has_title: bool) {
         sheet.rows.remove(0);
         true
     } else {
-        if counts_up(names) && names.len() >= TELLING_RUN && is_plain(body) {
+        if counts_up(names) && names.len() >= MIN_LABELS && is_plain(body) {
             sheet.rows.remove(0);
         }
-        let enough = if has_title { TELLING_RUN - 1 } else { TELLING_RUN };
+        let enough = if has_title { MIN_LABELS - 1 } else { MIN_LABELS };
         sheet.rows.len() >= enough && counts_up(&first_cells(&sheet.rows)) && is_plain(&sheet.rows)
     };
     if drops_column {

@@ -6,7 +6,7 @@ use super::{
     split::Split,
 };
 use crate::level::{
-    error::Fault,
+    error::TextError,
     legend::{Legend, Symbol},
     limits::MOST_CELLS,
 };
@@ -21,7 +21,7 @@ struct Line<'a> {
     gap_start: &'a str,
 }
 
-pub(super) fn read<'a>(text: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, Fault<'a>> {
+pub(super) fn read<'a>(text: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, TextError<'a>> {
     let mut lines = filled_lines(text, legend)?;
     drop_footnote(&mut lines, legend);
     let is_words = |line: &Line| prose::is_words(line.text, legend);
@@ -42,7 +42,7 @@ pub(super) fn read<'a>(text: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, F
     Ok(sheet)
 }
 
-fn filled_lines<'a>(text: &'a str, legend: &Legend) -> Result<Vec<Line<'a>>, Fault<'a>> {
+fn filled_lines<'a>(text: &'a str, legend: &Legend) -> Result<Vec<Line<'a>>, TextError<'a>> {
     let mut lines = Vec::new();
     let (mut gap, mut gap_start) = (0, text);
     for text in text.lines() {
@@ -51,7 +51,7 @@ fn filled_lines<'a>(text: &'a str, legend: &Legend) -> Result<Vec<Line<'a>>, Fau
             gap += 1;
         } else if !prose::is_comment(text, legend) {
             if lines.len() == MOST_CELLS {
-                return Err(Fault::board_too_large(text));
+                return Err(TextError::board_too_large(text));
             }
             lines.push(Line { text, gap, gap_start });
             gap = 0;
@@ -80,7 +80,7 @@ fn under_stated_size<'a>(lines: &[Line<'a>], legend: &'a Legend) -> Option<Sheet
     (!could_be_row && (size == [width, height] || size == [height, width])).then_some(sheet)
 }
 
-fn to_sheet<'a>(lines: &[Line<'a>], legend: &'a Legend) -> Result<Sheet<'a>, Fault<'a>> {
+fn to_sheet<'a>(lines: &[Line<'a>], legend: &'a Legend) -> Result<Sheet<'a>, TextError<'a>> {
     let mut lines = lines.to_vec();
     // The rule under the head of a Markdown table.
     let has_numbers = lines.iter().take(4).any(|line| line.text.contains(['0', '.']));
@@ -106,7 +106,7 @@ fn to_sheet<'a>(lines: &[Line<'a>], legend: &'a Legend) -> Result<Sheet<'a>, Fau
     sheet.rows.extend(rows.next());
     for (line, row) in below_first.iter().zip(rows) {
         if line.gap > 0 && !sheet.blanks_are_tiles {
-            return Err(Fault::new(line.gap_start, "a blank line cuts the board in two"));
+            return Err(TextError::new(line.gap_start, "a blank line cuts the board in two"));
         }
         for _ in 0..line.gap {
             sheet.push(&line.gap_start[..0])?;
@@ -128,8 +128,8 @@ fn unquoted<'a>(line: &'a str, legend: &Legend) -> Option<&'a str> {
     Some(inside.strip_suffix("\\n").unwrap_or(inside))
 }
 
-/// Fails if `line`, which reads as words, also fits the board as a row with a slip or a remark.
-fn refuse_damaged_row<'a>(line: &'a str, sheet: &Sheet<'a>) -> Result<(), Fault<'a>> {
+/// Fails if `line`, which reads as words, also fits the board as a row with a typo or a remark.
+fn refuse_damaged_row<'a>(line: &'a str, sheet: &Sheet<'a>) -> Result<(), TextError<'a>> {
     let line = unquoted(line, sheet.legend).unwrap_or(line.trim());
     let cells: Vec<_> = sheet.split.cells(line).take(MOST_CELLS).collect();
     let symbols: Vec<_> = cells.iter().map(|cell| sheet.legend.cell(cell)).collect();
@@ -141,7 +141,7 @@ fn refuse_damaged_row<'a>(line: &'a str, sheet: &Sheet<'a>) -> Result<(), Fault<
     let fits = cells.len() == width;
 
     let has_remark = first_stray >= width && symbols[..width].iter().copied().any(is_floor);
-    let has_slip = if sheet.split == Split::Characters {
+    let has_typo = if sheet.split == Split::Characters {
         // Short titles are often as long as a row, and several letters are tiles.
         let drawn = count(|symbol| matches!(symbol, Symbol::Terrain(_)));
         (fits && (strays == 1 || drawn >= 2)) || (strays == 1 && drawn >= 2)
@@ -149,5 +149,5 @@ fn refuse_damaged_row<'a>(line: &'a str, sheet: &Sheet<'a>) -> Result<(), Fault<
         let tiles = count(|&symbol| symbol != Symbol::Blank) - strays;
         (fits && tiles > strays) || count(|symbol| matches!(symbol, Symbol::Truth(_))) >= strays
     };
-    if has_slip || has_remark { Err(not_a_tile(cells[first_stray])) } else { Ok(()) }
+    if has_typo || has_remark { Err(not_a_tile(cells[first_stray])) } else { Ok(()) }
 }

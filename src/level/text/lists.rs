@@ -7,7 +7,7 @@ use super::{
     tokens::{CLOSERS, Kind, OPENERS, Token, Tokens},
 };
 use crate::level::{
-    error::{Fault, offset, quoted},
+    error::{TextError, offset, quoted},
     legend::{Legend, Symbol},
     limits::MOST_CELLS,
 };
@@ -63,19 +63,22 @@ fn opens_list(line: &str, legend: &Legend) -> bool {
         || (starts_line && (inside.contains(',') || !prose::is_words(inside, legend)))
 }
 
-pub(super) fn read<'a>(code: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, Fault<'a>> {
-    let Found { matrix, lone_lists } = scan(code, legend)?;
+pub(super) fn read<'a>(code: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, TextError<'a>> {
+    let Candidates { matrix, lone_lists } = scan(code, legend)?;
     let rows = match (matrix, &lone_lists[..]) {
         (Some(rows), _) => rows,
         (None, &[list]) => {
             let sheet = read_flat(list, legend)?;
             let is_line = sheet.rows.len() == 1 || sheet.usual_width() == 1;
             if is_line && sheet.split == Split::Items && code.contains("width") {
-                return Err(Fault::new(list, "a width is not applied: write a list for each row"));
+                return Err(TextError::new(
+                    list,
+                    "a width is not applied: write a list for each row",
+                ));
             }
             return Ok(sheet);
         }
-        (None, &[_, second, ..]) => return Err(Fault::new(second, TWO_BOARDS)),
+        (None, &[_, second, ..]) => return Err(TextError::new(second, TWO_BOARDS)),
         (None, []) => Vec::new(),
     };
     // Such as `[["S.#"], ["..T"]]`.
@@ -87,7 +90,7 @@ pub(super) fn read<'a>(code: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, F
 }
 
 /// A list with no lists in it: of strings, or of cells with `;` or a line end after each row.
-fn read_flat<'a>(list: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, Fault<'a>> {
+fn read_flat<'a>(list: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, TextError<'a>> {
     if let Some(strings) = strings(list) {
         return Sheet::of_strings(&strings, legend);
     }
@@ -111,7 +114,7 @@ fn strings(list: &str) -> Option<Vec<&str>> {
 
 /// The lists that could be the board, each as the text between its brackets.
 #[derive(Default)]
-struct Found<'a> {
+struct Candidates<'a> {
     /// The rows of the list of lists.
     matrix: Option<Vec<&'a str>>,
     /// The first two lists that are no row of another.
@@ -139,15 +142,15 @@ enum Role {
     Size,
 }
 
-fn scan<'a>(code: &'a str, legend: &Legend) -> Result<Found<'a>, Fault<'a>> {
-    let mut found = Found::default();
+fn scan<'a>(code: &'a str, legend: &Legend) -> Result<Candidates<'a>, TextError<'a>> {
+    let mut found = Candidates::default();
     let (mut group, mut outer) = (Group::default(), Vec::new());
     let mut previous = Token { kind: Kind::Mark, text: "," };
     let mut closed_role = Role::Item;
     for token in Tokens::new(code) {
         match token.kind {
             Kind::Open if outer.len() == MOST_DEPTH => {
-                return Err(Fault::new(token.text, "the brackets are nested too deeply"));
+                return Err(TextError::new(token.text, "the brackets are nested too deeply"));
             }
             Kind::Open => {
                 let role = role(code, token, previous, closed_role);
@@ -160,7 +163,7 @@ fn scan<'a>(code: &'a str, legend: &Legend) -> Result<Found<'a>, Fault<'a>> {
                     |(open, close)| group.opener.starts_with(open) && token.text.starts_with(close);
                 let is_pair = OPENERS.into_iter().zip(CLOSERS).any(matches);
                 let Some(parent) = outer.pop().filter(|_| is_pair) else {
-                    return Err(Fault::new(
+                    return Err(TextError::new(
                         token.text,
                         format!("{} closes nothing", quoted(token.text)),
                     ));
@@ -181,7 +184,10 @@ fn scan<'a>(code: &'a str, legend: &Legend) -> Result<Found<'a>, Fault<'a>> {
         previous = token;
     }
     if !outer.is_empty() {
-        return Err(Fault::new(group.opener, format!("{} is never closed", quoted(group.opener))));
+        return Err(TextError::new(
+            group.opener,
+            format!("{} is never closed", quoted(group.opener)),
+        ));
     }
     // Rows with no brackets round them all count only when there is nothing better.
     if found.matrix.is_none() {
@@ -216,13 +222,13 @@ fn is_array_type(inside: &str) -> bool {
     })
 }
 
-impl<'a> Found<'a> {
+impl<'a> Candidates<'a> {
     fn close(
         &mut self,
         group: Group<'a>,
         inside: &'a str,
         parent: &mut Group<'a>,
-    ) -> Result<(), Fault<'a>> {
+    ) -> Result<(), TextError<'a>> {
         let is_call = group.opener == "(" && inside.is_empty();
         if group.role == Role::Size || is_call || (!group.has_groups && is_array_type(inside)) {
             return Ok(());
@@ -233,23 +239,23 @@ impl<'a> Found<'a> {
         if group.role == Role::Value {
             self.add_lone_list(inside);
         } else if parent.rows.len() == MOST_CELLS {
-            return Err(Fault::board_too_large(group.opener));
+            return Err(TextError::board_too_large(group.opener));
         } else {
             parent.rows.push(inside);
         }
         Ok(())
     }
 
-    fn add_rows(&mut self, group: Group<'a>) -> Result<(), Fault<'a>> {
+    fn add_rows(&mut self, group: Group<'a>) -> Result<(), TextError<'a>> {
         match (&group.rows[..], group.loose_cell) {
             ([], _) => {}
             (_, Some(cell)) => {
-                return Err(Fault::new(cell, format!("{} is in no row", quoted(cell))));
+                return Err(TextError::new(cell, format!("{} is in no row", quoted(cell))));
             }
             // Round brackets, or none, only wrap a list: `array([0, 1])`.
             (&[only], _) if matches!(group.opener, "" | "(") => self.add_lone_list(only),
             (&[first, ..], _) if self.matrix.is_some() => {
-                return Err(Fault::new(first, TWO_BOARDS));
+                return Err(TextError::new(first, TWO_BOARDS));
             }
             _ => self.matrix = Some(group.rows),
         }

@@ -6,10 +6,10 @@ use super::sheet::Sheet;
 use crate::{
     board::{Board, Terrain},
     field::Goal,
-    level::{Level, LevelGoal, LevelStart, error::Fault, legend::Symbol},
+    level::{Level, LevelGoal, LevelStart, error::TextError, legend::Symbol},
 };
 
-pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, Fault<'a>> {
+pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, TextError<'a>> {
     let is_truth = |symbol| matches!(symbol, Symbol::Truth(_) | Symbol::Initial(_));
     let is_boolean = sheet.symbols().all(is_truth);
     let is_binary = sheet.symbols().any(|symbol| symbol == Symbol::Number(0));
@@ -17,11 +17,11 @@ pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, F
         refuse_initials_as_ground(sheet)?;
     }
     if let Some(cell) = sheet.find(|symbol| matches!(symbol, Symbol::Number(10..))) {
-        return Err(Fault::new(cell, "a cost in a text level is from 1 to 9"));
+        return Err(TextError::new(cell, "a cost in a text level is from 1 to 9"));
     }
 
     let blank = sheet.legend.character(' ');
-    let settle = |symbol| match symbol {
+    let resolve = |symbol| match symbol {
         Symbol::Blank => blank,
         Symbol::Truth(wall) => Symbol::Terrain((wall != inverted).into()),
         Symbol::Initial(wall) if is_boolean => Symbol::Terrain((wall != inverted).into()),
@@ -34,7 +34,7 @@ pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, F
     };
     let (width, height) = (sheet.rows[0].symbols.len(), sheet.rows.len());
     let board = Board::from_fn(width as u32, height as u32, |tile| {
-        match settle(sheet.rows[height - 1 - tile.y as usize].symbols[tile.x as usize]) {
+        match resolve(sheet.rows[height - 1 - tile.y as usize].symbols[tile.x as usize]) {
             Symbol::Terrain(terrain) => terrain,
             _ => Terrain::FLOOR,
         }
@@ -43,7 +43,7 @@ pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, F
     let (mut starts, mut goals, mut route) = (Vec::new(), Vec::new(), Vec::new());
     for (row, y) in sheet.rows.iter().zip((0..height as i32).rev()) {
         for (column, &symbol) in row.symbols.iter().enumerate() {
-            let tiles = match settle(symbol) {
+            let tiles = match resolve(symbol) {
                 Symbol::Start => &mut starts,
                 Symbol::Goal => &mut goals,
                 Symbol::Route => &mut route,
@@ -51,7 +51,7 @@ pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, F
             };
             if tiles.len() == Level::MAX_ENTRIES {
                 let cause = format!("the limit is {} of this symbol", Level::MAX_ENTRIES);
-                return Err(Fault::new(sheet.cell(row, column), cause));
+                return Err(TextError::new(sheet.cell(row, column), cause));
             }
             tiles.push(IVec2::new(column as i32, y));
         }
@@ -60,7 +60,7 @@ pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, F
         && !is_printed_route(&board, &starts, &goals, &route)
         && let Some(cell) = sheet.find(|symbol| symbol == Symbol::Route)
     {
-        return Err(Fault::new(cell, "X could be a wall or part of a route: write # or ."));
+        return Err(TextError::new(cell, "X could be a wall or part of a route: write # or ."));
     }
     Ok(Level {
         starts: starts.into_iter().map(LevelStart::new).collect(),
@@ -70,14 +70,14 @@ pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, F
 }
 
 /// Fails on a board made of `t` and `f` with something else in it, which would be all goals.
-fn refuse_initials_as_ground<'a>(sheet: &Sheet<'a>) -> Result<(), Fault<'a>> {
+fn refuse_initials_as_ground<'a>(sheet: &Sheet<'a>) -> Result<(), TextError<'a>> {
     let is_initial = |symbol| matches!(symbol, Symbol::Initial(_));
     let initials = sheet.symbols().filter(|&symbol| is_initial(symbol)).count();
     let is_ground = initials > 2
         && initials * 2 > sheet.symbols().count()
         && sheet.symbols().any(|symbol| symbol == Symbol::Initial(false));
     match sheet.find(|symbol| is_ground && !is_initial(symbol)) {
-        Some(cell) => Err(Fault::new(
+        Some(cell) => Err(TextError::new(
             cell,
             "with this in the file, t and f would be goals: for booleans, write true and false",
         )),

@@ -42,7 +42,7 @@ pub(super) fn is_words(line: &str, legend: &Legend) -> bool {
         line[..end].trim_end_matches(char::is_alphabetic)
     });
     // Routes are printed with a capital X, so a small one is only a letter.
-    let is_foreign = |&letter: &char| match legend.character(letter) {
+    let is_non_tile = |&letter: &char| match legend.character(letter) {
         Symbol::Unknown => letter.is_alphabetic(),
         symbol => symbol == Symbol::Route && letter == 'x',
     };
@@ -57,16 +57,16 @@ pub(super) fn is_words(line: &str, legend: &Legend) -> bool {
         let is_name = word.eq_ignore_ascii_case("test") || word.eq_ignore_ascii_case("set");
         rest.len() >= 2
             && rest.iter().any(|letter| letter != first)
-            && (is_name || letters.iter().any(is_foreign))
+            && (is_name || letters.iter().any(is_non_tile))
     };
     // Short names such as `A,B,C` or `x1 x2`.
-    let foreign = words().flat_map(str::chars).filter(is_foreign).count();
+    let non_tiles = words().flat_map(str::chars).filter(is_non_tile).count();
     let is_filler = |character: &char| character.is_whitespace() || ",;\"|_".contains(*character);
     let marks = line.chars().filter(|character| !is_filler(character));
     let is_repeated = marks.clone().all(|mark| line.trim_start().starts_with(mark));
     let has_tiles = line.contains(['.', '#']);
     words().any(is_word)
-        || (foreign >= 2 && foreign * 3 >= marks.count() && !is_repeated && !has_tiles)
+        || (non_tiles >= 2 && non_tiles * 3 >= marks.count() && !is_repeated && !has_tiles)
 }
 
 /// The two numbers of a line such as `4 6` or `6x4`, with which puzzle inputs state their size.

@@ -6,7 +6,7 @@ use super::split::Split;
 use crate::{
     board::{Board, Terrain},
     level::{
-        error::{Fault, quoted},
+        error::{TextError, quoted},
         legend::{Legend, Symbol},
         limits::MOST_CELLS,
     },
@@ -47,7 +47,7 @@ impl Row<'_> {
 
 impl<'a> Sheet<'a> {
     /// From the lines of a file, which may be indented.
-    pub(super) fn of_lines(lines: &[&'a str], legend: &'a Legend) -> Result<Self, Fault<'a>> {
+    pub(super) fn of_lines(lines: &[&'a str], legend: &'a Legend) -> Result<Self, TextError<'a>> {
         let mut sheet = Self::for_text(lines, legend, true);
         let indent = common_indent(lines);
         for line in lines {
@@ -63,14 +63,17 @@ impl<'a> Sheet<'a> {
     }
 
     /// From the insides of strings, one for each row.
-    pub(super) fn of_strings(strings: &[&'a str], legend: &'a Legend) -> Result<Self, Fault<'a>> {
+    pub(super) fn of_strings(
+        strings: &[&'a str],
+        legend: &'a Legend,
+    ) -> Result<Self, TextError<'a>> {
         let mut sheet = Self::for_text(strings, legend, false);
         strings.iter().try_for_each(|string| sheet.push(string))?;
         Ok(sheet)
     }
 
     /// From the insides of lists, one for each row.
-    pub(super) fn of_items(lists: &[&'a str], legend: &'a Legend) -> Result<Self, Fault<'a>> {
+    pub(super) fn of_items(lists: &[&'a str], legend: &'a Legend) -> Result<Self, TextError<'a>> {
         let mut sheet = Self {
             rows: Vec::new(),
             split: Split::Items,
@@ -98,9 +101,9 @@ impl<'a> Sheet<'a> {
         Self { rows: Vec::new(), split, legend, blanks_are_tiles, has_margins }
     }
 
-    pub(super) fn push(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
+    pub(super) fn push(&mut self, text: &'a str) -> Result<(), TextError<'a>> {
         if self.rows.len() >= MOST_CELLS {
-            return Err(Fault::board_too_large(text));
+            return Err(TextError::board_too_large(text));
         }
         let is_spaced_by_legend = self.split == Split::Characters && self.legend.claims(' ');
         let symbol = |cell| {
@@ -109,7 +112,7 @@ impl<'a> Sheet<'a> {
         let mut cells = self.split.cells(text);
         let symbols = cells.by_ref().take(MOST_CELLS).map(symbol).collect();
         if let Some(extra) = cells.find(|cell| !cell.trim().is_empty()) {
-            return Err(Fault::board_too_large(extra));
+            return Err(TextError::board_too_large(extra));
         }
         self.rows.push(Row { text, symbols, skipped: 0 });
         Ok(())
@@ -146,7 +149,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Removes the margins, and checks that what is left is a rectangle of known symbols.
-    pub(super) fn squared(mut self) -> Result<Self, Fault<'a>> {
+    pub(super) fn into_rectangle(mut self) -> Result<Self, TextError<'a>> {
         if self.has_margins {
             let filled = self.rows.iter().filter(|row| row.extent() > 0);
             let margin = filled.map(Row::leading_blanks).min().unwrap_or(0);
@@ -154,27 +157,27 @@ impl<'a> Sheet<'a> {
         }
         let side = Board::MAX_SIDE as usize;
         if let Some(row) = self.rows.get(side) {
-            return Err(Fault::board_too_large(row.text));
+            return Err(TextError::board_too_large(row.text));
         }
         if let Some(row) = self.rows.iter().find(|row| self.width_of(row) > side) {
-            return Err(Fault::board_too_large(self.cell(row, side)));
+            return Err(TextError::board_too_large(self.cell(row, side)));
         }
         if let Some(cell) = self.find(|symbol| symbol == Symbol::Unknown) {
             return Err(not_a_tile(cell));
         }
 
-        let width = self.settle_width()?;
+        let width = self.checked_width()?;
         self.rows.iter_mut().for_each(|row| row.symbols.resize(width, Symbol::Blank));
         match self.find(|symbol| symbol == Symbol::Blank && !self.blanks_are_tiles) {
-            Some(cell) if cell.is_empty() => Err(Fault::new(cell, "this cell is empty")),
+            Some(cell) if cell.is_empty() => Err(TextError::new(cell, "this cell is empty")),
             Some(cell) => {
-                Err(Fault::new(cell, "a space is floor only where there is no `.` or `0`"))
+                Err(TextError::new(cell, "a space is floor only where there is no `.` or `0`"))
             }
             None => Ok(self),
         }
     }
 
-    fn settle_width(&self) -> Result<usize, Fault<'a>> {
+    fn checked_width(&self) -> Result<usize, TextError<'a>> {
         let widest = self.rows.iter().map(Row::extent).max().unwrap_or(0);
         if self.has_margins && self.blanks_are_tiles && self.may_pad_to(widest) {
             return Ok(widest);
@@ -185,7 +188,7 @@ impl<'a> Sheet<'a> {
         };
         let found = self.width_of(row);
         let cause = format!("this row has {found} tiles, but the board is {width} wide");
-        Err(Fault::new(self.cell(row, found.min(width)), cause))
+        Err(TextError::new(self.cell(row, found.min(width)), cause))
     }
 
     /// Whether short rows could have lost blanks at their ends, as editors strip them.
@@ -204,12 +207,12 @@ impl<'a> Sheet<'a> {
     }
 }
 
-pub(super) fn not_a_tile(cell: &str) -> Fault<'_> {
+pub(super) fn not_a_tile(cell: &str) -> TextError<'_> {
     let hint = match cell {
         "..." | "…" => "the matrix was printed with parts left out",
         _ => "expected # or . or a digit, S for a start, T for a goal, true or false",
     };
-    Fault::new(cell, format!("{} is not a tile: {hint}", quoted(cell)))
+    TextError::new(cell, format!("{} is not a tile: {hint}", quoted(cell)))
 }
 
 pub(super) fn is_floor(symbol: Symbol) -> bool {

@@ -20,7 +20,7 @@ pub(super) enum Split {
 }
 
 impl Split {
-    /// The split that most of `rows` have, so that one with a slip is blamed for it.
+    /// The split that most of `rows` have, so that one with a typo is blamed for it.
     pub(super) fn of(rows: &[&str], legend: &Legend, spaces_may_be_tiles: bool) -> Self {
         let most = |has: &dyn Fn(&str) -> bool| {
             rows.iter().filter(|row| has(row)).count() * 2 > rows.len()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::platform::collections::HashMap;
 
-use super::flaw::{Flaw, Place};
+use super::entry_error::{Entry, EntryError};
 use crate::{
     board::{Terrain, Terrains},
     level::{error::quoted, native::schema::FileTerrain},
@@ -18,7 +18,7 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub(super) fn new(legend: &[FileTerrain]) -> Result<Self, Flaw> {
+    pub(super) fn new(legend: &[FileTerrain]) -> Result<Self, EntryError> {
         let plain = Terrains::default();
         let mut palette =
             Self { terrains: plain.clone(), ascii: [None; 128], others: HashMap::new() };
@@ -27,31 +27,31 @@ impl Palette {
         let (mut ids, mut names, mut nameless) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
 
         for (index, entry) in legend.iter().enumerate() {
-            let flaw = |cause: &str| Place::Legend(index).flaw(cause);
+            let error = |cause: &str| Entry::Legend(index).error(cause);
             let terrain = match (entry.id, &entry.name) {
                 (Some(id), _) => Terrain::new(id),
                 (None, Some(name)) => (plain.named(name).or_else(|| free.next()))
-                    .ok_or_else(|| flaw("no terrain id is left for this entry"))?,
-                (None, None) => return Err(flaw("a terrain needs a name or an id")),
+                    .ok_or_else(|| error("no terrain id is left for this entry"))?,
+                (None, None) => return Err(error("a terrain needs a name or an id")),
             };
             match (&entry.name, entry.color) {
                 (Some(name), _) if !names.insert(name) => {
-                    return Err(flaw(&format!("{} is in the legend twice", quoted(name))));
+                    return Err(error(&format!("{} is in the legend twice", quoted(name))));
                 }
                 (Some(name), color) => {
                     let color = color.map_or_else(|| plain.color(terrain), |color| color.0);
                     palette.terrains.insert(terrain, name, color);
                 }
-                (None, Some(_)) => return Err(flaw("a terrain with a colour needs a name")),
+                (None, Some(_)) => return Err(error("a terrain with a colour needs a name")),
                 (None, None) => nameless.push(terrain),
             }
             if !ids.insert(terrain) {
-                return Err(flaw(&format!("id {} is in the legend twice", terrain.id())));
+                return Err(error(&format!("id {} is in the legend twice", terrain.id())));
             }
             if let Some(symbol) = entry.symbol
                 && palette.define(symbol, terrain).is_some()
             {
-                return Err(flaw(&format!("{symbol:?} is in the legend twice")));
+                return Err(error(&format!("{symbol:?} is in the legend twice")));
             }
         }
         nameless.into_iter().for_each(|terrain| palette.terrains.remove(terrain));

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Pos2};
 use crate::board::{Board, BoardLayout};
 
 #[derive(Clone, Copy)]
-pub(super) struct Lens {
+pub(super) struct ScreenMap {
     clip_from_world: Mat4,
     world_from_clip: Mat4,
     /// In egui's points.
@@ -14,7 +14,7 @@ pub(super) struct Lens {
     pub(super) layout: BoardLayout,
 }
 
-impl Lens {
+impl ScreenMap {
     pub(super) fn new(clip_from_world: Mat4, viewport: egui::Rect, layout: BoardLayout) -> Self {
         Self { clip_from_world, world_from_clip: clip_from_world.inverse(), viewport, layout }
     }
@@ -58,16 +58,16 @@ impl Lens {
     }
 
     /// The middle of `tile` on the screen, and how large it is there.
-    pub(super) fn spot(self, tile: IVec2) -> Option<Spot> {
+    pub(super) fn tile_on_screen(self, tile: IVec2) -> Option<TileOnScreen> {
         let middle = self.to_screen(tile.as_vec2())?;
         let [x, y] = Vec2::AXES
             .map(|axis| self.to_screen(tile.as_vec2() + axis).map(|next| next.distance(middle)));
-        Some(Spot { middle, size: x?.min(y?) })
+        Some(TileOnScreen { middle, size: x?.min(y?) })
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct TileOnScreen {
     pub(super) middle: Pos2,
     pub(super) size: f32,
 }

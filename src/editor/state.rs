@@ -9,12 +9,12 @@ mod tools;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 
-pub(super) use camera::Motion;
+pub(super) use camera::ScreenMotion;
 pub(super) use files::{EXTENSION, Notice, Request};
 pub(super) use forms::{Forms, GeneratorKind, Tab};
-pub(super) use tools::{Kit, Stroke, Tool};
+pub(super) use tools::{Stroke, Tool, ToolOptions};
 
-use self::{camera::Steering, files::Files, overlays::Overlays};
+use self::{camera::CameraInput, files::Files, overlays::Overlays};
 use super::{
     Options,
     change::{Change, Part},
@@ -28,16 +28,16 @@ use crate::{
 };
 
 #[derive(Resource)]
-pub(super) struct Workbench {
+pub(super) struct EditorState {
     pub(super) options: Options,
     pub(super) tool: Tool,
-    pub(super) kit: Kit,
+    pub(super) tool_options: ToolOptions,
     pub(super) stroke: Option<Stroke>,
     pub(super) history: History,
     pub(super) files: Files,
     pub(super) forms: Forms,
     pub(super) overlays: Overlays,
-    pub(super) steering: Steering,
+    pub(super) camera_input: CameraInput,
     /// The part of the window that the panel leaves.
     pub(super) board_area: egui::Rect,
     /// The parts of that which other cameras draw over.
@@ -45,26 +45,26 @@ pub(super) struct Workbench {
     pub(super) hovered: Option<IVec2>,
     pub(super) selected: Option<Entity>,
     /// The view as it was when the panel was closed over a game's own art.
-    pub(super) shelved_view: Option<BoardView>,
+    pub(super) saved_view: Option<BoardView>,
 }
 
-impl Workbench {
+impl EditorState {
     pub(super) fn new(options: Options) -> Self {
         Self {
             options,
             tool: default(),
-            kit: default(),
+            tool_options: default(),
             stroke: None,
             history: default(),
             files: default(),
             forms: default(),
             overlays: default(),
-            steering: Steering { fitting: true, ..default() },
+            camera_input: CameraInput { fitting: true, ..default() },
             board_area: egui::Rect::NOTHING,
             insets: Vec::new(),
             hovered: None,
             selected: None,
-            shelved_view: None,
+            saved_view: None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::{board::Terrain, editor::pieces::Piece, field::Goal, level::LevelStart};
+use crate::{board::Terrain, editor::placed::PlacedPart, field::Goal, level::LevelStart};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::editor) enum Tool {
@@ -21,7 +21,7 @@ pub(in crate::editor) enum Tool {
 }
 
 /// The options of the tools.
-pub(in crate::editor) struct Kit {
+pub(in crate::editor) struct ToolOptions {
     pub(in crate::editor) terrain: Terrain,
     pub(in crate::editor) brush_size: u32,
     pub(in crate::editor) filled: bool,
@@ -33,11 +33,11 @@ pub(in crate::editor) struct Kit {
     pub(in crate::editor) link_cost: u8,
 }
 
-impl Kit {
+impl ToolOptions {
     pub(in crate::editor) const LARGEST_BRUSH: u32 = 32;
 }
 
-impl Default for Kit {
+impl Default for ToolOptions {
     fn default() -> Self {
         Self {
             terrain: Terrain::WALL,
@@ -59,5 +59,5 @@ pub(in crate::editor) struct Stroke {
     pub(in crate::editor) erases: bool,
     pub(in crate::editor) from: IVec2,
     pub(in crate::editor) to: IVec2,
-    pub(in crate::editor) carried: Option<Piece>,
+    pub(in crate::editor) carried: Option<PlacedPart>,
 }

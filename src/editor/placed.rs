@@ -14,12 +14,12 @@ use crate::{
 
 /// A part of the level, by one of its tiles.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(super) struct PlacedPart {
     pub(super) part: Part,
     pub(super) tile: IVec2,
 }
 
-impl Piece {
+impl PlacedPart {
     pub(super) fn is_goal(&self, world: &World) -> bool {
         match self.part {
             Part::Entity(entity) => world.get::<Goal>(entity).is_some(),
@@ -66,39 +66,39 @@ impl Piece {
     }
 }
 
-/// The authored pieces on the tiles that `wanted` accepts.
-pub(super) fn authored(world: &World, wanted: impl Fn(IVec2) -> bool) -> Vec<Piece> {
-    let mut pieces = Vec::new();
+/// The authored parts on the tiles that `wanted` accepts.
+pub(super) fn authored(world: &World, wanted: impl Fn(IVec2) -> bool) -> Vec<PlacedPart> {
+    let mut parts = Vec::new();
     if let Some(level) = world.get_resource::<ActiveLevel>() {
         let goals = level.goals().enumerate().filter(|(_, goal)| wanted(goal.tile()));
-        pieces.extend(goals.map(|(index, goal)| Piece {
+        parts.extend(goals.map(|(index, goal)| PlacedPart {
             tile: goal.tile(),
             part: Part::Goal { index, goal: goal.clone() },
         }));
         let starts = level.starts().enumerate().filter(|(_, start)| wanted(start.tile()));
-        pieces.extend(starts.map(|(index, start)| Piece {
+        parts.extend(starts.map(|(index, start)| PlacedPart {
             tile: start.tile(),
             part: Part::Start { index, start: start.clone() },
         }));
     }
     for link in world.get_resource::<Board>().into_iter().flat_map(Board::links) {
         let end = [link.start(), link.end()].into_iter().find(|&end| wanted(end));
-        pieces.extend(end.map(|tile| Piece { tile, part: Part::Link(link) }));
+        parts.extend(end.map(|tile| PlacedPart { tile, part: Part::Link(link) }));
     }
-    pieces
+    parts
 }
 
-/// The pieces on `tile`: the authored ones, and then the game's own goals and any agents.
-pub(super) fn on(world: &mut World, tile: IVec2) -> Vec<Piece> {
-    let mut pieces = authored(world, |other| other == tile);
-    let has_start = pieces.iter().any(|piece| matches!(piece.part, Part::Start { .. }));
+/// The parts on `tile`: the authored ones, and then the game's own goals and any agents.
+pub(super) fn on(world: &mut World, tile: IVec2) -> Vec<PlacedPart> {
+    let mut parts = authored(world, |other| other == tile);
+    let has_start = parts.iter().any(|placed| matches!(placed.part, Part::Start { .. }));
     let mut live = world.query_filtered::<(Entity, &Tile, Has<Agent>, Has<FromLevel>), Or<(With<Agent>, With<Goal>)>>();
     // What the level made is listed already as the goal or the start that it stands on.
     let unlisted = live
         .iter(world)
         .filter(|&(_, at, agent, from_level)| at.0 == tile && (!from_level || agent && !has_start));
-    pieces.extend(unlisted.map(|(entity, ..)| Piece { tile, part: Part::Entity(entity) }));
-    pieces
+    parts.extend(unlisted.map(|(entity, ..)| PlacedPart { tile, part: Part::Entity(entity) }));
+    parts
 }
 
 pub(super) fn agent_on(world: &mut World, tile: IVec2) -> Option<Entity> {

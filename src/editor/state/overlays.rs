@@ -47,7 +47,7 @@ impl Overlays {
         starts: Vec<IVec2>,
     ) -> &[IVec2] {
         /// They take at most one part in this many of the time.
-        const RESTRAINT: u32 = 10;
+        const IDLE_FACTOR: u32 = 10;
         let (revisions, now) = ([board.revision(), field.revision()], Instant::now());
         self.found.take_if(|found| {
             now >= found.keep_until && (found.revisions != revisions || found.starts != starts)
@@ -55,7 +55,7 @@ impl Overlays {
         let found = self.found.get_or_insert_with(|| {
             let tiles = field.chokepoints(board, starts.iter().copied());
             let took = now.elapsed();
-            Chokepoints { tiles, revisions, starts, keep_until: now + took * RESTRAINT }
+            Chokepoints { tiles, revisions, starts, keep_until: now + took * IDLE_FACTOR }
         });
         &found.tiles
     }

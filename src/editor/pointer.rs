@@ -6,18 +6,25 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, PointerButton};
 
 use super::{
-    lens::Lens,
-    workbench::{Motion, Tool, Workbench},
+    screen_map::ScreenMap,
+    state::{EditorState, ScreenMotion, Tool},
 };
 use crate::board::Board;
 
-impl Workbench {
-    pub(super) fn take_pointer(&mut self, context: &egui::Context, world: &mut World, lens: Lens) {
+impl EditorState {
+    pub(super) fn take_pointer(
+        &mut self,
+        context: &egui::Context,
+        world: &mut World,
+        screen: ScreenMap,
+    ) {
         let tile_at =
-            |world: &World, position| lens.tile_at(position, world.get_resource::<Board>()?);
+            |world: &World, position| screen.tile_at(position, world.get_resource::<Board>()?);
         let on_widget = self.is_on_other_widget(context);
-        let is_free = |bench: &Self, position| {
-            !on_widget && bench.is_on_board(context, position) && lens.viewport().contains(position)
+        let is_free = |state: &Self, position| {
+            !on_widget
+                && state.is_on_board(context, position)
+                && screen.viewport().contains(position)
         };
         // Every event in order, so that a drag is whole however few frames it spans.
         for event in context.input(|input| input.events.clone()) {
@@ -72,14 +79,14 @@ impl Workbench {
         let motion = context.input(|input| {
             let pans = (by_hand || input.pointer.middle_down()) && !input.pointer.any_pressed();
             let from = if pans { to - input.pointer.delta() } else { to };
-            Motion {
+            ScreenMotion {
                 from,
                 to,
                 zoom: input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp(),
             }
         });
         if motion.from != to || motion.zoom != 1.0 {
-            (self.steering.motion, self.steering.fitting) = (Some(motion), false);
+            (self.camera_input.motion, self.camera_input.fitting) = (Some(motion), false);
         }
     }
 

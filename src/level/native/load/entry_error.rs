@@ -3,17 +3,17 @@
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use crate::level::{LevelError, error::Fault, native::options};
+use crate::level::{LevelError, error::TextError, native::options};
 
 /// What is wrong with a part of a file.
-pub(super) struct Flaw {
-    place: Place,
+pub(super) struct EntryError {
+    entry: Entry,
     cause: String,
 }
 
 /// A part of a file. Numbers are indexes into its lists.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum Entry {
     Size,
     Origin,
     Legend(usize),
@@ -24,16 +24,16 @@ pub(super) enum Place {
     Start(usize),
 }
 
-impl Place {
-    pub(super) fn flaw(self, cause: impl ToString) -> Flaw {
-        Flaw { place: self, cause: cause.to_string() }
+impl Entry {
+    pub(super) fn error(self, cause: impl ToString) -> EntryError {
+        EntryError { entry: self, cause: cause.to_string() }
     }
 }
 
 /// A file's entries as slices of its text. Serde keeps no positions, so a bad file is read again.
 #[derive(Default, Deserialize)]
 #[serde(rename = "Level", default, bound(deserialize = "'de: 'a"))]
-struct Outline<'a> {
+struct RawEntries<'a> {
     size: Option<&'a RawValue>,
     origin: Option<&'a RawValue>,
     legend: Vec<&'a RawValue>,
@@ -44,26 +44,26 @@ struct Outline<'a> {
     starts: Vec<&'a RawValue>,
 }
 
-impl Flaw {
-    pub(super) fn within(self, text: &str) -> LevelError {
-        let outline: Outline = options().from_str(text).unwrap_or_default();
-        let entry = match self.place {
-            Place::Size => outline.size.as_ref(),
-            Place::Origin => outline.origin.as_ref(),
-            Place::Legend(index) => outline.legend.get(index),
-            Place::Tile { row, .. } => outline.rows.get(row),
-            Place::Link(index) => outline.links.get(index),
-            Place::Field(index) => outline.fields.get(index),
-            Place::Goal(index) => outline.goals.get(index),
-            Place::Start(index) => outline.starts.get(index),
+impl EntryError {
+    pub(super) fn locate_in(self, text: &str) -> LevelError {
+        let raw: RawEntries = options().from_str(text).unwrap_or_default();
+        let entry = match self.entry {
+            Entry::Size => raw.size.as_ref(),
+            Entry::Origin => raw.origin.as_ref(),
+            Entry::Legend(index) => raw.legend.get(index),
+            Entry::Tile { row, .. } => raw.rows.get(row),
+            Entry::Link(index) => raw.links.get(index),
+            Entry::Field(index) => raw.fields.get(index),
+            Entry::Goal(index) => raw.goals.get(index),
+            Entry::Start(index) => raw.starts.get(index),
         };
         let mut at = entry.map_or(text, |entry| entry.trim().get_ron());
-        if let Place::Tile { column, .. } = self.place
+        if let Entry::Tile { column, .. } = self.entry
             && let Some((_, row)) = at.split_once('"')
             && let Some((index, _)) = row.char_indices().nth(column)
         {
             at = &row[index..];
         }
-        Fault::new(at, self.cause).within(text)
+        TextError::new(at, self.cause).locate_in(text)
     }
 }
