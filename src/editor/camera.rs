@@ -34,7 +34,8 @@ pub(super) struct Cameras<'w, 's> {
 }
 
 impl Cameras<'_, '_> {
-    /// The active cameras of the primary window, but for any that sees nothing, as one for egui may.
+    /// The active cameras of the primary window. One with no render layers, such as a game keeps
+    /// for egui alone, cannot show the board and is left out.
     fn showing(&self) -> impl Iterator<Item = (Entity, &Camera, bool)> {
         self.cameras.iter().filter_map(|(entity, camera, _, target, marked)| {
             let is_primary = match target {
@@ -151,7 +152,8 @@ fn limit(zoom: f32, tile_size: f32, area: egui::Rect, board: &Board) -> f32 {
     zoom.min((room / 3.0 / tile_size).max(1.0)).max((smallest / tile_size).min(1.0))
 }
 
-/// What brings the board nearer to filling `area`. In perspective that takes a few frames.
+/// The motion that makes the board fill `area`. For a perspective camera it is only an estimate,
+/// which converges over a few frames.
 fn fit(screen: ScreenMap, area: egui::Rect, board: &Board) -> Option<BoardMotion> {
     const MARGIN: f32 = 16.0;
     let room = Some(area.shrink(MARGIN))

@@ -8,7 +8,8 @@ use crate::{
     plugin::{ActiveLevel, Tile},
 };
 
-/// A change leaves alone whatever is no longer as it expects, since the game has changed that.
+/// A change is skipped where the level no longer has what it replaces, so that undo and redo never
+/// overwrite what the game has changed since.
 #[derive(Clone, Debug)]
 pub(super) enum Change {
     Terrain {
@@ -38,12 +39,13 @@ pub(super) enum Part {
         goal: LevelGoal,
     },
     Field(Box<LevelField>),
-    /// An entity's being on a tile. Removing it from one and adding it to another moves it.
+    /// An entity's position. A move is recorded as removing the old one and adding the new one.
     Place {
         entity: Entity,
         tile: IVec2,
     },
-    /// An agent or a goal that is not authored. It is disabled and not despawned, to be had back.
+    /// An agent or a goal that is not authored. Deleting only disables it, so that undo can
+    /// restore it.
     Entity(Entity),
 }
 

@@ -30,7 +30,7 @@ impl EditorState {
     pub(super) fn carry_out(&mut self, world: &mut World, request: Request) {
         match request {
             Request::New(size) => {
-                // The palette and the fields are worth keeping.
+                // A new board is for the same game, so it keeps the terrains and the fields.
                 let level = Level::new(Board::new(size.x, size.y))
                     .with_terrains(world.get_resource_or_init::<Terrains>().clone());
                 let fields = world
@@ -167,7 +167,8 @@ impl EditorState {
         match (dialog.take_picked(), dialog.mode()) {
             (Some(path), DialogMode::SaveFile) => {
                 let then = self.files.after_saving.take();
-                // The dialog has asked about overwriting only the name that was typed.
+                // The dialog confirms overwriting only for the name as typed, so the extension is
+                // added only if that replaces no file.
                 let full = Some(path.with_added_extension(EXTENSION))
                     .filter(|full| path.extension().is_none() && !full.exists());
                 self.save_to(world, full.unwrap_or(path), then);
@@ -178,7 +179,7 @@ impl EditorState {
         }
     }
 
-    /// Starts afresh if a level has been loaded, whoever did it.
+    /// Clears the history and the selection if the editor or the game has loaded a level.
     pub(super) fn follow_loads(&mut self, world: &mut World) {
         let loads = world.get_resource::<Editor>().map_or(0, |editor| editor.loads);
         if std::mem::replace(&mut self.files.loads_seen, loads) == loads {
@@ -187,7 +188,7 @@ impl EditorState {
         self.history.clear(world);
         let files = &mut self.files;
         let asset = world.get_resource::<LevelSource>().and_then(|source| source.handle().path());
-        // Another asset source has a folder of its own, if any.
+        // Only assets of the default source are known to lie under `asset_root`.
         let asset = asset.filter(|asset| asset.source().as_str().is_none());
         let path =
             asset.zip(files.asset_root.as_ref()).map(|(asset, root)| root.join(asset.path()));
@@ -214,7 +215,7 @@ impl EditorState {
             source.skip_reload();
         }
         let holds = self.history.has_unsaved() || self.files.own_save.is_some();
-        // Otherwise any hold is the game's own.
+        // The game may hold the source too, so release only a hold that the editor set.
         if std::mem::replace(&mut self.files.holds_source, holds) || holds {
             source.set_held(holds);
         }

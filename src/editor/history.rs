@@ -6,7 +6,7 @@ use super::change::Change;
 use crate::board::{Board, Terrain};
 
 struct Edit {
-    /// Tells edits apart. 0 for one that changed nothing that is saved.
+    /// Identifies the level as this edit left it. It is 0 if the edit changed nothing that is saved.
     number: u64,
     changes: Vec<Change>,
 }
@@ -86,7 +86,7 @@ impl History {
         self.saved = self.version();
     }
 
-    /// For a level that is in no file, whatever is undone.
+    /// Counts the level as unsaved until the next save, however much is undone.
     pub(super) fn mark_unsaved(&mut self) {
         self.saved = u64::MAX;
     }

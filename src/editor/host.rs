@@ -50,10 +50,12 @@ fn asset_root(_: &App) -> Option<std::path::PathBuf> {
     None
 }
 
-/// Adds egui if the game has not. Only when all plugins are built is it known that it will not.
+/// Adds egui if the game has not. Call it from `finish`: until then the game may still add its own,
+/// and adding it twice panics.
 pub(super) fn ensure_egui(app: &mut App) {
     if app.is_plugin_added::<EguiPlugin>() {
-        // Plugins go by name, which is the same in every version.
+        // Bevy compares plugins by name, so another version of bevy_egui counts as added. Its
+        // resources are of other types.
         if !app.world().contains_resource::<EguiGlobalSettings>() {
             warn!("the editor will not be shown: the game has another version of bevy_egui");
         }
@@ -63,7 +65,7 @@ pub(super) fn ensure_egui(app: &mut App) {
         return warn!("the editor will not be shown: it needs Bevy's `DefaultPlugins`");
     }
     app.add_plugins(EguiPlugin::default());
-    // Bevy finishes only the plugins that there were when it began to.
+    // Bevy does not call `finish` on a plugin that is added during `finish`.
     EguiPlugin::default().finish(app);
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     if std::mem::take(&mut settings.auto_create_primary_context) {
@@ -96,7 +98,8 @@ fn toggle(
     }
 }
 
-/// What has to go on while the panel is closed.
+/// Follows loads, reloads and the panel's visibility. It also runs while the panel is closed, so that
+/// a hot reload cannot replace unsaved work then.
 fn synchronize(world: &mut World) {
     world.try_resource_scope(|world, mut state: Mut<EditorState>| {
         state.follow_loads(world);
@@ -122,7 +125,8 @@ fn synchronize(world: &mut World) {
     });
 }
 
-/// egui has yet to run in this frame, so this goes by where the pointer is now and the panel was.
+/// Sets [`Editor::has_pointer`] before the game's systems read it. egui runs later in the frame, so
+/// this tests the present cursor against last frame's panel.
 fn claim_pointer(
     state: Res<EditorState>,
     windows: Query<&Window, With<PrimaryWindow>>,

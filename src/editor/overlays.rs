@@ -163,7 +163,7 @@ fn starts_of(world: &mut World, field: Entity) -> Vec<IVec2> {
 }
 
 impl BoardPainter<'_> {
-    /// At least the tiles in sight, both corners included.
+    /// A rectangle, both corners included, that holds every tile in sight.
     fn visible_tiles(&self) -> IRect {
         let (area, bounds) = (self.painter.clip_rect(), shapes::bounds(self.board));
         let corners = [area.left_top(), area.right_top(), area.left_bottom(), area.right_bottom()];
@@ -180,7 +180,8 @@ impl BoardPainter<'_> {
     fn distances(&self, field: &Field, numbers: bool, arrows: bool) {
         let smallest = if arrows { SMALLEST_FOR_ARROWS } else { SMALLEST_FOR_NUMBERS };
         let area = self.painter.clip_rect();
-        // In perspective the nearest tiles are the largest, and only so many can be large enough.
+        // A perspective camera may see the whole board, but only tiles near the bottom of the screen
+        // are large enough to label, so only those are visited.
         let Some(nearest) =
             self.screen.tile_at(area.center_bottom(), self.board).filter(|_| numbers || arrows)
         else {
@@ -204,13 +205,13 @@ impl BoardPainter<'_> {
                     "{distance:.*}",
                     usize::from(distance.whole_tiles().is_none() && size >= 32.0)
                 );
-                // In steps, since egui makes glyphs afresh for each size.
+                // The size is rounded because egui rasterises the glyphs again for each new size.
                 let font = egui::FontId::proportional(
                     (size * 1.5 / text.len().max(3) as f32).min(22.0).round(),
                 );
                 let text = self.painter.layout_no_wrap(text, font, Color32::WHITE);
                 let place = egui::Rect::from_center_size(middle, text.size());
-                // White alone is lost on yellow, and on agents.
+                // White text needs a dark backing to be read on the heat map's yellow and on agents.
                 self.painter.rect_filled(
                     place.expand2(egui::vec2(2.0, 0.0)),
                     4,

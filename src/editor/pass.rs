@@ -18,7 +18,7 @@ pub(super) fn run(ui: &mut egui::Ui, world: &mut World, screen: Option<ScreenMap
 impl EditorState {
     fn show(&mut self, ui: &mut egui::Ui, world: &mut World, screen: Option<ScreenMap>) {
         self.follow_loads(world);
-        // A click that closes a menu is not for the board, and by the end of the panel it has closed.
+        // A click that closes a menu must not paint. Drawing the panel closes it, so ask before.
         let menu_was_open = egui::Popup::is_any_open(ui.ctx());
         if !self.keys_are_taken(ui.ctx()) {
             self.take_shortcuts(ui.ctx(), world);
@@ -45,7 +45,7 @@ impl EditorState {
                 screen,
             );
         }
-        // Dragging a slider is one step too.
+        // Waiting for the release makes a whole drag of a slider one edit to undo.
         if self.stroke.is_none() && !ui.input(|input| input.pointer.any_down()) {
             self.history.commit();
         }

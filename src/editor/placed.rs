@@ -12,7 +12,7 @@ use crate::{
     plugin::{ActiveLevel, Agent, FromLevel, Tile},
 };
 
-/// A part of the level, by one of its tiles.
+/// A part of the level and the tile at which it was found, which for a link says which end.
 #[derive(Clone, Debug)]
 pub(super) struct PlacedPart {
     pub(super) part: Part,
@@ -93,7 +93,7 @@ pub(super) fn on(world: &mut World, tile: IVec2) -> Vec<PlacedPart> {
     let mut parts = authored(world, |other| other == tile);
     let has_start = parts.iter().any(|placed| matches!(placed.part, Part::Start { .. }));
     let mut live = world.query_filtered::<(Entity, &Tile, Has<Agent>, Has<FromLevel>), Or<(With<Agent>, With<Goal>)>>();
-    // What the level made is listed already as the goal or the start that it stands on.
+    // A level's goal, or its agent on a start, is already listed above as an authored part.
     let unlisted = live
         .iter(world)
         .filter(|&(_, at, agent, from_level)| at.0 == tile && (!from_level || agent && !has_start));
@@ -106,7 +106,7 @@ pub(super) fn agent_on(world: &mut World, tile: IVec2) -> Option<Entity> {
     agents.iter(world).find(|(_, at)| at.0 == tile).map(|(entity, _)| entity)
 }
 
-/// Adds `link`, first removing those that it would replace so that they can be had back.
+/// Adds `link`, first removing those that it would replace so that undo restores them.
 pub(super) fn add_link(link: Link, history: &mut History, world: &mut World) {
     let clashes = |other: &Link| {
         let either_way = link.is_two_way() || other.is_two_way();

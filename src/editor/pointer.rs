@@ -1,6 +1,7 @@
 //! The pointer over the board.
 //!
-//! The board is no egui widget, since one would lie over the game's own panels and take their clicks.
+//! This reads egui's raw events. A widget as large as the board would lie over the game's own egui
+//! panels and take their clicks.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, PointerButton};
@@ -26,7 +27,7 @@ impl EditorState {
                 && state.is_on_board(context, position)
                 && screen.viewport().contains(position)
         };
-        // Every event in order, so that a drag is whole however few frames it spans.
+        // A whole drag can happen within one frame, so the pointer's last state is not enough.
         for event in context.input(|input| input.events.clone()) {
             match event {
                 Event::PointerMoved(position) => {
@@ -94,7 +95,8 @@ impl EditorState {
     fn is_on_other_widget(&self, context: &egui::Context) -> bool {
         let under_pointer = context
             .interaction_snapshot(|now| now.contains_pointer.iter().copied().collect::<Vec<_>>());
-        // The containers that panels are docked in span the whole board.
+        // The pointer is always inside the root `Ui`s, which span the whole board, so only a smaller
+        // widget counts.
         let is_panel = |id| {
             context
                 .read_response(id)

@@ -16,7 +16,7 @@ impl EditorState {
         };
         let (from, tiles, end) = (board.size(), board.tiles(), board.origin() + to.as_ivec2());
         let is_cut = |tile: IVec2| tile.cmpge(end).any();
-        // Cleared first, so that undoing brings it all back.
+        // A change of size does not record what it cuts off, so that is deleted first, for undo.
         for placed in placed::authored(world, is_cut).into_iter().rev() {
             placed.delete(&mut self.history, world);
         }
@@ -36,7 +36,7 @@ impl EditorState {
         };
         self.history
             .paint(world, fresh.tiles().filter_map(|tile| Some((tile, fresh.terrain(tile)?))));
-        // Twice, since a link is listed by one end at a time.
+        // `authored` gives one end of each link, and both ends may be in walls.
         for _ in 0..2 {
             for placed in placed::authored(world, |tile| fresh.is_wall(tile)) {
                 if let Some(floor) = nearest_floor(&fresh, placed.tile) {

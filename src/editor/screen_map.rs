@@ -41,7 +41,8 @@ impl ScreenMap {
         self.layout.ray_to_point(Ray3d::new(near, Dir3::new(farther - near).ok()?))
     }
 
-    /// The tile at `position`. One far off `board` is brought nearer, so that lines to it are short.
+    /// The tile at `position`. It is clamped to near `board`, because a point at the horizon
+    /// would give a line of billions of tiles to paint.
     pub(super) fn tile_at(self, position: Pos2, board: &Board) -> Option<IVec2> {
         let reach = IVec2::splat(Board::MAX_SIDE as i32);
         let tile = (self.to_board(position)? + 0.5).floor().as_ivec2();

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use crate::board::Board;
 
-/// The tiles from `from` to `to`, each sharing a side with the last, so that nothing slips through.
+/// The tiles from `from` to `to`, each sharing a side with the last, so that no agent
+/// can cross a drawn wall diagonally.
 pub(super) fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
     let (size, sign) = ((to - from).abs().as_i64vec2(), (to - from).signum());
     std::iter::successors(Some(from), move |&tile| {

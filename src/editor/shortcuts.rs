@@ -29,7 +29,7 @@ pub(super) enum Action {
 }
 
 impl Action {
-    /// Those with more modifiers come first, since egui lets a shortcut match with Shift to spare.
+    /// egui matches Ctrl+S even when Shift is down too, so the shortcuts with Shift come first.
     const KEYED: [Self; 12] = [
         Self::New,
         Self::Open,

@@ -44,7 +44,7 @@ pub(super) struct EditorState {
     pub(super) insets: Vec<egui::Rect>,
     pub(super) hovered: Option<IVec2>,
     pub(super) selected: Option<Entity>,
-    /// The view as it was when the panel was closed over a game's own art.
+    /// With `over_game_art`, the view is hidden while the panel is closed, and restored from this.
     pub(super) saved_view: Option<BoardView>,
 }
 

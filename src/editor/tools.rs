@@ -108,7 +108,7 @@ impl EditorState {
         self.history.commit();
     }
 
-    /// Does what a tool does all along its way, from where `stroke` has got to.
+    /// Applies a tool that acts during the drag, from the stroke's last tile up to `to`.
     fn cover(&mut self, world: &mut World, stroke: &Stroke, to: IVec2) {
         let size = self.tool_options.brush_size;
         let to_delete = match stroke.tool {

@@ -69,7 +69,7 @@ impl Level {
         waiting.retain(|terrain| !ids.contains_key(terrain));
         for terrain in waiting {
             let name = self.terrains.name(terrain);
-            // From the top, since a game numbers its own from the bottom and need not name them.
+            // The highest free id is the safest: games count up from 2, and may leave ids unnamed.
             let Some(id) = game.unnamed().rfind(|&id| taken.insert(id)) else {
                 let name = name.map_or_else(|| format!("terrain {}", terrain.id()), Into::into);
                 return Err(LevelError::TooManyTerrains { name });

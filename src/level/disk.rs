@@ -68,7 +68,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         let mut file = File::create(&temporary)?;
         file.write_all(bytes)?;
         if let Some(permissions) = permissions {
-            // Some file systems have none, which is no reason to lose the save.
+            // Some file systems have no permissions, and the save should succeed on them too.
             file.set_permissions(permissions).ok();
         }
         file.sync_all()

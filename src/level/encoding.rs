@@ -41,14 +41,14 @@ fn unify_line_ends(text: Cow<str>) -> Cow<str> {
 
 /// The byte order, if `bytes` are UTF-16, in which every ASCII character has a zero byte.
 fn unmarked_utf16(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    // Enough to reach the end of the longest row, should that have no ASCII.
+    // A row of box-drawing characters has no ASCII before its line end, so read past the longest.
     const SAMPLE: usize = 1 << 14;
-    // Not `%`, which is what the line `─` looks like in the other byte order.
+    // `─` is U+2500, which in the other byte order reads as `%`, so `%` is no evidence.
     let is_ascii = |byte: u8| byte != 0 && byte != b'%' && byte.is_ascii();
     let units = || bytes.as_chunks::<2>().0.iter().take(SAMPLE);
     let little = units().filter(|&&[low, high]| high == 0 && is_ascii(low)).count();
     let big = units().filter(|&&[high, low]| high == 0 && is_ascii(low)).count();
-    // One zero is the end of a C string, or damage.
+    // A single zero byte is more likely a C string's terminator, or damage, than UTF-16.
     (little.max(big) > 1).then_some(if little > big {
         u16::from_le_bytes
     } else {

@@ -20,7 +20,7 @@ pub(super) fn recognizes(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Level, LevelError> {
-    // The version is read apart from the rest, of which a newer file may have any syntax.
+    // The version is read first and by hand, because a newer file may not parse at all.
     let version = stated_version(text).map_err(|error| error.locate_in(text))?;
     if version > Level::FORMAT_VERSION.into() {
         return Err(LevelError::NewerVersion { version });
@@ -67,7 +67,7 @@ fn skip_comments(mut text: &str) -> &str {
     }
 }
 
-/// Of things that each name a field or the main one, the first whose name is past the limit.
+/// The first of `uses` that brings the number of distinct field names past the limit.
 fn first_field_too_many<'a, T>(mut uses: impl Iterator<Item = (Option<&'a str>, T)>) -> Option<T> {
     let mut names = std::collections::BTreeSet::new();
     uses.find_map(|(name, user)| {

@@ -89,7 +89,7 @@ pub(super) fn arrange(
                 layers: view.layers.clone(),
             }
         });
-    // A game that despawns everything between its scenes takes the chunks too.
+    // The chunks are spawned again if the game despawned them, as in a sweep between scenes.
     if wanted == chunks.arrangement
         && chunks.list.first().is_none_or(|chunk| alive.contains(chunk.entity))
     {
@@ -154,7 +154,8 @@ pub(super) fn paint(
     for _ in 0..chunks.list.len() {
         chunks.cursor = (chunks.cursor + 1) % chunks.list.len();
         let chunk = &mut chunks.list[chunks.cursor];
-        // Sight is known a frame late, so a small board does not wait for it, and never flickers.
+        // Bevy computes visibility after this system, so a new chunk is blank for a frame. A board
+        // of one chunk is cheap to paint unseen, which spares it that flicker.
         if !chunk.stale || !(alone || visibilities.get(chunk.entity).is_ok_and(|seen| seen.get())) {
             continue;
         }

@@ -123,8 +123,8 @@ mod three_d {
         ));
     }
 
-    /// Translucent things are sorted by their centres, which says nothing about ones this wide, so
-    /// `bias` puts the tiles first and the markers last.
+    /// Bevy sorts translucent meshes by their centres, which misorders meshes as wide as the board.
+    /// `bias` has the tiles drawn first and the markers last.
     macro_rules! flat_material {
         ($material:ty, $shader:expr, $bias:expr) => {
             impl ViewMaterial for $material {}

@@ -16,7 +16,7 @@ pub(in crate::editor) const EXTENSION: &str = "level.ron";
 /// Something that would drop the present level.
 pub(in crate::editor) enum Request {
     New(UVec2),
-    /// A level that has been read already, so that nobody discards work for a broken file.
+    /// The file is read before the user is asked, so that work is never discarded for a broken one.
     Open {
         level: Box<Level>,
         path: Option<PathBuf>,
@@ -36,12 +36,12 @@ pub(in crate::editor) struct Files {
     /// The file that the level came from or was saved to.
     pub(in crate::editor) path: Option<PathBuf>,
     pub(in crate::editor) notice: Option<Notice>,
-    /// Waits for the user to say what becomes of unsaved changes.
+    /// A request that waits for the user to save or discard the unsaved changes.
     pub(in crate::editor) question: Option<Request>,
-    /// Waits for the user to choose where to save them.
+    /// A request that waits for the Save dialog to finish.
     pub(in crate::editor) after_saving: Option<Request>,
     pub(in crate::editor) dialog: Option<Box<FileDialog>>,
-    /// What was last saved, to tell the reload that it causes from someone else's change.
+    /// The level as last saved. Saving triggers a hot reload, which is skipped if it equals this.
     pub(in crate::editor) own_save: Option<Level>,
     pub(in crate::editor) holds_source: bool,
     pub(in crate::editor) loads_seen: u64,

@@ -35,7 +35,7 @@ struct Chokepoints {
     tiles: Vec<IVec2>,
     revisions: [Revision; 2],
     starts: Vec<IVec2>,
-    /// Finding them takes the whole board, so on a large one they are allowed to lag.
+    /// Finding them scans the whole board, so until this time they are kept even if out of date.
     keep_until: Instant,
 }
 
@@ -46,7 +46,7 @@ impl Overlays {
         field: &Field,
         starts: Vec<IVec2>,
     ) -> &[IVec2] {
-        /// They take at most one part in this many of the time.
+        /// A result is kept for this many times as long as it took to find.
         const IDLE_FACTOR: u32 = 10;
         let (revisions, now) = ([board.revision(), field.revision()], Instant::now());
         self.found.take_if(|found| {

@@ -107,7 +107,8 @@ fn board(file: &File, palette: &Palette) -> Result<Board, EntryError> {
 
 fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
     let mut links: Vec<_> = links.iter().enumerate().collect();
-    // In the board's own order, many links at one tile take linear time to add.
+    // Sorted as the board keeps them, each link is appended. Otherwise adding many links at one tile
+    // would take quadratic time.
     links.sort_by_key(|(_, link)| {
         let [from, to] = [link.from, link.to].map(|[x, y]| [y, x]);
         [from.min(to), from.max(to)]

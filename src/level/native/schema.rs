@@ -25,7 +25,7 @@ const ENTRIES: usize = Level::MAX_ENTRIES;
 #[serde(rename = "Level", deny_unknown_fields)]
 pub(super) struct File {
     pub(super) version: u32,
-    /// Needed only by a board with no rows. On any other it catches a lost row.
+    /// It gives the width of a board with no rows. Otherwise it is a check against a lost row.
     #[serde(default)]
     pub(super) size: Option<[u32; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]

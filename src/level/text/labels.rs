@@ -6,7 +6,7 @@ use super::{
 };
 use crate::level::legend::Symbol;
 
-/// A shorter run of numbers could well be tiles.
+/// The fewest numbers counting upward that are taken for labels. Fewer could well be tiles.
 const MIN_LABELS: usize = 4;
 
 /// Removes a first row and a first column that only count the others.
@@ -15,7 +15,7 @@ pub(super) fn remove(sheet: &mut Sheet, has_title: bool) {
     if sheet.split == Split::Characters || body.is_empty() {
         return;
     }
-    // Costs may count upward too, so numbers are labels only beside a board that has none.
+    // Costs may count upward too, so numbers are labels only beside a board with no costs.
     let is_plain = |rows: &[Row]| {
         let inner = || rows.iter().flat_map(|row| filled(row).iter().skip(1).copied());
         inner().any(is_floor) && !inner().any(|symbol| matches!(symbol, Symbol::Number(2..)))

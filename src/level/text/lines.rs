@@ -25,7 +25,8 @@ pub(super) fn read<'a>(text: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, T
     let mut lines = filled_lines(text, legend)?;
     drop_footnote(&mut lines, legend);
     let is_words = |line: &Line| prose::is_words(line.text, legend);
-    // Where every line is words, reading them as rows names the first thing that is no tile.
+    // If every line is words, none is taken for a title, so that the error points at the first
+    // character that is not a tile.
     let title_lines = lines.iter().position(|line| !is_words(line)).unwrap_or(0);
     let (title, body) = lines.split_at(title_lines);
     if let Some(sheet) = under_stated_size(body, legend) {
@@ -142,7 +143,8 @@ fn refuse_damaged_row<'a>(line: &'a str, sheet: &Sheet<'a>) -> Result<(), TextEr
 
     let has_remark = first_stray >= width && symbols[..width].iter().copied().any(is_floor);
     let has_typo = if sheet.split == Split::Characters {
-        // Short titles are often as long as a row, and several letters are tiles.
+        // A title may be as long as a row by chance, and its S, T, E or G read as tiles, so only
+        // walls and floor count as evidence of a row.
         let drawn = count(|symbol| matches!(symbol, Symbol::Terrain(_)));
         (fits && (strays == 1 || drawn >= 2)) || (strays == 1 && drawn >= 2)
     } else {

@@ -189,7 +189,7 @@ fn scan<'a>(code: &'a str, legend: &Legend) -> Result<Candidates<'a>, TextError<
             format!("{} is never closed", quoted(group.opener)),
         ));
     }
-    // Rows with no brackets round them all count only when there is nothing better.
+    // Lists at the top level are taken for rows only if the file has no list of lists.
     if found.matrix.is_none() {
         found.add_rows(group)?;
     }

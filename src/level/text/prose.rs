@@ -23,7 +23,7 @@ pub(super) fn is_comment(line: &str, legend: &Legend) -> bool {
         '`' => line.starts_with("```"),
         '\'' => line == "'''",
         '=' => line.len() >= 3 && line.chars().all(|character| character == '='),
-        // These also start rows, which go on with more tiles and not with words.
+        // A row can start with these too, so it is a comment only if words follow.
         '#' | '-' | ';' | '%' => {
             let remark = line.trim_start_matches(first).trim_start();
             remark.starts_with(char::is_alphabetic)
@@ -38,7 +38,7 @@ pub(super) fn is_comment(line: &str, legend: &Legend) -> bool {
 /// Whether `line` reads as a title or as the names of columns.
 pub(super) fn is_words(line: &str, legend: &Legend) -> bool {
     let line = line.char_indices().nth(REACH).map_or(line, |(end, _)| {
-        // The last word may be cut short, and half of `false` is not a title.
+        // Drop the word that was cut short: `fal` from `false` would read as a title.
         line[..end].trim_end_matches(char::is_alphabetic)
     });
     // Routes are printed with a capital X, so a small one is only a letter.

@@ -196,7 +196,8 @@ impl<'a> Sheet<'a> {
         let has_blanks = |row: &Row| row.symbols[..row.extent()].contains(&Symbol::Blank);
         let is_wall = |symbol: Option<&Symbol>| symbol == Some(&Symbol::Terrain(Terrain::WALL));
         let is_framed = self.rows.iter().all(|row| is_wall(row.symbols.first()));
-        // A row of a walled board that stops at a wall just short of the edge lost a tile inside.
+        // If a walled row is one tile short yet ends in a wall, a tile is missing inside it, and
+        // padding would hide that.
         let lost_a_tile = |row: &Row| {
             let extent = row.extent();
             is_framed && extent + 1 == width && is_wall(row.symbols[..extent].last())

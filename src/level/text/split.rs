@@ -9,7 +9,7 @@ use crate::level::{
 /// How the cells of a row are set apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Split {
-    /// They are not: each character is one.
+    /// Each character is a cell.
     Characters,
     /// By runs of white space.
     Spaces,
@@ -20,7 +20,7 @@ pub(super) enum Split {
 }
 
 impl Split {
-    /// The split that most of `rows` have, so that one with a typo is blamed for it.
+    /// The split that most of `rows` have, so that a row with a typo is the one reported.
     pub(super) fn of(rows: &[&str], legend: &Legend, spaces_may_be_tiles: bool) -> Self {
         let most = |has: &dyn Fn(&str) -> bool| {
             rows.iter().filter(|row| has(row)).count() * 2 > rows.len()
@@ -73,7 +73,8 @@ fn unquoted(cell: &str) -> &str {
     inside('"').or_else(|| inside('\'')).map_or(cell, str::trim)
 }
 
-/// Whether `|` stands between all cells, where walls would make no board worth drawing.
+/// Whether `|` stands between all cells. It is then a separator: as a wall it would cut off every
+/// column.
 fn is_bar_table(rows: &[&str], legend: &Legend) -> bool {
     let is_table_row = |row: &&str| {
         let cells = || row.trim().trim_matches('|').split('|').take(MOST_CELLS).map(str::trim);
