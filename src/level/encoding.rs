@@ -32,11 +32,20 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, LevelError> {
 }
 
 fn unify_line_ends(text: Cow<str>) -> Cow<str> {
+    const MOST_CONVERSIONS: usize = 3;
     if !text.contains('\r') {
         return text;
     }
-    // The first is what a Windows program writes when it converts line ends twice.
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
+    let (mut unified, mut returns) = (String::with_capacity(text.len()), 0);
+    for character in text.chars() {
+        if character == '\n' {
+            // Each conversion to Windows line ends puts another `\r` before the `\n`.
+            unified.truncate(unified.len() - returns.min(MOST_CONVERSIONS));
+        }
+        returns = if character == '\r' { returns + 1 } else { 0 };
+        unified.push(if returns > 0 { '\n' } else { character });
+    }
+    unified.into()
 }
 
 /// The byte order, if `bytes` are UTF-16, in which every ASCII character has a zero byte.

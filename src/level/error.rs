@@ -53,7 +53,7 @@ pub enum LevelError {
         cause: String,
     },
     /// The game has too few free ids for the level's terrains.
-    #[error("the game has no terrain id left for {name:?}")]
+    #[error("the game has no terrain id left for {}", quoted(name))]
     #[non_exhaustive]
     TooManyTerrains {
         /// The first terrain that got none.
@@ -98,8 +98,8 @@ impl<'a> TextError<'a> {
     pub(super) fn locate_in(self, text: &str) -> LevelError {
         let before = text.get(..offset(text, self.at)).unwrap_or_default();
         LevelError::Invalid {
-            line: before.matches('\n').count() + 1,
-            column: before.chars().rev().take_while(|&symbol| symbol != '\n').count() + 1,
+            line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
+            column: before.rsplit('\n').next().unwrap_or_default().chars().count() + 1,
             cause: self.cause,
         }
     }
@@ -116,5 +116,17 @@ pub(super) fn quoted(text: &str) -> String {
     match text.char_indices().nth(MOST) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+/// `message` without its middle, if it is long. A parser's message may repeat any amount of the
+/// file, between what it found wrong and what it expected.
+pub(super) fn abridged(message: String) -> String {
+    const HEAD: usize = 64;
+    const TAIL: usize = 160;
+    let mut starts = message.char_indices().map(|(index, _)| index);
+    match (starts.nth(HEAD), starts.nth_back(TAIL)) {
+        (Some(head), Some(tail)) => format!("{}…{}", &message[..head], &message[tail..]),
+        _ => message,
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     Level,
     error::{TextError, quoted},
+    limits::{check_line_count, first_lines},
 };
 use crate::board::{Board, Terrain};
 
@@ -33,6 +34,7 @@ pub(super) fn read(text: &str) -> Result<Level, TextError<'_>> {
         }
         rows.push(read_row(line, width)?);
     }
+    check_line_count(text)?;
     if rows.len() < height {
         let cause = format!("the header says {height} rows, but the map ends after {}", rows.len());
         return Err(TextError::after(text.trim_end(), cause));
@@ -56,6 +58,7 @@ fn read_header<'a>(
             return Err(TextError::new(line, "expected the lines `height H`, `width W` and `map`"));
         }
     }
+    check_line_count(text)?;
     Err(TextError::after(text.trim_end(), "the header ends before its `map` line"))
 }
 
@@ -89,7 +92,7 @@ fn read_row(line: &str, width: usize) -> Result<Vec<Terrain>, TextError<'_>> {
 }
 
 fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty())
+    first_lines(text).map(str::trim).filter(|line| !line.is_empty())
 }
 
 fn value_of<'a>(line: &'a str, key: &str) -> Option<&'a str> {

@@ -6,6 +6,7 @@ mod encodings;
 mod fuzzing;
 mod generators;
 mod native;
+mod oversized;
 mod refusals;
 mod shipped;
 mod text;

@@ -18,7 +18,10 @@ use super::{
 use crate::{
     board::{Board, BoardError, Link, Terrain, Terrains},
     field::{CornerRule, Goal, Movement, Neighborhood},
-    level::{Level, LevelError, LevelField, LevelGoal, LevelStart, error::quoted},
+    level::{
+        Level, LevelError, LevelField, LevelGoal, LevelStart,
+        error::{abridged, quoted},
+    },
 };
 use entry_error::{Entry, EntryError};
 use palette::Palette;
@@ -27,12 +30,13 @@ pub(super) fn from_ron(text: &str) -> Result<Level, LevelError> {
     let file = options().from_str(text).map_err(|error| LevelError::Invalid {
         line: error.span.start.line,
         column: error.span.start.col,
-        cause: error.code.to_string(),
+        cause: abridged(error.code.to_string()),
     })?;
     level(file).map_err(|error| error.locate_in(text))
 }
 
 fn level(file: File) -> Result<Level, EntryError> {
+    check_field_count(&file)?;
     let palette = Palette::new(&file.legend)?;
     let mut board = board(&file, &palette)?;
     add_links(&mut board, &file.links)?;
@@ -41,19 +45,23 @@ fn level(file: File) -> Result<Level, EntryError> {
     if let Some(index) = file.fields.iter().position(|field| !names.insert(&field.name)) {
         return Err(Entry::Field(index).error("an earlier field has the same name"));
     }
-    let level = Level {
+    Ok(Level {
         fields: convert(file.fields, Entry::Field, |each| field(each, &palette.terrains))?,
         goals: convert(file.goals, Entry::Goal, |each| goal(each, &board))?,
         starts: convert(file.starts, Entry::Start, |each| start(each, &board))?,
         terrains: palette.terrains,
         board,
-    };
-    let fields = (level.fields.iter().map(LevelField::name)).zip((0..).map(Entry::Field));
-    let goals = level.goals.iter().map(LevelGoal::field).zip((0..).map(Entry::Goal));
-    let starts = level.starts.iter().map(LevelStart::field).zip((0..).map(Entry::Start));
+    })
+}
+
+fn check_field_count(file: &File) -> Result<(), EntryError> {
+    let fields = file.fields.iter().map(|field| field.name.as_deref()).zip((0..).map(Entry::Field));
+    let goals = file.goals.iter().map(|goal| goal.field.as_deref()).zip((0..).map(Entry::Goal));
+    let starts =
+        file.starts.iter().map(|start| start.field.as_deref()).zip((0..).map(Entry::Start));
     match first_field_too_many(fields.chain(goals).chain(starts)) {
         Some(entry) => Err(entry.error(too_many_fields())),
-        None => Ok(level),
+        None => Ok(()),
     }
 }
 

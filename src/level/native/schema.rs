@@ -20,6 +20,8 @@ pub(super) type Point = [i32; 2];
 const SIDE: usize = Board::MAX_SIDE as usize;
 const TERRAINS: usize = Terrain::COUNT;
 const ENTRIES: usize = Level::MAX_ENTRIES;
+/// The named fields, and the main one.
+const FIELD_ENTRIES: usize = Level::MAX_FIELDS + 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Level", deny_unknown_fields)]
@@ -37,7 +39,7 @@ pub(super) struct File {
     #[serde(default, deserialize_with = "at_most::<ENTRIES, _, _>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) links: Vec<FileLink>,
-    #[serde(default, deserialize_with = "at_most::<ENTRIES, _, _>")]
+    #[serde(default, deserialize_with = "at_most::<FIELD_ENTRIES, _, _>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) fields: Vec<FileField>,
     #[serde(default, deserialize_with = "at_most::<ENTRIES, _, _>")]

@@ -8,7 +8,7 @@ use super::{
 use crate::level::{
     error::TextError,
     legend::{Legend, Symbol},
-    limits::MOST_CELLS,
+    limits::{MOST_CELLS, check_line_count, first_lines},
 };
 
 /// A line with something on it.
@@ -46,7 +46,7 @@ pub(super) fn read<'a>(text: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, T
 fn filled_lines<'a>(text: &'a str, legend: &Legend) -> Result<Vec<Line<'a>>, TextError<'a>> {
     let mut lines = Vec::new();
     let (mut gap, mut gap_start) = (0, text);
-    for text in text.lines() {
+    for text in first_lines(text) {
         if prose::is_blank(text, legend) {
             gap_start = if gap == 0 { text } else { gap_start };
             gap += 1;
@@ -58,6 +58,7 @@ fn filled_lines<'a>(text: &'a str, legend: &Legend) -> Result<Vec<Line<'a>>, Tex
             gap = 0;
         }
     }
+    check_line_count(text)?;
     Ok(lines)
 }
 

@@ -9,7 +9,7 @@ use super::{
 use crate::level::{
     error::{TextError, offset, quoted},
     legend::{Legend, Symbol},
-    limits::MOST_CELLS,
+    limits::{MOST_CELLS, check_line_count, first_lines},
 };
 
 /// Far deeper than any matrix is wrapped.
@@ -22,7 +22,7 @@ pub(super) fn find_code<'a>(text: &'a str, legend: &Legend) -> Option<&'a str> {
         return None;
     }
     let mut in_comment = false;
-    for line in text.lines() {
+    for line in first_lines(text) {
         let opens_comment = line.trim_start().starts_with("/*");
         if in_comment || opens_comment {
             in_comment = !line.contains("*/");
@@ -94,6 +94,7 @@ fn read_flat<'a>(list: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, TextErr
     if let Some(strings) = strings(list) {
         return Sheet::of_strings(&strings, legend);
     }
+    check_line_count(list)?;
     let rows = list.lines().flat_map(|line| {
         let end = Tokens::new(line).last().map_or(0, |last| {
             offset(line, last.text) + last.text.len() + usize::from(last.kind == Kind::Quoted)
