@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
     process,
     sync::atomic::{AtomicU32, Ordering},
+    time::SystemTime,
 };
 
 use super::{Level, LevelError, LevelReader};
@@ -73,9 +74,19 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         file.sync_all()
     };
-    write().and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| {
+    write().and_then(|()| move_into_place(&temporary, &path)).inspect_err(|_| {
         fs::remove_file(&temporary).ok();
     })
+}
+
+fn move_into_place(temporary: &Path, path: &Path) -> io::Result<()> {
+    fs::rename(temporary, path)?;
+    // Bevy's file watcher ignores a rename. It sees a new file only if the rename comes within 300 ms
+    // of the write, which a slow disk misses, so the file is marked as modified too. The level is
+    // saved by now, so a failure here is not the save's.
+    let file = File::options().write(true).open(path);
+    file.and_then(|file| file.set_modified(SystemTime::now())).ok();
+    Ok(())
 }
 
 /// A name that no other save in progress has, and that no asset loader claims.
@@ -84,4 +95,47 @@ fn temporary_beside(path: &Path) -> PathBuf {
     // Asking for the process id panics on the web, where creating the file gives a proper error.
     let process = if cfg!(target_family = "wasm") { 0 } else { process::id() };
     path.with_file_name(format!(".level-{process}-{}.tmp", SAVES.fetch_add(1, Ordering::Relaxed)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{thread, time::Duration};
+
+    use bevy::prelude::*;
+
+    use super::*;
+    use crate::prelude::*;
+
+    fn loads_width(app: &mut App, width: u32) -> bool {
+        (0..3000).any(|_| {
+            thread::sleep(Duration::from_millis(10));
+            app.update();
+            app.world().get_resource::<Board>().is_some_and(|board| board.width() == width)
+        })
+    }
+
+    #[test]
+    fn a_save_whose_rename_comes_late_is_hot_reloaded() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        let path = root.join("cellar.level.ron");
+        let temporary = temporary_beside(&path);
+        // Both are written before the watcher starts, so the rename is all that it sees.
+        fs::write(&path, "S.T").unwrap();
+        fs::write(&temporary, "S..T").unwrap();
+
+        let mut app = App::new();
+        let assets = AssetPlugin {
+            file_path: root.to_string_lossy().into(),
+            watch_for_changes_override: Some(true),
+            ..default()
+        };
+        app.add_plugins((MinimalPlugins, assets, GridflowPlugin::default())).finish();
+        let handle = app.world().resource::<AssetServer>().load("cellar.level.ron");
+        app.insert_resource(LevelSource::new(handle));
+        assert!(loads_width(&mut app, 3));
+
+        move_into_place(&temporary, &path).unwrap();
+        assert!(loads_width(&mut app, 4));
+    }
 }
