@@ -8,6 +8,8 @@ mod chunks;
 mod markers;
 mod materials;
 mod texels;
+#[cfg(test)]
+mod webgl_tests;
 
 use bevy::{
     camera::visibility::{RenderLayers, VisibilitySystems},

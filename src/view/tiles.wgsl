@@ -90,7 +90,8 @@ fn fragment(@location(2) uv: vec2<f32>) -> @location(0) vec4<f32> {
     if detail > 0.0 {
         // The three tiles at the nearest corner give the distance to where wall meets open ground.
         let inside = point - vec2<f32>(cell) - 0.5;
-        let toward = select(vec2(-1), vec2(1), inside > vec2(0.0));
+        // In floats, because WebGL2 cannot select between integer vectors by component.
+        let toward = vec2<i32>(select(vec2(-1.0), vec2(1.0), inside > vec2(0.0)));
         let gap = 0.5 - abs(inside);
         let wall = has(here, WALL);
         let across = load(cell + vec2(toward.x, 0));
