@@ -5,6 +5,7 @@
 //! and one in the XZ plane for 3D cameras, which needs the feature `3d`.
 
 mod chunks;
+mod color_space;
 mod markers;
 mod materials;
 mod texels;
@@ -42,18 +43,22 @@ impl Plugin for GridflowViewPlugin {
                 "the board will not be drawn: add the view after Bevy's `DefaultPlugins`"
             );
         }
-        app.add_plugins(materials::plugin).init_resource::<chunks::Chunks>().add_systems(
-            PostUpdate,
-            (
-                hide_if_removed,
-                ((chunks::arrange, chunks::paint, chunks::shade).chain(), markers::draw),
-            )
-                .chain()
-                .after(GridflowSystems::Transforms)
-                .before(TransformSystems::Propagate)
-                .before(VisibilitySystems::CalculateBounds)
-                .before(bevy::asset::AssetEventSystems),
-        );
+        app.add_plugins(materials::plugin)
+            .init_resource::<chunks::Chunks>()
+            .init_resource::<color_space::ColorSpace>()
+            .add_systems(
+                PostUpdate,
+                (
+                    hide_if_removed,
+                    color_space::follow_camera,
+                    ((chunks::arrange, chunks::paint, chunks::shade).chain(), markers::draw),
+                )
+                    .chain()
+                    .after(GridflowSystems::Transforms)
+                    .before(TransformSystems::Propagate)
+                    .before(VisibilitySystems::CalculateBounds)
+                    .before(bevy::asset::AssetEventSystems),
+            );
     }
 
     fn is_unique(&self) -> bool {

@@ -6,6 +6,7 @@ use bevy::{camera::visibility::RenderLayers, platform::time::Instant, prelude::*
 
 use super::{
     BoardView,
+    color_space::ColorSpace,
     materials::{self, Shading, TileMaterial},
     texels::{self, CHUNK, Painter, Span},
 };
@@ -179,15 +180,16 @@ pub(super) fn paint(
 
 pub(super) fn shade(
     view: Res<BoardView>,
+    space: Res<ColorSpace>,
     mut chunks: ResMut<Chunks>,
     mut tile_materials: ResMut<Assets<TileMaterial>>,
 ) {
     let span = chunks.list.iter().map(|chunk| chunk.span).fold(Span::EMPTY, Span::union);
     let wave = view.wave.map_or(-1.0, |front| front.max(0.0));
-    let layers = [view.terrain, view.heat_map || view.wave.is_some(), view.unreachable, false];
+    let layers = [view.terrain, view.heat_map || view.wave.is_some(), view.unreachable];
     let shading = Shading {
         distances: Vec4::new(span.lowest, span.highest, wave, 0.0),
-        layers: layers.map(f32::from).into(),
+        layers: Vec3::from(layers.map(f32::from)).extend(f32::from(*space as u8)),
     };
     if chunks.shading.replace(shading) != Some(shading) {
         for chunk in &chunks.list {

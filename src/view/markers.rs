@@ -10,6 +10,7 @@ use bevy::{
 
 use super::{
     BoardView,
+    color_space::ColorSpace,
     materials::{self, MarkerMaterial},
 };
 use crate::{
@@ -163,6 +164,7 @@ pub(super) fn draw(
     board: Option<Res<Board>>,
     layout: Option<Res<BoardLayout>>,
     view: Res<BoardView>,
+    space: Res<ColorSpace>,
     sources: MarkerSources,
     alive: Query<(), With<ViewVisibility>>,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -202,13 +204,13 @@ pub(super) fn draw(
     if new || view.is_changed() || layout.is_changed() {
         commands.entity(*entity).insert((view.placement(&layout, 2.0), view.layers.clone()));
     }
-    if new || quads != spare {
+    if new || quads != spare || space.is_changed() {
         // The handle is strong, so its id is still valid.
-        meshes.insert(&*mesh, mesh_of(quads)).ok();
+        meshes.insert(&*mesh, mesh_of(quads, *space)).ok();
     }
 }
 
-fn mesh_of(quads: &[Quad]) -> Mesh {
+fn mesh_of(quads: &[Quad], space: ColorSpace) -> Mesh {
     const CORNERS: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
     let position = |quad: &Quad, [x, y]: [f32; 2]| {
         (quad.middle + quad.half_sides[0] * x + quad.half_sides[1] * y).extend(0.0).to_array()
@@ -219,7 +221,7 @@ fn mesh_of(quads: &[Quad]) -> Mesh {
         .iter()
         .map(|quad| CORNERS.map(|[x, y]| [x + 4.0 * f32::from(quad.shape), y]))
         .collect();
-    let colors: Vec<_> = quads.iter().map(|quad| [quad.color.to_f32_array(); 4]).collect();
+    let colors: Vec<_> = quads.iter().map(|quad| [space.encode(quad.color); 4]).collect();
     let indices: Vec<_> = (0..quads.len() as u32)
         .map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
         .collect();

@@ -40,7 +40,8 @@ fn add_shader(app: &mut App, handle: &Handle<Shader>, name: &str, source: String
 pub(super) struct Shading {
     /// The lowest distance and the highest, the front of the wave or −1, and nothing.
     pub(super) distances: Vec4,
-    /// 1 or 0 for the terrain, the heat map and the unreachable tiles, and nothing.
+    /// 1 or 0 for the terrain, the heat map and the unreachable tiles, and the number of the colour
+    /// space to write.
     pub(super) layers: Vec4,
 }
 

@@ -14,6 +14,8 @@ const WALL: u32 = 2u;
 const SPECIAL: u32 = 4u;
 const PASSABLE: u32 = 8u;
 const REACHED: u32 = 16u;
+const SRGB: f32 = 1.0;
+const OKLAB: f32 = 2.0;
 const ROUNDING: f32 = 0.3;
 
 fn load(cell: vec2<i32>) -> vec2<u32> {
@@ -78,6 +80,27 @@ fn surface(texel: vec2<u32>, point: vec2<f32>, pixel: f32) -> vec4<f32> {
     return color;
 }
 
+// From sRGB to the space that the camera composites in. The matrices are Ottosson's, for Oklab.
+fn encode(srgb: vec3<f32>) -> vec3<f32> {
+    if shading.layers.w == SRGB {
+        return srgb;
+    }
+    let linear = select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb <= vec3(0.04045));
+    if shading.layers.w != OKLAB {
+        return linear;
+    }
+    let cones = linear * mat3x3(
+        0.41222147, 0.53633254, 0.05144599,
+        0.21190350, 0.68069955, 0.10739696,
+        0.08830246, 0.28171884, 0.62997870,
+    );
+    return pow(max(cones, vec3(1e-9)), vec3(1.0 / 3.0)) * mat3x3(
+        0.21045426, 0.79361779, -0.00407205,
+        1.97799850, -2.42859221, 0.45059371,
+        0.02590404, 0.78277177, -0.80867577,
+    );
+}
+
 @fragment
 fn fragment(@location(2) uv: vec2<f32>) -> @location(0) vec4<f32> {
     let point = vec2(uv.x, 1.0 - uv.y) * CHUNK;
@@ -121,6 +144,5 @@ fn fragment(@location(2) uv: vec2<f32>) -> @location(0) vec4<f32> {
         stone = vec4(stone.rgb + vec3(0.10, 0.11, 0.15) * (1.0 - smoothstep(0.03, 0.1, depth)), stone.a);
         color = mix(color, mix(ground, stone, saturate(0.5 + depth / pixel)), detail);
     }
-    let linear = select(pow((color.rgb + 0.055) / 1.055, vec3(2.4)), color.rgb / 12.92, color.rgb <= vec3(0.04045));
-    return vec4(linear, color.a);
+    return vec4(encode(color.rgb), color.a);
 }
