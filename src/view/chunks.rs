@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use bevy::{camera::visibility::RenderLayers, platform::time::Instant, prelude::*};
+use bevy::{
+    asset::RenderAssetUsages, camera::visibility::RenderLayers, platform::time::Instant, prelude::*,
+};
 
 use super::{
     BoardView,
@@ -101,7 +103,11 @@ pub(super) fn arrange(
     }
     let Some(arrangement) = wanted else { return };
 
-    let mesh = meshes.add(Rectangle::from_length(CHUNK as f32));
+    let mut mesh = Mesh::from(Rectangle::from_length(CHUNK as f32));
+    // Ray casts and mesh picking read vertices from the main world. With none there, they pass through
+    // to the game's own ground. The markers have no `Aabb`, which has the same effect.
+    mesh.asset_usage = RenderAssetUsages::RENDER_WORLD;
+    let mesh = meshes.add(mesh);
     let blank = images.add(texels::blank(1));
     chunks.count = (arrangement.size.as_ivec2() + CHUNK - 1) / CHUNK;
     for index in 0..chunks.count.element_product() {
