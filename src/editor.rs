@@ -3,6 +3,7 @@
 //! It uses only what a game could use: the public API of the other modules.
 
 mod camera;
+mod camera_controls;
 mod change;
 mod files;
 mod history;

@@ -12,7 +12,7 @@ use bevy_egui::{
 };
 
 use super::{
-    Editor, Options, camera, pass,
+    Editor, Options, camera, camera_controls, pass,
     screen_map::ScreenMap,
     state::{EditorState, Request, Tool},
 };
@@ -25,7 +25,7 @@ pub(super) fn build(app: &mut App, options: Options) {
         .add_observer(|_: On<LevelLoaded>, mut editor: If<ResMut<Editor>>| editor.loads += 1)
         .add_systems(First, intercept_closing.run_if(move || options.close_prompt))
         .add_systems(PreUpdate, (toggle.after(InputSystems), synchronize, claim_pointer).chain())
-        .add_systems(Update, camera::apply_input.run_if(move || options.camera_controls))
+        .add_systems(Update, camera_controls::apply_input.run_if(move || options.camera_controls))
         .add_systems(
             EguiPrimaryContextPass,
             show.run_if(|editor: Option<Res<Editor>>| editor.is_some_and(|it| it.visible)),
