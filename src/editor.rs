@@ -133,6 +133,7 @@ pub struct Editor {
     has_keyboard: bool,
     unsaved: bool,
     area: Option<Rect>,
+    image_area: Option<Rect>,
     /// How many levels have been loaded, by anyone.
     loads: u64,
 }
@@ -152,6 +153,13 @@ impl Editor {
     /// the game's own docked panels. It is in logical pixels from the top left; `None` is all of it.
     pub fn set_area(&mut self, area: Option<Rect>) {
         self.area = area;
+    }
+
+    /// Says where the window shows the image that the [`EditorCamera`] renders to, in logical pixels
+    /// from the top left. With `None` the editor looks for a `Sprite` of that image, so this is needed
+    /// only if a UI node or a material shows it.
+    pub fn set_image_area(&mut self, area: Option<Rect>) {
+        self.image_area = area;
     }
 
     /// Whether this frame's clicks are the editor's. While it is open they are, except on the board
@@ -174,6 +182,9 @@ impl Editor {
 
 /// Marks the camera that the editor should look through. Without it, the editor takes the active
 /// camera with the largest view of the primary window, and of those the first drawn.
+///
+/// It may render to an image that the window shows, as in a pixel-art game. See
+/// [`Editor::set_image_area`].
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[expect(clippy::exhaustive_structs, reason = "a marker has no contents")]

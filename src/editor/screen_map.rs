@@ -19,6 +19,23 @@ impl ScreenMap {
         Self { clip_from_world, world_from_clip: clip_from_world.inverse(), viewport, layout }
     }
 
+    /// For a view that reaches the screen as an image, which may be flipped or turned. `corners` are
+    /// where its top left, top right and bottom left are shown.
+    pub(super) fn between_corners(
+        clip_from_world: Mat4,
+        corners: [Pos2; 3],
+        layout: BoardLayout,
+    ) -> Self {
+        let [top_left, top_right, bottom_left] = corners;
+        let bottom_right = top_right + (bottom_left - top_left);
+        let viewport = egui::Rect::from_points(&[top_left, top_right, bottom_left, bottom_right]);
+        let [across, up] = [top_right - top_left, top_left - bottom_left].map(|side| {
+            let share = side / viewport.size();
+            Vec4::new(share.x, -share.y, 0.0, 0.0)
+        });
+        Self::new(Mat4::from_cols(across, up, Vec4::Z, Vec4::W) * clip_from_world, viewport, layout)
+    }
+
     pub(super) fn viewport(&self) -> egui::Rect {
         self.viewport
     }
