@@ -115,6 +115,16 @@ impl Cameras<'_, '_> {
         self.looked_through().map(|it| it.entity)
     }
 
+    /// The camera for egui: the last to draw over all of the main one's view, since it would cover a
+    /// panel on any earlier one. A minimap does not qualify, as egui would shrink to its viewport.
+    pub(super) fn topmost(&self) -> Option<Entity> {
+        let main = self.main().or_else(|| self.on_window().max_by_key(|it| it.area()))?.bounds();
+        let window = self.on_window().find_map(|it| it.camera.physical_target_size());
+        let main = main.intersect(URect { min: UVec2::ZERO, max: window.unwrap_or(UVec2::MAX) });
+        let covering = self.on_window().filter(|it| it.bounds().intersect(main) == main);
+        covering.max_by_key(|it| it.camera.order).map(|it| it.entity)
+    }
+
     pub(super) fn screen_map(&self, pixels_per_point: f32) -> Option<ScreenMap> {
         let (chosen, layout) = (self.looked_through()?, **self.layout.as_ref()?);
         let Some(image) = chosen.target.as_image() else {

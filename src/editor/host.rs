@@ -1,5 +1,7 @@
 //! Fitting the editor into someone else's app.
 
+mod egui_camera;
+
 use bevy::{
     camera::CameraUpdateSystems,
     input::InputSystems,
@@ -11,6 +13,7 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
+use self::egui_camera::EditorEgui;
 use super::{
     Editor, Options, camera, camera_controls, pass,
     screen_map::ScreenMap,
@@ -69,20 +72,7 @@ pub(super) fn ensure_egui(app: &mut App) {
     EguiPlugin::default().finish(app);
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     if std::mem::take(&mut settings.auto_create_primary_context) {
-        app.add_systems(PostStartup, attach_egui).add_systems(First, attach_egui);
-    }
-}
-
-/// egui would take the first camera spawned, once. That may be a minimap, or a menu's that is gone.
-fn attach_egui(
-    cameras: camera::Cameras,
-    contexts: Query<(), With<PrimaryEguiContext>>,
-    mut commands: Commands,
-) {
-    if contexts.is_empty()
-        && let Some(camera) = cameras.chosen()
-    {
-        commands.entity(camera).try_insert(PrimaryEguiContext);
+        egui_camera::build(app);
     }
 }
 
@@ -130,10 +120,16 @@ fn synchronize(world: &mut World) {
 fn claim_pointer(
     state: Res<EditorState>,
     windows: Query<&Window, With<PrimaryWindow>>,
-    mut contexts: Query<&mut EguiContext, With<PrimaryEguiContext>>,
+    mut contexts: Query<(&mut EguiContext, &Camera), With<PrimaryEguiContext>>,
     mut editor: If<ResMut<Editor>>,
 ) {
-    let Some(mut context) = contexts.iter_mut().next().filter(|_| editor.visible) else { return };
+    if !editor.visible {
+        return;
+    }
+    let Some((mut context, _)) = contexts.iter_mut().find(|(_, camera)| camera.is_active) else {
+        (editor.has_pointer, editor.has_keyboard) = (false, false);
+        return;
+    };
     let context = context.get_mut();
     let cursor = windows
         .iter()
@@ -164,12 +160,19 @@ fn intercept_closing(
 }
 
 fn show(world: &mut World) {
-    let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
-    let Some(context) =
-        contexts.iter_mut(world).next().map(|mut context| context.get_mut().clone())
-    else {
+    let mut contexts = world
+        .query_filtered::<(&mut EguiContext, &Camera, Has<EditorEgui>), With<PrimaryEguiContext>>();
+    let Some((mut context, camera, is_ours)) = contexts.iter_mut(world).next() else { return };
+    // egui still gets input on an inactive camera, and a panel that nobody sees must not paint.
+    if !camera.is_active {
+        if !is_ours {
+            warn_once!(
+                "the editor is hidden while the game's `PrimaryEguiContext` is on an inactive camera"
+            );
+        }
         return;
-    };
+    }
+    let context = context.get_mut().clone();
     let screen =
         world.run_system_cached_with(camera::screen_map, context.pixels_per_point()).ok().flatten();
     let insets = world.run_system_cached_with(camera::insets, context.pixels_per_point());
