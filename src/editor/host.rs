@@ -1,6 +1,7 @@
 //! Fitting the editor into someone else's app.
 
 mod egui_camera;
+mod srgb;
 
 use bevy::{
     camera::CameraUpdateSystems,
@@ -60,9 +61,11 @@ pub(super) fn ensure_egui(app: &mut App) {
         // Bevy compares plugins by name, so another version of bevy_egui counts as added. Its
         // resources are of other types.
         if !app.world().contains_resource::<EguiGlobalSettings>() {
-            warn!("the editor will not be shown: the game has another version of bevy_egui");
+            return warn!(
+                "the editor will not be shown: the game has another version of bevy_egui"
+            );
         }
-        return;
+        return srgb::build(app);
     }
     if !app.world().contains_resource::<Assets<Shader>>() {
         return warn!("the editor will not be shown: it needs Bevy's `DefaultPlugins`");
@@ -70,6 +73,7 @@ pub(super) fn ensure_egui(app: &mut App) {
     app.add_plugins(EguiPlugin::default());
     // Bevy does not call `finish` on a plugin that is added during `finish`.
     EguiPlugin::default().finish(app);
+    srgb::build(app);
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     if std::mem::take(&mut settings.auto_create_primary_context) {
         egui_camera::build(app);
