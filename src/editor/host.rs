@@ -1,5 +1,6 @@
 //! Fitting the editor into someone else's app.
 
+mod cursor_icon;
 mod egui_camera;
 mod srgb;
 
@@ -77,6 +78,10 @@ pub(super) fn ensure_egui(app: &mut App) {
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     if std::mem::take(&mut settings.auto_create_primary_context) {
         egui_camera::build(app);
+        app.add_systems(
+            PostUpdate,
+            cursor_icon::update.in_set(EguiPostUpdateSet::PostProcessOutput),
+        );
     }
 }
 

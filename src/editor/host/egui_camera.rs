@@ -30,7 +30,10 @@ struct Kept {
 }
 
 pub(super) fn build(app: &mut App) {
-    app.init_resource::<Kept>().add_systems(PostStartup, follow).add_systems(First, follow);
+    let settings = EguiContextSettings { enable_cursor_icon_updates: false, ..default() };
+    app.insert_resource(Kept { settings, ..default() })
+        .add_systems(PostStartup, follow)
+        .add_systems(First, follow);
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
         render_app.add_systems(Render, forget_former_cameras.in_set(RenderSystems::Queue));
     }
