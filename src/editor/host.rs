@@ -2,6 +2,7 @@
 
 mod cursor_icon;
 mod egui_camera;
+mod hud;
 mod srgb;
 
 use bevy::{
@@ -75,6 +76,7 @@ pub(super) fn ensure_egui(app: &mut App) {
     // Bevy does not call `finish` on a plugin that is added during `finish`.
     EguiPlugin::default().finish(app);
     srgb::build(app);
+    hud::build(app);
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     if std::mem::take(&mut settings.auto_create_primary_context) {
         egui_camera::build(app);
