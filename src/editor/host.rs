@@ -3,6 +3,7 @@
 mod cursor_icon;
 mod egui_camera;
 mod hud;
+mod picking;
 mod srgb;
 
 use bevy::{
@@ -27,6 +28,7 @@ use crate::{plugin::LevelLoaded, view::BoardView};
 pub(super) fn build(app: &mut App, options: Options) {
     let mut state = EditorState::new(options);
     state.files.asset_root = asset_root(app);
+    picking::build(app);
     app.insert_resource(state)
         .add_observer(|_: On<LevelLoaded>, mut editor: If<ResMut<Editor>>| editor.loads += 1)
         .add_systems(First, intercept_closing.run_if(move || options.close_prompt))

@@ -23,10 +23,12 @@ impl EditorState {
         if !self.keys_are_taken(ui.ctx()) {
             self.take_shortcuts(ui.ctx(), world);
         }
+        let whole_area = ui.available_rect_before_wrap();
         panel::show(self, ui, world);
         self.show_dialogs(ui.ctx(), world);
 
         self.board_area = ui.available_rect_before_wrap();
+        self.panel_area = whole_area.with_min_x(self.board_area.max.x);
         self.camera_input.pixels_per_point = ui.pixels_per_point();
         self.hovered = None;
         if let Some(screen) = screen {

@@ -38,6 +38,7 @@ pub(super) struct EditorState {
     pub(super) forms: Forms,
     pub(super) overlays: Overlays,
     pub(super) camera_input: CameraInput,
+    pub(super) panel_area: egui::Rect,
     /// The part of the window that the panel leaves.
     pub(super) board_area: egui::Rect,
     /// The parts of that which other cameras draw over.
@@ -60,6 +61,7 @@ impl EditorState {
             forms: default(),
             overlays: default(),
             camera_input: CameraInput { fitting: true, ..default() },
+            panel_area: egui::Rect::NOTHING,
             board_area: egui::Rect::NOTHING,
             insets: Vec::new(),
             hovered: None,
@@ -72,12 +74,18 @@ impl EditorState {
         context.text_edit_focused() || self.files.is_asking()
     }
 
+    /// Whether `position` is on the panel, or on an egui window or menu.
+    pub(super) fn is_on_panel(&self, context: &egui::Context, position: Pos2) -> bool {
+        self.panel_area.contains(position)
+            || context
+                .layer_id_at(position)
+                .is_some_and(|layer| layer != egui::LayerId::background())
+    }
+
     /// Whether `position` is beside the panel and under no window, menu or minimap.
     pub(super) fn is_on_board(&self, context: &egui::Context, position: Pos2) -> bool {
-        let uncovered =
-            context.layer_id_at(position).is_none_or(|layer| layer == egui::LayerId::background());
         self.board_area.contains(position)
-            && uncovered
+            && !self.is_on_panel(context, position)
             && self.insets.iter().all(|inset| !inset.contains(position))
             && !self.files.is_asking()
     }
