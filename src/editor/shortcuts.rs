@@ -45,6 +45,11 @@ impl Action {
         Self::LargerBrush,
     ];
 
+    /// Whether this platform can do it. bevy_egui has no clipboard on Android.
+    pub(super) fn is_supported(self) -> bool {
+        !(cfg!(target_os = "android") && matches!(self, Self::Copy | Self::Paste))
+    }
+
     pub(super) fn shortcut(self) -> KeyboardShortcut {
         let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
         let (modifiers, key) = match self {
@@ -102,9 +107,7 @@ impl EditorState {
             Action::Save => self.save(world, None),
             Action::Copy => self.copy(context, world),
             Action::Paste => {
-                let text = world
-                    .get_resource_mut::<bevy_egui::EguiClipboard>()
-                    .and_then(|mut it| it.get_text());
+                let text = clipboard_text(world);
                 self.paste(world, &text.unwrap_or_default());
             }
             Action::Redo => self.history.redo(world),
@@ -132,4 +135,14 @@ impl EditorState {
             }
         }
     }
+}
+
+#[cfg(not(target_os = "android"))]
+fn clipboard_text(world: &mut World) -> Option<String> {
+    world.get_resource_mut::<bevy_egui::EguiClipboard>()?.get_text()
+}
+
+#[cfg(target_os = "android")]
+fn clipboard_text(_: &mut World) -> Option<String> {
+    None
 }

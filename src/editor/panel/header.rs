@@ -31,7 +31,8 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     let size = widgets::button_size(ui, 3);
     ui.horizontal(|ui| {
         egui::Popup::menu(&ui.add_sized(size, Button::new("File"))).show(|ui| {
-            for (action, name) in FILE_MENU {
+            for (action, name) in FILE_MENU.into_iter().filter(|(action, _)| action.is_supported())
+            {
                 if ui
                     .add(
                         Button::new(name)
