@@ -1,6 +1,7 @@
 //! The tiles: their terrain, the links between them, what changed, and where they lie in the world.
 
 mod census;
+mod covered;
 mod error;
 pub(crate) mod grid;
 pub(crate) mod journal;
@@ -12,7 +13,7 @@ mod terrain;
 mod terrains;
 mod text;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use error::BoardError;
@@ -22,6 +23,7 @@ pub use layout::{BoardLayout, BoardPlane};
 pub use link::Link;
 pub use obstacle::Obstacle;
 pub use terrain::Terrain;
+pub(crate) use terrains::Look;
 pub use terrains::Terrains;
 
 use grid::{Cell, Grid};
@@ -50,8 +52,7 @@ pub struct Board {
     cells: Vec<u8>,
     /// How many tiles have each terrain id.
     census: census::Census,
-    /// The terrain under each cell that an obstacle covers.
-    covered: HashMap<Cell, Terrain>,
+    covered: covered::Covered,
     links: Links,
     journal: Journal,
 }
@@ -96,7 +97,7 @@ impl Board {
             grid,
             cells,
             census: census::Census::of_floor(size.element_product()),
-            covered: HashMap::new(),
+            covered: default(),
             links: Links::default(),
             journal: Journal::new(grid.cell_count() / 8),
         }
@@ -218,7 +219,7 @@ impl Board {
     /// The terrain of `tile` under any [`Obstacle`]. `None` off the board.
     pub fn base_terrain(&self, tile: IVec2) -> Option<Terrain> {
         let cell = self.grid.cell(tile)?;
-        Some(self.covered.get(&cell).copied().unwrap_or(self.read(cell)))
+        Some(self.covered.get(cell).unwrap_or(self.read(cell)))
     }
 
     /// Whether `tile` is on the board and is a [`Terrain::WALL`].
@@ -231,8 +232,11 @@ impl Board {
     /// Off the board it does nothing and returns `None`.
     pub fn set(&mut self, tile: IVec2, terrain: Terrain) -> Option<Terrain> {
         let cell = self.grid.cell(tile)?;
-        let before = match self.covered.get_mut(&cell) {
-            Some(base) => std::mem::replace(base, terrain),
+        let before = match self.covered.get(cell) {
+            Some(base) => {
+                self.covered.set(cell, Some(terrain));
+                base
+            }
             None => self.write(cell, terrain),
         };
         if before != terrain {
@@ -287,13 +291,9 @@ impl Board {
     pub(crate) fn cover(&mut self, tile: IVec2, cover: Option<Terrain>) {
         let Some(cell) = self.grid.cell(tile) else { return };
         let before = self.read(cell);
-        let after = match cover {
-            Some(terrain) => {
-                self.covered.entry(cell).or_insert(before);
-                terrain
-            }
-            None => self.covered.remove(&cell).unwrap_or(before),
-        };
+        let base = self.covered.get(cell).unwrap_or(before);
+        self.covered.set(cell, cover.and(Some(base)));
+        let after = cover.unwrap_or(base);
         if after != before {
             self.write(cell, after);
             self.journal.record(cell);
@@ -307,9 +307,9 @@ impl Board {
         board
     }
 
-    /// The tiles that have a cover, in no set order.
+    /// The tiles that have a cover.
     pub(crate) fn covered_tiles(&self) -> impl Iterator<Item = IVec2> {
-        self.covered.keys().map(|&cell| self.grid.tile(cell))
+        self.covered.cells().map(|cell| self.grid.tile(cell))
     }
 
     pub(crate) fn grid(&self) -> Grid {

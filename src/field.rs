@@ -34,7 +34,7 @@ pub use preview::Preview;
 pub use route::Route;
 pub use state::FieldUpdate;
 
-use crate::board::{Board, Obstacle, Revision};
+use crate::board::{Board, Obstacle, Revision, Terrain};
 use distance::Units;
 use ground::Ground;
 use guide::FieldGuide;
@@ -142,7 +142,8 @@ impl Field {
         Distance::known(self.state.distances.get(self.state.grid.cell(tile)?))
     }
 
-    /// The step that an agent on `tile` takes. `None` where no step lowers the distance.
+    /// The step that an agent on `tile` takes. `None` where its route ends: at a goal that no
+    /// other is better than, or at a low point of a flee field.
     ///
     /// Among equally good steps it picks so that routes over open ground look straight.
     pub fn next_step(&self, board: &Board, tile: IVec2) -> Option<IVec2> {
@@ -154,7 +155,7 @@ impl Field {
         self.guide(board).map(|guide| guide.best_tiles(tile)).unwrap_or_default().into_iter()
     }
 
-    /// The tiles that an agent walks from `tile` until no step lowers its distance.
+    /// The tiles that an agent walks from `tile` until [`Self::next_step`] gives none.
     pub fn route(&self, board: &Board, tile: IVec2) -> Option<Route> {
         self.guide(board)?.route(tile)
     }
@@ -173,7 +174,8 @@ impl Field {
     }
 
     /// Every tile that, walled alone, would leave at least one of `starts` with no route, in
-    /// reading order. That includes each start which has a route now.
+    /// reading order. That includes each start which has a route now. For a movement that passes
+    /// walls, there are none.
     ///
     /// It takes about linear time in the size of the board. It looks at which tiles are joined, so
     /// it misses a detour that would end past the field's greatest distance.
@@ -182,7 +184,8 @@ impl Field {
         board: &Board,
         starts: impl IntoIterator<Item = IVec2>,
     ) -> Vec<IVec2> {
-        let Some(guide) = self.guide(board) else { return Vec::new() };
+        let walls_block = self.movement.cost(Terrain::WALL).is_none();
+        let Some(guide) = self.guide(board).filter(|_| walls_block) else { return Vec::new() };
         let starts = starts.into_iter().filter(|&tile| self.distance(tile).is_some());
         chokepoints::find(board, &self.movement, guide.goals, starts)
     }
@@ -236,6 +239,7 @@ impl Field {
                 distances,
                 goals,
                 limit: self.limit(),
+                is_flight: self.state.is_flight(),
                 uniform: self.state.uniform(&ground),
             }
         })

@@ -35,7 +35,8 @@ pub use schedule::{GridflowSystems, Turn, TurnSystems};
 pub use solids::{occupancy::Occupancy, solid::Solid};
 pub use tiles::{
     glide::{Glide, ManualTransform},
-    tile::{SpawnOrder, Tile},
+    spawn_order::SpawnOrder,
+    tile::Tile,
 };
 pub use turns::Turns;
 
@@ -83,6 +84,7 @@ impl Plugin for GridflowPlugin {
             update::plugin,
             turns::plugin,
         ));
+        tiles::spawn_order::number_earlier_entities(app.world_mut());
         fields::main_field::spawn(app.world_mut(), self.movement.clone());
     }
 

@@ -23,7 +23,7 @@ pub struct Terrains {
 }
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
-struct Look {
+pub(crate) struct Look {
     name: String,
     color: Color,
 }

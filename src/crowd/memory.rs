@@ -25,6 +25,7 @@ const ODDS: u32 = 4;
 
 /// With its tile, this is all that a solid agent's moves depend on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
+#[reflect(Default)]
 #[serde(default)]
 pub(crate) struct Memory {
     /// Turns spent on the way. The longest on the way goes first, so that each gets its chance.

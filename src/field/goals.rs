@@ -16,12 +16,20 @@ struct Biases {
     adjacent_tiles: Units,
 }
 
+/// The best goals on one cell, as indices into the list.
+#[derive(Clone, Copy, Default)]
+struct Best {
+    any: Option<u32>,
+    adjacent: Option<u32>,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Goals {
     list: Vec<PlacedGoal>,
     /// Whether `list` has changed since the rest was made from it.
     pub(super) pending: bool,
     by_cell: HashMap<Cell, Biases>,
+    best_by_cell: HashMap<Cell, Best>,
     any_adjacent: bool,
     highest_bias: Units,
     /// The one tile that has goals, if there is just one.
@@ -55,14 +63,18 @@ impl Goals {
     pub(super) fn apply(&mut self, grid: Grid, changed: &mut Vec<Cell>) -> bool {
         let mut before = std::mem::take(&mut self.by_cell);
         (self.pending, self.any_adjacent, self.highest_bias) = (false, false, -FAR);
-        for placed in &self.list {
+        self.best_by_cell.clear();
+        for (index, placed) in (0..).zip(&self.list) {
             let Some(cell) = grid.cell(placed.tile()) else { continue };
             let bias = bias(placed);
             let biases =
                 self.by_cell.entry(cell).or_insert(Biases { own_tile: FAR, adjacent_tiles: FAR });
-            biases.own_tile = biases.own_tile.min(bias);
-            if placed.goal().is_adjacent() {
-                biases.adjacent_tiles = biases.adjacent_tiles.min(bias);
+            let best = self.best_by_cell.entry(cell).or_default();
+            if bias < biases.own_tile {
+                (biases.own_tile, best.any) = (bias, Some(index));
+            }
+            if placed.goal().is_adjacent() && bias < biases.adjacent_tiles {
+                (biases.adjacent_tiles, best.adjacent) = (bias, Some(index));
                 self.any_adjacent = true;
             }
             self.highest_bias = self.highest_bias.max(bias);
@@ -96,7 +108,6 @@ impl Goals {
     }
 
     /// The distance that goals start the passable `cell` at, or [`FAR`].
-    #[inline]
     pub(super) fn seed(&self, ground: &Ground, cell: Cell) -> Units {
         let mut seed = self.by_cell.get(&cell).map_or(FAR, |biases| biases.own_tile);
         if self.any_adjacent {
@@ -105,6 +116,29 @@ impl Goals {
             });
         }
         seed
+    }
+
+    /// The goal that an agent on `cell` is at: the one of lowest bias, and then the first.
+    pub(super) fn best_at(&self, ground: &Ground, cell: Cell) -> Option<PlacedGoal> {
+        if self.pending {
+            let reached = self.list.iter().filter(|goal| ground.reaches(cell, **goal));
+            return reached.copied().min_by_key(bias);
+        }
+        let rank = |index: u32| (bias(&self.list[index as usize]), index);
+        let on = |cell| self.best_by_cell.get(&cell).copied().unwrap_or_default();
+        let mut best = on(cell).any.map(rank);
+        if self.any_adjacent {
+            ground.beside(cell, |cell| {
+                best = best.into_iter().chain(on(cell).adjacent.map(rank)).min()
+            });
+        }
+        best.filter(|_| ground.is_passable(cell)).map(|(_, index)| self.list[index as usize])
+    }
+
+    /// Whether no other goal is better than one at `cell`, whose distance is `distance`.
+    #[inline(always)]
+    pub(super) fn end_route_at(&self, ground: &Ground, cell: Cell, distance: Units) -> bool {
+        distance <= self.highest_bias && self.seed(ground, cell) == distance
     }
 
     /// Whether the passable `cell`, whose distance is `distance`, is at a goal.

@@ -22,6 +22,8 @@ pub(crate) struct FieldGuide<'a, D = Store> {
     pub(super) distances: &'a D,
     pub(super) goals: &'a Goals,
     pub(super) limit: Units,
+    /// In a flee field, agents go on downhill whatever the step costs.
+    pub(super) is_flight: bool,
     pub(super) uniform: Option<UniformField<'a>>,
 }
 
@@ -67,6 +69,9 @@ impl<D: Distances> FieldGuide<'_, D> {
     #[inline(always)]
     pub(crate) fn steps_down(&self, cell: Cell, mut visit: impl FnMut(Step, Units)) {
         let here = self.distance(cell);
+        if self.ends_route(cell, here) {
+            return;
+        }
         self.ground.steps_from(
             cell,
             #[inline(always)]
@@ -79,7 +84,12 @@ impl<D: Distances> FieldGuide<'_, D> {
         );
     }
 
-    /// Whether `cell` is at a goal and no step lowers its distance.
+    #[inline(always)]
+    fn ends_route(&self, cell: Cell, distance: Units) -> bool {
+        self.goals.end_route_at(&self.ground, cell, distance) && !self.is_flight
+    }
+
+    /// Whether `cell` is at a goal and no step leads on from it.
     #[inline]
     pub(crate) fn is_arrival(&self, cell: Cell) -> bool {
         self.goals.is_at_goal(&self.ground, cell, self.distance(cell))
@@ -124,7 +134,9 @@ impl<D: Distances> FieldGuide<'_, D> {
     /// The directions of the best steps, if they can be read from the distances alone.
     #[inline(always)]
     fn uniform_ties(&self, cell: Cell) -> Option<Directions> {
-        let uniform = self.uniform.as_ref()?;
+        // Where a goal may be, a lower neighbour may not be worth the step.
+        let uniform =
+            self.uniform.as_ref().filter(|_| self.distance(cell) > self.goals.highest_bias())?;
         ties::on_uniform(&uniform.ground, uniform.codes, cell)
     }
 
@@ -190,9 +202,7 @@ impl<D: Distances> FieldGuide<'_, D> {
 
     /// The goal that an agent on `tile` is at: the one of lowest bias, and then the first.
     pub(crate) fn goal_at(&self, tile: IVec2) -> Option<PlacedGoal> {
-        let cell = self.ground.grid.cell(tile)?;
-        let reached = self.goals.list().iter().filter(|goal| self.ground.reaches(cell, **goal));
-        reached.copied().min_by_key(goals::bias)
+        self.goals.best_at(&self.ground, self.ground.grid.cell(tile)?)
     }
 
     fn reached_cell(&self, tile: IVec2) -> Option<Cell> {

@@ -101,8 +101,9 @@ impl<'a> Preview<'a> {
 
     /// The route that an agent on `tile` would walk.
     pub fn route(&self, tile: IVec2) -> Option<Route> {
-        let FieldGuide { ground, goals, limit, .. } = *self.patched.as_ref()?;
-        FieldGuide { ground, goals, limit, distances: &self.distances, uniform: None }.route(tile)
+        let FieldGuide { ground, goals, limit, is_flight, .. } = *self.patched.as_ref()?;
+        FieldGuide { ground, goals, limit, is_flight, distances: &self.distances, uniform: None }
+            .route(tile)
     }
 
     /// Whether `tile` has a route now and would have none. A tile under a new wall would have none.

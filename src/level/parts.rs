@@ -1,12 +1,14 @@
 //! What a level holds besides its board.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::field::{Goal, Movement};
 
 /// Where an agent starts, and what kind of agent it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LevelStart {
+    #[serde(with = "tile_as_array")]
     tile: IVec2,
     solid: bool,
     period: u16,
@@ -89,8 +91,9 @@ impl LevelStart {
 }
 
 /// A [`Goal`], its tile and its field.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LevelGoal {
+    #[serde(with = "tile_as_array")]
     tile: IVec2,
     goal: Goal,
     field: Option<String>,
@@ -149,7 +152,7 @@ impl LevelGoal {
 }
 
 /// The settings of a field that a level defines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LevelField {
     name: Option<String>,
     movement: Movement,
@@ -181,5 +184,19 @@ impl LevelField {
     /// The distance, in tiles, at which it stops.
     pub fn max_distance(&self) -> Option<u32> {
         self.max_distance
+    }
+}
+
+/// `IVec2` has a serde form only with a feature of Bevy's that a game may not want.
+mod tile_as_array {
+    use bevy::math::IVec2;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(tile: &IVec2, out: S) -> Result<S::Ok, S::Error> {
+        tile.to_array().serialize(out)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<IVec2, D::Error> {
+        Deserialize::deserialize(input).map(IVec2::from_array)
     }
 }

@@ -8,12 +8,14 @@ mod judging;
 mod prefetch;
 pub(super) mod state;
 pub(super) mod stepping;
+mod trip;
 
 use bevy::prelude::*;
 
 use super::{
     Agent, AgentState, Destination, Turn,
     schedule::{MoveSystems, UpdateFields, UpdateSystems},
+    tiles::restore_required,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,7 +24,13 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<events::PendingEvents>()
         .init_resource::<state::MissedGoals>()
         .init_resource::<judging::UpdatesAtStep>()
-        .add_systems(UpdateFields, state::withdraw_arrivals.in_set(UpdateSystems::States))
+        .add_systems(
+            UpdateFields,
+            (
+                restore_required::<Agent, AgentState>.in_set(UpdateSystems::Required),
+                state::withdraw_arrivals.in_set(UpdateSystems::States),
+            ),
+        )
         .add_systems(
             Turn,
             (

@@ -5,6 +5,7 @@ pub(super) mod goals;
 pub(super) mod main_field;
 pub(super) mod pathfinders;
 pub(super) mod relations;
+mod templates;
 pub(super) mod update;
 
 use bevy::prelude::*;

@@ -14,6 +14,56 @@ use bevy::{
 /// # App::new()
 /// .add_systems(Turn, towers_shoot.in_set(TurnSystems::AfterMove));
 /// ```
+///
+/// # A turn is not a frame
+///
+/// Most frames have no turn, and Bevy keeps messages and removals for only two frames. So a
+/// `MessageReader` or `RemovedComponents` in this schedule misses most of them. Read them in every
+/// frame, and keep them for the turn:
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_gridflow::prelude::*;
+/// # #[derive(Message, Clone)] struct Order;
+/// # #[derive(Component)] struct Shield;
+/// #[derive(Resource, Default)]
+/// struct SinceLastTurn {
+///     orders: Vec<Order>,
+///     unshielded: Vec<Entity>,
+/// }
+///
+/// fn gather(
+///     mut orders: MessageReader<Order>,
+///     mut unshielded: RemovedComponents<Shield>,
+///     mut since: ResMut<SinceLastTurn>,
+/// ) {
+///     since.orders.extend(orders.read().cloned());
+///     since.unshielded.extend(unshielded.read());
+/// }
+///
+/// fn act(mut since: ResMut<SinceLastTurn>) {
+///     let SinceLastTurn { orders, unshielded } = std::mem::take(&mut *since);
+/// }
+///
+/// # App::new()
+/// .init_resource::<SinceLastTurn>()
+/// .add_systems(PostUpdate, gather.before(GridflowSystems::Turns))
+/// .add_systems(Turn, act.in_set(TurnSystems::BeforeMove));
+/// ```
+///
+/// `Res<Time>` here is the frame's too. The time that a turn stands for is
+/// [`Turns::interval`](super::Turns::interval):
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_gridflow::prelude::*;
+/// # #[derive(Component)] struct Reload(Timer);
+/// fn reload(turns: Res<Turns>, mut towers: Query<&mut Reload>) {
+///     for mut reload in &mut towers {
+///         reload.0.tick(turns.interval());
+///     }
+/// }
+/// ```
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(clippy::exhaustive_structs, reason = "a label has no contents")]
 pub struct Turn;
@@ -65,6 +115,7 @@ pub(super) struct UpdateFields;
 /// The parts of [`UpdateFields`], in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum UpdateSystems {
+    Required,
     Board,
     Solids,
     States,
@@ -104,6 +155,6 @@ pub(super) fn plugin(app: &mut App) {
     })
     .configure_sets(UpdateFields, {
         use UpdateSystems::*;
-        (Board, Solids, States, Fields).chain()
+        (Required, Board, Solids, States, Fields).chain()
     });
 }

@@ -1,7 +1,8 @@
 //! Entities on the board: their tiles, their `Transform`s, and the terrain that obstacles lay.
 
 pub(super) mod glide;
-mod obstacles;
+pub(super) mod obstacles;
+pub(super) mod spawn_order;
 pub(super) mod tile;
 
 use bevy::prelude::*;
@@ -10,29 +11,49 @@ use super::{
     GridflowSystems,
     schedule::{UpdateFields, UpdateSystems},
 };
-use crate::board::{Board, BoardLayout, Obstacle, Terrains};
+use crate::board::{Board, BoardLayout, Look, Obstacle, Terrain, Terrains};
 use glide::{Glide, ManualTransform};
-use tile::{SpawnOrder, Tile};
+use spawn_order::SpawnOrder;
+use tile::Tile;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<(Board, BoardLayout, Terrains, Glide)>()
-        .register_type::<(Tile, SpawnOrder, ManualTransform, Obstacle)>()
+        // The keys and values of the map in `Terrains` are not registered with it.
+        .register_type::<(Terrain, Look)>()
+        
+        // Every `Tile` brings these, and a scene fails on any type that is not registered.
+        .register_type::<(Transform, GlobalTransform, TransformTreeChanged, Name)>().register_type::<(Tile, SpawnOrder, ManualTransform, Obstacle)>()
         .init_resource::<BoardLayout>()
         .init_resource::<Terrains>()
         .init_resource::<Glide>()
+        .init_resource::<obstacles::Layers>()
+        .init_resource::<spawn_order::Numbering>()
         .add_systems(
             UpdateFields,
-            (center_layout, obstacles::lay).chain().in_set(UpdateSystems::Board),
+            (
+                restore_required::<Tile, SpawnOrder>.in_set(UpdateSystems::Required),
+                (center_layout, obstacles::lay).chain().in_set(UpdateSystems::Board),
+            ),
         )
         .add_systems(
             PostUpdate,
             (
-                tile::follow_restored_orders
+                spawn_order::adopt_given_orders
                     .after(GridflowSystems::Levels)
                     .before(GridflowSystems::Fields),
                 glide::follow_tiles.in_set(GridflowSystems::Transforms),
             ),
         );
+}
+
+/// Gives back a required component that the game removed, as a world built afresh would have it.
+pub(super) fn restore_required<Owner: Component, Required: Component + Default>(
+    lacking: Query<Entity, (With<Owner>, Without<Required>)>,
+    mut commands: Commands,
+) {
+    for entity in &lacking {
+        commands.entity(entity).try_insert(Required::default());
+    }
 }
 
 fn center_layout(board: Option<Res<Board>>, layout: Option<ResMut<BoardLayout>>) {

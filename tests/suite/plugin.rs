@@ -1,9 +1,12 @@
 mod agents;
+mod arrivals;
+mod components;
 mod destinations;
 mod fields;
 mod levels;
 mod mishaps;
 mod obstacles;
+mod scenes;
 mod soak;
 mod transforms;
 mod turns;

@@ -71,9 +71,7 @@ fn convert<T, U, E: ToString>(
     convert: impl Fn(T) -> Result<U, E>,
 ) -> Result<Vec<U>, EntryError> {
     let entries = entries.into_iter().enumerate();
-    entries
-        .map(|(index, entry)| convert(entry).map_err(|cause| at(index).error(cause)))
-        .collect()
+    entries.map(|(index, entry)| convert(entry).map_err(|cause| at(index).error(cause))).collect()
 }
 
 fn board(file: &File, palette: &Palette) -> Result<Board, EntryError> {

@@ -1,13 +1,16 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::state::{AgentState, InsertedAt, forget_insertion, note_insertion};
+use super::{
+    state::{AgentState, InsertedAt, forget_insertion, note_insertion},
+    trip::Trip,
+};
 use crate::plugin::Tile;
 
 /// Makes its entity walk, one [`Tile`] per turn, to the nearest goal of the main field.
 ///
 /// [`Follows`](crate::plugin::Follows) picks another field, and [`Destination`](crate::plugin::Destination) one
-/// tile. Agents share tiles unless they are [`Solid`].
+/// tile. Agents share tiles unless they are [`Solid`](crate::plugin::Solid).
 ///
 /// It also holds the little that an agent remembers between turns, so save it with a game.
 ///
@@ -34,7 +37,11 @@ pub struct Agent {
     paused: bool,
     /// Turns left to sit out.
     pub(in crate::plugin) rest: u16,
+    /// Turns sat out since its last step, until it is next free to take one.
+    rested: Option<u16>,
     pub(in crate::plugin) last_turn: Outcome,
+    #[serde(skip_serializing_if = "Trip::is_empty")]
+    pub(in crate::plugin) trip: Trip,
     /// The move found it to have a route and to be nowhere near its end.
     #[serde(skip)]
     #[reflect(ignore)]
@@ -75,10 +82,15 @@ impl Agent {
         self.turns_between.saturating_add(1)
     }
 
-    /// Changes how many turns each step takes. 0 counts as 1.
+    /// Changes how many turns each step takes, the one in progress included. 0 counts as 1.
+    ///
+    /// So to make mud slow, set it in each turn from the tile that the agent is on.
     pub fn set_period(&mut self, turns: u16) {
+        // Saves of the first release have `rest` alone.
+        let from_rest = (self.rest > 0).then(|| self.turns_between.saturating_sub(self.rest));
+        self.rested = self.rested.or(from_rest);
         self.turns_between = turns.saturating_sub(1);
-        self.rest = self.rest.min(self.turns_between);
+        self.rest = self.rested.map_or(0, |rested| self.turns_between.saturating_sub(rested));
     }
 
     /// Whether it despawns on arrival.
@@ -102,6 +114,7 @@ impl Agent {
         self.mid_route = false;
         let sits_out = self.rest > 0;
         self.rest = self.rest.saturating_sub(1);
+        self.rested = self.rested.filter(|_| sits_out).map(|rested| rested.saturating_add(1));
         self.last_turn = if sits_out && !self.paused { Outcome::SatOut } else { Outcome::Stood };
         !sits_out && !self.paused
     }
@@ -109,7 +122,7 @@ impl Agent {
     #[inline]
     pub(in crate::plugin) fn stepped(&mut self) {
         (self.rest, self.last_turn) = (self.turns_between, Outcome::Stepped);
-        self.unjudged = true;
+        (self.rested, self.unjudged) = (Some(0), true);
     }
 
     /// Whether it is still where it arrived, given its `state`.

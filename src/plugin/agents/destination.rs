@@ -38,7 +38,9 @@ use crate::{
 /// commands.spawn((Agent::default(), Tile::new(1, 1), Destination::new(IVec2::new(20, 9))));
 /// # }
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
+#[derive(
+    Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize,
+)]
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
 #[component(immutable, on_add = start_afresh, on_discard = start_afresh)]
 #[require(Agent)]

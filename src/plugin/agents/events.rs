@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::plugin::{Agent, AgentState, SpawnOrder, fields::goals::Claims};
+use crate::plugin::{Agent, AgentState, SpawnOrder, Tile, fields::goals::Claims};
 
 /// An agent took a step, by its own choice or to make way.
 ///
@@ -27,6 +27,9 @@ pub struct AgentStepped {
 }
 
 /// An agent came to a goal or to its destination. It is triggered once for each arrival.
+///
+/// An agent that is at several goals arrives at the best. When that one goes, or a better one
+/// comes, it arrives at the next without a step.
 ///
 /// A solid agent that is pushed aside arrives again, unless it is [paused](Agent::set_paused).
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +113,12 @@ pub(in crate::plugin) fn trigger(world: &mut World) {
         let AgentEvent::Arrived(arrival) = event else { return true };
         let held = world.get_resource::<Claims>().and_then(|claims| claims.held_by(arrival.entity));
         arrival.goal = held.or(arrival.goal);
-        world.get(arrival.entity) == Some(&AgentState::Arrived)
+        let stands = world.get(arrival.entity) == Some(&AgentState::Arrived);
+        let goal = arrival.goal.and_then(|goal| world.get::<SpawnOrder>(goal)).copied();
+        if let Some((goal, mut agent)) = goal.zip(world.get_mut::<Agent>(arrival.entity)) {
+            agent.bypass_change_detection().trip.note_told(goal, Tile(arrival.tile));
+        }
+        stands
     });
     if list.is_empty() {
         return;

@@ -30,6 +30,7 @@ pub(super) fn judge(
     at_step: Res<UpdatesAtStep>,
     mut agents: Query<(&mut Agent, StateWriter, Entity)>,
     details: Query<(&Tile, &SpawnOrder, Heading)>,
+    orders: Query<&SpawnOrder>,
     mut events: ResMut<PendingEvents>,
     mut doubtful: Local<Vec<Entity>>,
     mut prefetcher: Local<Prefetcher>,
@@ -67,17 +68,25 @@ pub(super) fn judge(
             }
             None => AgentState::NoRoute,
         };
-        let stepped = std::mem::take(&mut agent.bypass_change_detection().unjudged);
-        if state.replace(now) == now && !(stepped && now == AgentState::Arrived) {
+        let despawns = agent.despawns_on_arrival();
+        let Agent { unjudged, trip, .. } = agent.bypass_change_detection();
+        let (stepped, changed) = (std::mem::take(unjudged), state.replace(now) != now);
+        if now == AgentState::NoRoute && changed && events.losses_observed {
+            events.push(order, AgentEvent::LostRoute(AgentLostRoute { entity, tile }));
+        }
+        if now != AgentState::Arrived {
             continue;
         }
-        if now == AgentState::NoRoute && events.losses_observed {
-            events.push(order, AgentEvent::LostRoute(AgentLostRoute { entity, tile }));
-        } else if now == AgentState::Arrived
-            && (events.arrivals_observed || agent.despawns_on_arrival())
-        {
+        if stepped || changed {
+            trip.forget_told();
+        }
+        if events.arrivals_observed || despawns {
             let goal = held.or_else(|| place?.1.field()?.goal_at(tile)?.entity());
-            events.push(order, AgentEvent::Arrived(AgentArrived { entity, tile, goal }));
+            let goal_order = goal.and_then(|goal| orders.get(goal).ok());
+            if stepped || changed || goal_order.is_some_and(|&it| trip.is_new_goal(it, Tile(tile)))
+            {
+                events.push(order, AgentEvent::Arrived(AgentArrived { entity, tile, goal }));
+            }
         }
     }
 }

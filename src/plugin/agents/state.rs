@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::plugin::Solid;
 
-/// How things stood with an [`Agent`] at the end of the last turn.
+/// How things stood with an [`Agent`](crate::plugin::Agent) at the end of the last turn.
 ///
 /// It is written only when it changes, so `Changed<AgentState>` is a way to poll.
 #[derive(
@@ -23,7 +23,7 @@ pub enum AgentState {
     /// field or destination.
     #[default]
     Waiting,
-    /// At a goal, and no step lowers its distance.
+    /// At a goal, and no other is better once the way there is paid for.
     Arrived,
     /// No goal can be reached from its tile. It goes on by itself once one can. An exclusive goal
     /// that is taken does not count.
@@ -69,6 +69,7 @@ pub(in crate::plugin) struct Updates(pub(in crate::plugin) u64);
 /// A new `Follows` or `Destination` normally wipes what an agent remembers. But a saved game is
 /// restored one component at a time, so nothing is wiped until fields have been updated once.
 #[derive(Component, Default)]
+#[component(clone_behavior = Ignore)]
 pub(super) struct InsertedAt(Option<u64>);
 
 fn updates(world: &DeferredWorld) -> u64 {

@@ -31,6 +31,13 @@ pub struct Flee {
     factor: f32,
 }
 
+/// [`Self::MAIN`].
+impl Default for Flee {
+    fn default() -> Self {
+        Self::MAIN
+    }
+}
+
 impl Flee {
     /// Flees the goals of the main field, with a factor of −1.2.
     pub const MAIN: Self = Self { threat: None, factor: -1.2 };
@@ -67,6 +74,13 @@ pub struct KeepAway {
     danger: Option<Entity>,
     radius: u32,
     cost: u8,
+}
+
+/// [`Self::MAIN`].
+impl Default for KeepAway {
+    fn default() -> Self {
+        Self::MAIN
+    }
 }
 
 impl KeepAway {

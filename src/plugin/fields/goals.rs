@@ -12,7 +12,7 @@ use bevy::{
 use super::relations::GoalField;
 use crate::{
     board::{Obstacle, grid::Grid},
-    field::{Goal, PlacedGoal},
+    field::{Field, Goal, PlacedGoal},
     plugin::{FieldLost, GoalOf, SameGoalsAs, SpawnOrder, Tile, entity_list::EntityList},
 };
 
@@ -74,13 +74,14 @@ pub(in crate::plugin) struct Goals<'w, 's> {
             )>,
         ),
     >,
-    all: Query<'w, 's, Entity, With<Goal>>,
+    placed: Query<'w, 's, Entity, (With<Goal>, With<Tile>)>,
+    fields: Query<'w, 's, Entity, With<Field>>,
     named: Query<'w, 's, Entity, (With<Goal>, With<GoalOf>)>,
     lost: Query<'w, 's, Entity, (With<Goal>, With<FieldLost>)>,
     wide: Query<'w, 's, Entity, (With<Goal>, With<Obstacle>)>,
     borrowers: Query<'w, 's, (Entity, Ref<'static, SameGoalsAs>)>,
     claims: Res<'w, Claims>,
-    lists: Local<'s, [EntityList; 5]>,
+    lists: Local<'s, [EntityList; 6]>,
     grid: Local<'s, Grid>,
 }
 
@@ -89,11 +90,12 @@ impl Goals<'_, '_> {
     pub(in crate::plugin) fn have_changed(&mut self, grid: Grid) -> bool {
         let lists = &mut *self.lists;
         let differences = [
-            lists[0].refresh(self.all.iter()),
+            lists[0].refresh(self.placed.iter()),
             lists[1].refresh(self.named.iter()),
             lists[2].refresh(self.lost.iter()),
             lists[3].refresh(self.wide.iter()),
             lists[4].refresh(self.borrowers.iter().map(|(entity, _)| entity)),
+            lists[5].refresh(self.fields.iter()),
             std::mem::replace(&mut *self.grid, grid) != grid,
         ];
         differences.contains(&true)
@@ -115,7 +117,7 @@ impl Goals<'_, '_> {
         for goal in goals {
             let Some(field) = goal.field.or(main) else { continue };
             let borrowers =
-                self.borrowers.iter().filter(|(_, borrowed)| borrowed.source(main) == field);
+                self.borrowers.iter().filter(|(_, borrowed)| borrowed.source_or(main) == field);
             for field in borrowers
                 .map(|(borrower, _)| borrower)
                 .filter(|&other| other != field)

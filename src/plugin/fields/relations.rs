@@ -23,7 +23,7 @@ use crate::plugin::agents::state::start_afresh;
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
-#[relationship(relationship_target = FieldAgents)]
+#[relationship(relationship_target = FieldAgents, allow_self_referential)]
 #[component(on_insert = change_field, on_discard = change_field)]
 #[expect(clippy::exhaustive_structs, reason = "a relationship is its target and nothing else")]
 pub struct Follows(pub Entity);
@@ -38,7 +38,7 @@ pub struct FieldAgents(EntityHashSet);
 /// in place of the main one.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
-#[relationship(relationship_target = FieldGoals)]
+#[relationship(relationship_target = FieldGoals, allow_self_referential)]
 #[component(on_insert = change_goal_field, on_discard = change_goal_field)]
 #[expect(clippy::exhaustive_structs, reason = "a relationship is its target and nothing else")]
 pub struct GoalOf(pub Entity);
@@ -51,8 +51,8 @@ pub struct FieldGoals(EntityHashSet);
 
 /// Makes a field lead to the goals of another as well as its own, as when flyers and walkers
 /// attack one base. Goals that the other only borrows in this way are not passed on.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct SameGoalsAs {
     #[entities]
     field: Option<Entity>,
@@ -68,11 +68,17 @@ impl SameGoalsAs {
     }
 
     /// The field whose goals it leads to. `None` is the main field.
-    pub fn field(self) -> Option<Entity> {
+    pub fn source(self) -> Option<Entity> {
         self.field
     }
 
-    pub(in crate::plugin) fn source(self, main: Entity) -> Entity {
+    /// The same as [`Self::source`], which is better: on a reference, Bevy's `Struct::field` hides
+    /// this.
+    pub fn field(self) -> Option<Entity> {
+        self.source()
+    }
+
+    pub(in crate::plugin) fn source_or(self, main: Entity) -> Entity {
         self.field.unwrap_or(main)
     }
 }

@@ -1,6 +1,7 @@
 //! What the present level was authored with, apart from what has happened in it since.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     board::{Board, Terrains},
@@ -19,34 +20,60 @@ use crate::{
 ///     Ok(level.to_level(&board, &terrains).save("mine.level.ron")?)
 /// }
 /// ```
-#[derive(Resource, Clone, Debug, Default, Reflect)]
-#[reflect(Resource, Clone, Debug, Default)]
+// Opaque, since applying a reflected list to a longer one keeps the tail.
+#[derive(Resource, Clone, Debug, Default, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Resource, Clone, Debug, Default, Serialize, Deserialize)]
+#[component(map_entities)]
+#[serde(default)]
 pub struct ActiveLevel {
-    #[reflect(ignore)]
     pub(super) starts: Vec<Authored<LevelStart>>,
-    #[reflect(ignore)]
     pub(super) goals: Vec<Authored<LevelGoal>>,
-    #[reflect(ignore)]
     pub(super) fields: Vec<Authored<LevelField>>,
     /// Whether any entity is still to be spawned, despawned or set.
-    #[reflect(ignore)]
     pub(super) pending: bool,
     /// Entities whose start or goal has been removed.
-    #[reflect(ignore)]
-    pub(super) unwanted: Vec<Entity>,
+    pub(super) unwanted: Vec<Made>,
     /// The game's own fields as they were before the level changed them.
-    #[reflect(ignore)]
     pub(super) overridden: Vec<Authored<LevelField>>,
     /// The names of the terrains that the level had and the game had not.
-    #[reflect(ignore)]
     pub(super) own_terrains: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+/// An entity that was made from a part of the level, and may since have been despawned.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u64", into = "u64")]
+pub(super) struct Made(pub(super) Entity);
+
+// Bevy's own serde form of an entity needs a feature that a game may not want.
+impl From<Made> for u64 {
+    fn from(made: Made) -> Self {
+        made.0.to_bits()
+    }
+}
+
+impl TryFrom<u64> for Made {
+    type Error = &'static str;
+
+    fn try_from(bits: u64) -> Result<Self, Self::Error> {
+        Entity::try_from_bits(bits).map(Self).ok_or("no entity has this number")
+    }
+}
+
+impl MapEntities for ActiveLevel {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        let starts = self.starts.iter_mut().map(|start| &mut start.entity);
+        let goals = self.goals.iter_mut().map(|goal| &mut goal.entity);
+        let fields = self.fields.iter_mut().chain(&mut self.overridden).map(|it| &mut it.entity);
+        for Made(entity) in starts.chain(goals).chain(fields).flatten().chain(&mut self.unwanted) {
+            *entity = mapper.get_mapped(*entity);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Authored<T> {
     pub(super) part: T,
-    /// What was made from it, which may since have been despawned.
-    pub(super) entity: Option<Entity>,
+    pub(super) entity: Option<Made>,
 }
 
 impl<T> Authored<T> {

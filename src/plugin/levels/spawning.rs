@@ -2,10 +2,13 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::{ActiveLevel, FromLevel, active::Authored};
+use super::{
+    ActiveLevel, FromLevel,
+    active::{Authored, Made},
+};
 use crate::{
     field::Field,
-    level::LevelField,
+    level::{LevelField, LevelGoal, LevelStart},
     plugin::{Agent, Follows, GoalOf, MainField, Solid, Tile, fields::main_field},
 };
 
@@ -16,7 +19,8 @@ pub(super) fn despawn(world: &mut World, entities: impl IntoIterator<Item = Enti
 }
 
 pub(super) fn restore(world: &mut World, original: &Authored<LevelField>) {
-    if let Some(mut field) = original.entity.and_then(|entity| world.get_mut::<Field>(entity)) {
+    if let Some(mut field) = original.entity.and_then(|Made(entity)| world.get_mut::<Field>(entity))
+    {
         configure(&mut field, &original.part);
     }
 }
@@ -26,86 +30,111 @@ fn configure(field: &mut Field, settings: &LevelField) {
     field.set_max_distance(settings.max_distance());
 }
 
+/// The game's observers run as entities are spawned, and may edit the level or load another. So the
+/// resource stays in place, is read afresh for each entity, and is never held across a spawn.
 pub(crate) fn spawn_pending(world: &mut World) {
-    if !world.get_resource::<ActiveLevel>().is_some_and(|level| level.pending) {
-        return;
-    }
-    // A copy, so that the game's observers find the resource in place while entities are spawned.
-    let mut level = world.resource::<ActiveLevel>().clone();
-    level.pending = false;
-    world.resource_mut::<ActiveLevel>().pending = false;
-    despawn(world, level.unwanted.drain(..));
-    let mut fields = NamedFields::find(world);
-    set_fields(world, &mut level, &mut fields);
-
-    for goal in level.goals.iter_mut().filter(|goal| goal.entity.is_none()) {
-        let field = goal.part.field().map(|name| fields.get_or_spawn(world, name));
-        let mut entity = spawn_named(world, goal.part.name());
-        if let Some(field) = field {
-            entity.insert(GoalOf(field));
+    /// Edits that observers make after this many passes wait for the next update.
+    const MOST_PASSES: usize = 4;
+    for _ in 0..MOST_PASSES {
+        if !world.get_resource::<ActiveLevel>().is_some_and(|level| level.pending) {
+            return;
         }
-        goal.entity =
-            Some(entity.insert((goal.part.goal(), Tile(goal.part.tile()), FromLevel)).id());
-    }
-    for Authored { part: start, entity } in
-        level.starts.iter_mut().filter(|start| start.entity.is_none())
-    {
-        let field = start.field().map(|name| Follows(fields.get_or_spawn(world, name)));
-        let agent = Agent::default().with_period(start.period());
-        let agent = if start.despawns_on_arrival() { agent.despawn_on_arrival() } else { agent };
-        let (mut new, parts) =
-            (spawn_named(world, start.name()), (agent, Tile(start.tile()), FromLevel));
-        if let Some(field) = field {
-            new.insert(field);
-        }
-        if start.is_solid() {
-            new.insert((parts, Solid::default()));
-        } else {
-            new.insert(parts);
-        }
-        *entity = Some(new.id());
-    }
-    world.insert_resource(level);
-}
-
-/// What makes it an agent or a goal is inserted last, so that an observer of that sees the rest.
-fn spawn_named<'w>(world: &'w mut World, name: Option<&str>) -> EntityWorldMut<'w> {
-    match name {
-        Some(name) => world.spawn(Name::new(name.to_owned())),
-        None => world.spawn_empty(),
+        level(world).pending = false;
+        let unwanted = std::mem::take(&mut level(world).unwanted);
+        despawn(world, unwanted.into_iter().map(|made| made.0));
+        let mut fields = NamedFields::find(world);
+        restore_fields(world);
+        set_fields(world, &mut fields);
+        spawn_each(world, |level| &mut level.goals, &mut fields, spawn_goal);
+        spawn_each(world, |level| &mut level.starts, &mut fields, spawn_start);
     }
 }
 
-fn set_fields(world: &mut World, level: &mut ActiveLevel, fields: &mut NamedFields) {
-    let is_set = |name: Option<&str>| level.fields.iter().any(|field| field.part.name() == name);
-    for original in level.overridden.extract_if(.., |original| !is_set(original.part.name())) {
+fn level(world: &mut World) -> Mut<'_, ActiveLevel> {
+    world.get_resource_or_init()
+}
+
+/// Makes an entity for each part in `list` that has none.
+fn spawn_each<T: Clone>(
+    world: &mut World,
+    list: fn(&mut ActiveLevel) -> &mut Vec<Authored<T>>,
+    fields: &mut NamedFields,
+    fill: fn(&mut World, Entity, &T, &mut NamedFields),
+) {
+    for index in 0..list(&mut level(world)).len() {
+        let unmade = list(&mut level(world)).get(index).filter(|it| it.entity.is_none()).cloned();
+        let Some(Authored { part, .. }) = unmade else { continue };
+        let entity = world.spawn_empty().id();
+        list(&mut level(world))[index].entity = Some(Made(entity));
+        fill(world, entity, &part, fields);
+    }
+}
+
+/// Does nothing to an entity that an observer has despawned.
+fn insert(world: &mut World, entity: Entity, bundle: Option<impl Bundle>) {
+    if let (Ok(mut entity), Some(bundle)) = (world.get_entity_mut(entity), bundle) {
+        entity.insert(bundle);
+    }
+}
+
+// What makes it a goal or an agent is inserted last, so that an observer of that sees the rest.
+fn spawn_goal(world: &mut World, entity: Entity, goal: &LevelGoal, fields: &mut NamedFields) {
+    let field = goal.field().map(|name| GoalOf(fields.get_or_spawn(world, name)));
+    insert(world, entity, goal.name().map(|name| Name::new(name.to_owned())));
+    insert(world, entity, field);
+    insert(world, entity, Some((goal.goal(), Tile(goal.tile()), FromLevel)));
+}
+
+fn spawn_start(world: &mut World, entity: Entity, start: &LevelStart, fields: &mut NamedFields) {
+    let field = start.field().map(|name| Follows(fields.get_or_spawn(world, name)));
+    insert(world, entity, start.name().map(|name| Name::new(name.to_owned())));
+    insert(world, entity, field);
+    let agent = Agent::default().with_period(start.period());
+    let agent = if start.despawns_on_arrival() { agent.despawn_on_arrival() } else { agent };
+    let parts = (agent, Tile(start.tile()), FromLevel);
+    if start.is_solid() {
+        insert(world, entity, Some((parts, Solid::default())));
+    } else {
+        insert(world, entity, Some(parts));
+    }
+}
+
+/// Gives back their own settings to the fields that the level no longer sets.
+fn restore_fields(world: &mut World) {
+    let ActiveLevel { fields, overridden, goals, starts, .. } = &mut *level(world);
+    let is_set = |name: Option<&str>| fields.iter().any(|field| field.part.name() == name);
+    let is_named = |name: Option<&str>| {
+        goals.iter().any(|goal| goal.part.field() == name)
+            || starts.iter().any(|start| start.part.field() == name)
+    };
+    let released: Vec<_> = overridden
+        .extract_if(.., |original| !is_set(original.part.name()))
+        .map(|original| (is_named(original.part.name()), original))
+        .collect();
+    for (is_named, original) in released {
         restore(world, &original);
-        let name = original.part.name();
-        let is_named = level.goals.iter().any(|goal| goal.part.field() == name)
-            || level.starts.iter().any(|start| start.part.field() == name);
-        let unused =
-            original.entity.filter(|&field| !is_named && world.get::<FromLevel>(field).is_some());
-        despawn(world, unused);
+        let field = original.entity.map(|made| made.0);
+        despawn(world, field.filter(|&field| !is_named && world.get::<FromLevel>(field).is_some()));
     }
-    for Authored { part: settings, entity } in
-        level.fields.iter_mut().filter(|field| field.entity.is_none())
-    {
-        *entity = settings
-            .name()
-            .map(|name| fields.get_or_spawn(world, name))
-            .or(main_field::ensure(world));
-        let Some(mut field) = entity.and_then(|entity| world.get_mut::<Field>(entity)) else {
-            continue;
-        };
-        if level.overridden.iter().all(|original| original.entity != *entity) {
-            let original =
-                LevelField::new(settings.name().map(Into::into), field.movement().clone());
-            level.overridden.push(Authored {
-                part: original.with_max_distance(field.max_distance()),
-                entity: *entity,
-            });
+}
+
+fn set_fields(world: &mut World, fields: &mut NamedFields) {
+    let unset: Vec<_> =
+        level(world).fields.iter().filter(|it| it.entity.is_none()).cloned().collect();
+    for Authored { part: settings, .. } in unset {
+        let named = settings.name().map(|name| fields.get_or_spawn(world, name));
+        let Some(entity) = named.or_else(|| main_field::ensure(world)) else { continue };
+        let Some(mut field) = world.get_mut::<Field>(entity) else { continue };
+        let original = LevelField::new(settings.name().map(Into::into), field.movement().clone())
+            .with_max_distance(field.max_distance());
+        configure(&mut field, &settings);
+        let (level, entity) = (&mut *level(world), Some(Made(entity)));
+        if level.overridden.iter().all(|original| original.entity != entity) {
+            level.overridden.push(Authored { part: original, entity });
         }
-        configure(&mut field, settings);
+        if let Some(authored) = level.fields.iter_mut().find(|it| it.part == settings) {
+            authored.entity = entity;
+        }
     }
 }
 

@@ -61,7 +61,7 @@ pub(in crate::plugin) fn update(
                 let Ok((_, _, tile, &order, field, false)) = agents.get(entity) else { continue };
                 let Some(own) = field.or(main.entity) else { continue };
                 let Ok((field, borrowed)) = fields.get(own) else { continue };
-                let sources = [Some(own), borrowed.map(|borrowed| borrowed.source(main.entity))];
+                let sources = [Some(own), borrowed.map(|borrowed| borrowed.source_or(main.entity))];
                 let led =
                     goal.field.or(main.entity).is_some_and(|field| sources.contains(&Some(field)));
                 let ground = Ground::new(&board, field.movement());

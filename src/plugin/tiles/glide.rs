@@ -18,6 +18,8 @@ use crate::{
 /// and scale stay the game's. An [`Obstacle`] is placed at the middle of its footprint. The
 /// translation is local, so a parent should not be moved. A new entity, a teleport and a link do
 /// not glide, but jump.
+///
+/// Pausing `Time<Virtual>` freezes the steps in progress. Those that begin meanwhile are still shown.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -39,7 +41,7 @@ pub struct ManualTransform;
 
 /// Where an entity is shown, measured in tiles.
 #[derive(Component, Clone, Default)]
-#[component(on_add = place_at_once)]
+#[component(on_add = place_at_once, clone_behavior = Ignore)]
 pub(in crate::plugin) struct Gliding {
     /// `None` until it is first placed.
     target: Option<Vec2>,
@@ -47,6 +49,26 @@ pub(in crate::plugin) struct Gliding {
     lag: Vec2,
     /// The share of the step that is still to go.
     left: f32,
+    /// The step began while virtual time stood still, so it goes by real time.
+    in_real_time: bool,
+    /// The last pass that saw it. One that was missed may have had another layout.
+    seen: u32,
+}
+
+impl Gliding {
+    /// Starts a step from `old`, and goes the part of it that this frame holds. `pace` is a frame's
+    /// share of a step, and `overdue` is the share that has passed since the turn was due.
+    #[inline]
+    fn begin_step(&mut self, old: Vec2, target: Vec2, pace: f32, overdue: f32) {
+        (self.lag, self.left) = if self.left == 0.0 {
+            (old - target, 1.0 - if overdue > 0.0 { overdue } else { pace })
+        } else if self.left <= 2.0 * pace {
+            // The last step ends within about this frame. Carrying it over keeps the speed even.
+            (old - target, 1.0 + self.left - pace)
+        } else {
+            (old + self.lag * self.left - target, 1.0 - pace)
+        };
+    }
 }
 
 #[inline]
@@ -84,11 +106,14 @@ pub(in crate::plugin) fn follow_tiles(
     layout: Option<Res<BoardLayout>>,
     turns: Option<Res<Turns>>,
     time: Option<Res<Time>>,
+    virtual_time: Option<Res<Time<Virtual>>>,
+    real_time: Option<Res<Time<Real>>>,
     mut entities: Query<
         (&Tile, &mut Gliding, &mut Transform, Option<&Agent>, Option<&Obstacle>),
         Without<ManualTransform>,
     >,
     mut last_turn: Local<u64>,
+    mut passes: Local<u32>,
 ) {
     /// With the timer paused there is no next step to wait for, so one takes at most this long.
     const LONGEST_MANUAL_STEP: Duration = Duration::from_millis(125);
@@ -102,12 +127,20 @@ pub(in crate::plugin) fn follow_tiles(
         Glide::Off => return,
     };
     // An app with no `Time` could never finish a glide, so there each ends at once.
-    let pace = time
-        .filter(|_| !duration.is_zero())
-        .map_or(f32::MAX, |time| time.delta().div_duration_f32(duration));
+    let pace_of = |delta: Option<Duration>, duration: Duration| {
+        delta.filter(|_| !duration.is_zero()).map_or(1e9, |delta| delta.div_duration_f32(duration))
+    };
+    let pace = pace_of(time.map(|time| time.delta()), duration);
+    let real_pace = pace_of(real_time.map(|time| time.delta()), duration.min(LONGEST_MANUAL_STEP));
+    let frozen = virtual_time.is_some_and(|time| time.is_paused() || time.relative_speed() == 0.0);
+    let overdue =
+        if by_period && turns_run > 0 { pace_of(Some(turns.elapsed()), duration) } else { 0.0 };
+    // A turn that was asked for between two of the timer's is not overdue.
+    let overdue = if overdue <= pace { overdue } else { 0.0 };
     let longest_glide = turns_run.max(1) as f32;
     let place_all = layout.is_changed() || glide.is_changed();
-    let layout = *layout;
+    let (layout, last_pass, this_pass) = (*layout, *passes, passes.wrapping_add(1));
+    *passes = this_pass;
 
     entities.iter_mut().fold(
         (),
@@ -115,19 +148,22 @@ pub(in crate::plugin) fn follow_tiles(
         |(), (tile, mut gliding, mut transform, agent, obstacle)| {
             let target = middle(tile, obstacle);
             let gliding = gliding.bypass_change_detection();
-            if gliding.target != Some(target) {
-                let near = gliding
-                    .target
-                    .filter(|old| (*old - target).abs().max_element() <= longest_glide);
-                let lag = near.map_or(Vec2::ZERO, |old| old + gliding.lag * gliding.left - target);
-                *gliding = Gliding { target: Some(target), lag, left: 1.0 };
-            } else if gliding.left == 0.0 && !place_all && !transform.is_changed() {
+            let missed = std::mem::replace(&mut gliding.seen, this_pass) != last_pass;
+            let old = gliding.target.replace(target);
+            let moved = old != Some(target);
+            if !moved && gliding.left == 0.0 && !missed && !place_all && !transform.is_changed() {
                 return;
             }
-            let slow = agent.filter(|agent| by_period && agent.period() > 1);
-            gliding.left = (gliding.left
-                - slow.map_or(pace, |agent| pace / f32::from(agent.period())))
-            .max(0.0);
+            gliding.in_real_time = if moved { frozen } else { gliding.in_real_time };
+            let period = agent.filter(|_| by_period).map_or(1.0, |agent| agent.period().into());
+            let pace = if gliding.in_real_time { real_pace } else { pace / period };
+            match old.filter(|old| !missed && (*old - target).abs().max_element() <= longest_glide)
+            {
+                None => gliding.left = 0.0,
+                Some(old) if moved => gliding.begin_step(old, target, pace, overdue / period),
+                Some(_) => gliding.left -= pace,
+            }
+            gliding.left = gliding.left.max(0.0);
             show_at(target + gliding.lag * gliding.left, &layout, &mut transform);
         },
     );

@@ -3,56 +3,89 @@
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
 use crate::{
-    board::{Board, Obstacle, Revision, Terrain},
+    board::{Board, Obstacle, Revision, Terrain, grid::Grid},
     plugin::{SpawnOrder, Tile, entity_list::EntityList},
 };
 
+/// Obstacles are looked up by squares of `1 << BLOCK_BITS` tiles a side.
+const BLOCK_BITS: i32 = 4;
+
 #[derive(Clone, Copy, PartialEq)]
-struct Layer {
+pub(in crate::plugin) struct Layer {
+    pub(in crate::plugin) entity: Entity,
     order: SpawnOrder,
-    terrain: Terrain,
-    area: IRect,
+    pub(in crate::plugin) terrain: Terrain,
+    /// The part of the footprint that is on the board, both corners included.
+    pub(in crate::plugin) area: IRect,
 }
 
 /// What has been laid on the board.
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(in crate::plugin) struct Layers {
     board: Revision,
     present: EntityList,
-    layers: EntityHashMap<Layer>,
-    /// The obstacles on each tile, from the earliest.
-    stacks: HashMap<IVec2, Vec<Entity>>,
+    by_entity: EntityHashMap<Layer>,
+    /// The obstacles that touch each block, from the earliest.
+    by_block: HashMap<IVec2, Vec<Layer>>,
 }
 
 impl Layers {
-    /// Replaces the layer of `entity`, and adds the tiles that this may change to `touched`.
-    fn set(
-        &mut self,
-        board: &Board,
-        entity: Entity,
-        layer: Option<Layer>,
-        touched: &mut Vec<IVec2>,
-    ) {
-        if self.layers.get(&entity) == layer.as_ref() {
+    /// The obstacles on `tile`, from the top.
+    pub(in crate::plugin) fn at(&self, tile: IVec2) -> impl Iterator<Item = &Layer> {
+        let block = self.by_block.get(&(tile >> BLOCK_BITS)).into_iter().flatten();
+        block.rev().filter(move |layer| layer.area.contains(tile))
+    }
+
+    /// Replaces the layer of `entity`, and adds the areas that this may change to `touched`.
+    fn set(&mut self, entity: Entity, new: Option<Layer>, touched: &mut Vec<IRect>) {
+        let old = self.by_entity.get(&entity).copied();
+        if old == new {
             return;
         }
-        for tile in
-            self.layers.remove(&entity).into_iter().flat_map(|old| board.grid().tiles_in(old.area))
-        {
-            self.stacks.entry(tile).or_default().retain(|&other| other != entity);
-            touched.push(tile);
+        self.by_entity.remove(&entity);
+        for block in old.iter().flat_map(|old| blocks(old.area)) {
+            let layers = self.by_block.entry(block).or_default();
+            layers.retain(|layer| layer.entity != entity);
+            if layers.is_empty() {
+                self.by_block.remove(&block);
+            }
         }
-        let Some(layer) = layer else { return };
-        self.layers.insert(entity, layer);
-        for tile in board.grid().tiles_in(layer.area) {
-            let stack = self.stacks.entry(tile).or_default();
-            stack.insert(
-                stack.partition_point(|other| self.layers[other].order < layer.order),
-                entity,
-            );
-            touched.push(tile);
+        if let Some(new) = new {
+            self.by_entity.insert(entity, new);
+            for block in blocks(new.area) {
+                let layers = self.by_block.entry(block).or_insert_with(|| Vec::with_capacity(1));
+                layers.insert(layers.partition_point(|other| other.order < new.order), new);
+            }
+        }
+        match old.zip(new).filter(|&(old, new)| Layer { area: new.area, ..old } == new) {
+            Some((old, new)) => {
+                touched.extend(
+                    outside(old.area, new.area).into_iter().chain(outside(new.area, old.area)),
+                );
+            }
+            None => touched.extend(old.into_iter().chain(new).map(|layer| layer.area)),
         }
     }
+}
+
+fn blocks(area: IRect) -> impl Iterator<Item = IVec2> {
+    let (min, max) = (area.min >> BLOCK_BITS, area.max >> BLOCK_BITS);
+    (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
+}
+
+/// The parts of `area` on each side of `other`. They may overlap, or be empty.
+fn outside(area: IRect, other: IRect) -> [IRect; 4] {
+    let (below, above) = (area.max.min(other.min - 1), area.min.max(other.max + 1));
+    [
+        IRect { max: area.max.with_x(below.x), ..area },
+        IRect { max: area.max.with_y(below.y), ..area },
+        IRect { min: area.min.with_x(above.x), ..area },
+        IRect { min: area.min.with_y(above.y), ..area },
+    ]
+}
+
+fn on_board(grid: Grid, area: IRect) -> Option<IRect> {
+    Some(grid.clip(area)).filter(|area| area.min.cmple(area.max).all())
 }
 
 pub(in crate::plugin) fn lay(
@@ -62,35 +95,54 @@ pub(in crate::plugin) fn lay(
         Entity,
         (With<Obstacle>, Or<(Changed<Obstacle>, Changed<Tile>, Changed<SpawnOrder>)>),
     >,
-    mut laid: Local<Layers>,
+    mut laid: ResMut<Layers>,
 ) {
     let Some(mut board) = board else { return *laid = default() };
-    let mut touched = Vec::new();
+    let (grid, mut touched) = (board.grid(), Vec::new());
     if !laid.board.shares_history(board.revision()) {
-        *laid = Layers { board: board.revision(), ..default() };
         // A copy of an earlier board has the covers of that time.
-        touched.extend(board.covered_tiles());
+        if board.covered_tiles().next().is_some() {
+            *board = board.uncovered();
+        }
+        *laid = Layers { board: board.revision(), ..default() };
     }
     let mut refresh = |laid: &mut Layers, entity| {
-        let layer = obstacles.get(entity).ok().map(|(_, obstacle, tile, &order)| Layer {
-            order,
-            terrain: obstacle.terrain(),
-            area: obstacle.area(tile.0),
+        let layer = obstacles.get(entity).ok().and_then(|(_, obstacle, tile, &order)| {
+            let area = on_board(grid, obstacle.area(tile.0))?;
+            Some(Layer { entity, order, terrain: obstacle.terrain(), area })
         });
-        laid.set(&board, entity, layer, &mut touched);
+        laid.set(entity, layer, &mut touched);
     };
     changed.iter().for_each(|entity| refresh(&mut laid, entity));
     let present = obstacles.iter().map(|(entity, ..)| entity);
     if laid.present.refresh(present.clone()) {
-        let all: Vec<_> = laid.layers.keys().copied().chain(present).collect();
+        let all: Vec<_> = laid.by_entity.keys().copied().chain(present).collect();
         all.into_iter().for_each(|entity| refresh(&mut laid, entity));
     }
-    for tile in touched {
-        let top = laid.stacks.get(&tile).and_then(|stack| stack.last());
-        let cover = top.map(|entity| laid.layers[entity].terrain);
-        if cover.is_none() {
-            laid.stacks.remove(&tile);
+    for tile in touched.into_iter().flat_map(|area| grid.tiles_in(area)) {
+        board.cover(tile, laid.at(tile).next().map(|layer| layer.terrain));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moving_by_a_tile_touches_two_edges_and_not_the_inside() {
+        let grid = Board::new(1001, 1000).grid();
+        for side in [100, 1000] {
+            let layer = |x| Layer {
+                entity: Entity::PLACEHOLDER,
+                order: default(),
+                terrain: Terrain::WALL,
+                area: Obstacle::new(side, side).area(ivec2(x, 0)),
+            };
+            let (mut layers, mut touched) = (Layers::default(), Vec::new());
+            layers.set(Entity::PLACEHOLDER, Some(layer(0)), &mut Vec::new());
+            layers.set(Entity::PLACEHOLDER, Some(layer(1)), &mut touched);
+            let tiles = touched.into_iter().flat_map(|area| grid.tiles_in(area));
+            assert_eq!(tiles.count(), 2 * side as usize);
         }
-        board.cover(tile, cover);
     }
 }

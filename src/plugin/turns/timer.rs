@@ -102,6 +102,11 @@ impl Turns {
         self.number = number;
     }
 
+    /// The time since the timer's last turn was due.
+    pub(in crate::plugin) fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
     /// Lets `delta` pass, and takes the turns that are due.
     pub(in crate::plugin) fn take_due(&mut self, delta: Duration) -> u32 {
         let mut timed = 0;

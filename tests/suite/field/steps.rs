@@ -27,7 +27,9 @@ fn steps_routes_and_goals_follow_from_the_distances() {
             };
             let lower =
                 |&(to, _): &(IVec2, i64)| distances.get(&to).is_some_and(|&there| there < here);
-            let down: Vec<_> = rules.steps(tile).into_iter().filter(lower).collect();
+            let arrived = rules.seeds(field.goals()).contains(&(tile, here));
+            let down: Vec<_> =
+                rules.steps(tile).into_iter().filter(lower).filter(|_| !arrived).collect();
             let length = |&(to, cost): &(IVec2, i64)| distances[&to] + cost;
             let shortest = down.iter().map(length).min();
             let best: HashSet<_> = down
@@ -43,6 +45,7 @@ fn steps_routes_and_goals_follow_from_the_distances() {
             let (route, goal) =
                 (field.route(&board, tile).unwrap(), field.goal_from(&board, tile).unwrap());
             assert_eq!(rules.walk(&route), units(route.distance()));
+            assert_eq!(rules.walk(&route) + distances[&route.end()], here);
             assert!(rules.seeds(&[goal]).contains(&(route.end(), distances[&route.end()])));
         }
     });
@@ -84,4 +87,21 @@ fn a_stale_field_leads_into_no_wall_and_knows_no_other_board() {
     board.set(at(1, 0), Terrain::WALL);
     assert_eq!(field.next_step(&board, at(2, 0)), None);
     assert_eq!(field.route(&Board::new(40, 40), at(2, 0)), None);
+}
+
+#[test]
+fn a_lower_goal_is_not_worth_a_link_that_costs_more_than_it_saves() {
+    let mut board = crate::support::board("...#..");
+    board.add_link(Link::two_way(at(1, 0), at(5, 0)).with_cost(255)).unwrap();
+    let mut field = Field::default();
+    field.set_goals([Goal::default().at(at(1, 0)), Goal::default().with_bias(-1).at(at(5, 0))]);
+    field.update(&board);
+    assert_eq!(field.route(&board, at(0, 0)).map(|route| route.distance()), tiles(1));
+}
+
+#[test]
+fn no_wall_cuts_off_a_movement_that_passes_walls() {
+    let board = Board::new(5, 1);
+    let flyer = field_to(&board, Movement::four_way().with_uniform_cost(1), &[at(4, 0)]);
+    assert_eq!(flyer.chokepoints(&board, [at(0, 0)]), []);
 }

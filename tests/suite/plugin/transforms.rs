@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*, time::TimeUpdateStrategy};
 use bevy_gridflow::prelude::*;
 
 use crate::support::{at, game::Game};
@@ -70,4 +70,58 @@ fn a_new_entity_is_in_place_before_any_frame() {
         game.spawn((Obstacle::new(2, 2), Tile::new(3, 0), Transform::from_xyz(0.0, 5.0, 0.0)));
     let translation = game.world().get::<Transform>(tower).unwrap().translation;
     assert_eq!(translation, Vec3::new(7.0, 5.0, -1.0));
+}
+
+/// An agent that walks up a long board with tiles of size 1, at 60 frames a second.
+fn walker(turns: Turns) -> (Game, Entity) {
+    let mut game = Game::new(Board::new(1, 99));
+    game.insert_resource(BoardLayout::xy(1.0))
+        .insert_resource(turns)
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+    game.goal(at(0, 98));
+    let agent = game.agent(at(0, 0));
+    game.update();
+    (game, agent)
+}
+
+#[test]
+fn every_frame_glides_as_far_whatever_the_rate_of_turns() {
+    for rate in [8.0, 7.0, 11.3, 45.0] {
+        let (mut game, agent) = walker(Turns::per_second(rate));
+        let mut heights = Vec::new();
+        for _ in 0..100 {
+            game.update();
+            heights.extend(Some(translation(&game, agent).y).filter(|&y| y > 0.0));
+        }
+        for [before, after] in heights.array_windows() {
+            assert!((after - before - rate / 60.0).abs() < 1e-3, "{rate}: {heights:?}");
+        }
+    }
+}
+
+#[test]
+fn with_time_paused_a_step_in_progress_freezes_and_a_new_one_is_shown() {
+    let (mut game, agent) = walker(Turns::per_second(8.0));
+    (0..10).for_each(|_| game.update());
+    game.world_mut().resource_mut::<Time<Virtual>>().pause();
+    let frozen = translation(&game, agent);
+    (0..10).for_each(|_| game.update());
+    assert_eq!(translation(&game, agent), frozen);
+    game.turn();
+    (0..10).for_each(|_| game.update());
+    assert_eq!(translation(&game, agent).y, 2.0);
+}
+
+#[test]
+fn an_entity_that_missed_a_change_of_layout_catches_up() {
+    let mut game = Game::new(Board::new(9, 9));
+    let [manual, disabled] = [(); 2].map(|()| game.spawn(Tile::new(3, 0)));
+    game.update();
+    game.entity(manual).insert(ManualTransform);
+    game.entity(disabled).insert(Disabled);
+    game.insert_resource(BoardLayout::xy(2.0)).update();
+    game.entity(manual).remove::<ManualTransform>();
+    game.entity(disabled).remove::<Disabled>();
+    game.update();
+    assert_eq!([manual, disabled].map(|entity| translation(&game, entity).x), [6.0; 2]);
 }
