@@ -255,7 +255,7 @@ impl Board {
         if from == to {
             return Err(BoardError::LinkToItself { tile: link.start() });
         }
-        self.links.insert(from, to, link);
+        self.links.insert(from, to, link, self.grid);
         self.journal.record(from);
         self.journal.record(to);
         Ok(())

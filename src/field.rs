@@ -4,22 +4,26 @@
 
 mod chokepoints;
 pub(crate) mod distance;
-mod flood;
+mod flight;
+pub(crate) mod flood;
 mod goal;
 mod goals;
 pub(crate) mod ground;
 pub(crate) mod guide;
 mod influence;
 mod movement;
+mod passable;
 mod pathfinder;
 mod preview;
 mod queue;
 mod repair;
 mod route;
 mod scratch;
+pub(crate) mod search;
 mod state;
 mod store;
 mod ties;
+pub(crate) mod tolls;
 
 use std::fmt;
 
@@ -38,7 +42,7 @@ use crate::board::{Board, Obstacle, Revision, Terrain};
 use distance::Units;
 use ground::Ground;
 use guide::FieldGuide;
-use state::State;
+use state::{Settings, State};
 use store::Distances;
 
 /// For one [`Movement`] and one set of goals, each tile's exact distance to the nearest goal.
@@ -68,6 +72,7 @@ use store::Distances;
 pub struct Field {
     movement: Movement,
     max_distance: Option<u32>,
+    flood_budget: Option<u32>,
     #[reflect(ignore)]
     state: State,
 }
@@ -82,6 +87,32 @@ impl Field {
     #[must_use]
     pub fn with_max_distance(self, tiles: u32) -> Self {
         Self { max_distance: Some(tiles), ..self }
+    }
+
+    /// Spreads a flood over several updates, each of which searches about `tiles` tiles. In an
+    /// `App`, that is one in each frame.
+    ///
+    /// Meanwhile the field answers from its old distances, and never leads into an impassable tile.
+    /// The first flood on a board of a new size is done at once. Moves then depend on how many
+    /// frames a turn has, and on whether the game was saved and restored.
+    #[must_use]
+    pub fn with_flood_budget(self, tiles: u32) -> Self {
+        Self { flood_budget: Some(tiles), ..self }
+    }
+
+    /// How many tiles a flood searches in one update, if it is spread over several.
+    pub fn flood_budget(&self) -> Option<u32> {
+        self.flood_budget
+    }
+
+    /// Changes what [`Self::with_flood_budget`] sets.
+    pub fn set_flood_budget(&mut self, tiles: Option<u32>) {
+        self.flood_budget = tiles;
+    }
+
+    /// Whether a flood that is spread over several updates is under way.
+    pub fn is_flooding(&self) -> bool {
+        self.state.is_flooding()
     }
 
     /// How its agents move.
@@ -124,8 +155,8 @@ impl Field {
 
     /// As [`Self::update`], for a field that is derived from others. Update those first.
     pub fn update_with(&mut self, board: &Board, influences: Influences) -> FieldUpdate {
-        let limit = self.limit();
-        self.state.update(board, &self.movement, limit, influences)
+        let Settings { limit, budget, .. } = self.settings();
+        self.state.update(board, Settings { movement: &self.movement, limit, budget }, influences)
     }
 
     /// Computes the field from nothing. [`Self::update`] gives the same distances, and is never
@@ -221,12 +252,12 @@ impl Field {
 
     /// Whether [`Self::update_with`] would find nothing to do.
     pub(crate) fn is_current(&self, board: &Board, influences: Influences) -> bool {
-        self.state.is_current(board, &self.movement, self.limit(), influences)
+        self.state.is_current(board, self.settings(), influences)
     }
 
     /// Whether it stores a distance for every tile anyway, so that a limit saves no memory.
     pub(crate) fn is_dense(&self) -> bool {
-        self.state.distances.is_dense()
+        !matches!(self.state.distances, store::Store::Paged(_))
     }
 
     /// `None` if the field was last updated for a board of another shape.
@@ -243,6 +274,11 @@ impl Field {
                 uniform: self.state.uniform(&ground),
             }
         })
+    }
+
+    fn settings(&self) -> Settings<'_> {
+        let budget = self.flood_budget.map(|tiles| flood::effort_of(tiles.max(1)));
+        Settings { movement: &self.movement, limit: self.limit(), budget }
     }
 
     fn limit(&self) -> Units {

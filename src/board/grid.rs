@@ -9,6 +9,11 @@ pub(crate) type Cell = u32;
 
 /// The side of the squares that a flood relaxes at once. Neighbouring squares share an edge row.
 pub(crate) const WINDOW: usize = 16;
+/// From one window to the next.
+pub(crate) const PITCH: i32 = WINDOW as i32 - 1;
+
+/// A window's place among all of them, in rows from the bottom.
+pub(crate) type Window = u32;
 
 /// A position as files and spreadsheets count it: from 0, with the top row first.
 ///
@@ -87,6 +92,27 @@ impl Grid {
     #[inline]
     pub(crate) fn tile(self, cell: Cell) -> IVec2 {
         self.padded_position(cell) - 1 + self.origin
+    }
+
+    /// How many windows there are along each side.
+    #[inline]
+    pub(crate) fn windows(self) -> IVec2 {
+        self.padded.as_ivec2() / PITCH
+    }
+
+    /// The [padded position](Self::padded_position) of the bottom left cell of `window`.
+    #[inline]
+    pub(crate) fn window_corner(self, window: Window) -> IVec2 {
+        let columns = self.windows().x;
+        IVec2::new(window as i32 % columns, window as i32 / columns) * PITCH
+    }
+
+    /// The windows that hold the tile at `cell`: one, or more if it is on their edges.
+    #[inline]
+    pub(crate) fn windows_of(self, cell: Cell) -> impl Iterator<Item = Window> {
+        let (position, columns) = (self.padded_position(cell), self.windows().x);
+        let (min, max) = ((position - 1) / PITCH, position / PITCH);
+        (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| (y * columns + x) as Window))
     }
 
     /// What to add to a cell, wrapping, to move by `step`.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::grid::{Cell, Grid};
+use super::grid::{Cell, Grid, Window};
 
 /// An extra step between two tiles: stairs, a portal, a ledge. Taking it is one turn.
 ///
@@ -75,18 +75,29 @@ struct Terms {
     two_way: bool,
 }
 
-/// LinkEnds by cell, each list in order so that ties do not depend on the order of edits.
+/// Ends by cell, each list in order so that ties do not depend on the order of edits.
 #[derive(Clone, Debug, Default)]
-struct LinkEnds(HashMap<Cell, Vec<LinkEnd>>);
+struct LinkEnds {
+    by_cell: HashMap<Cell, Vec<LinkEnd>>,
+    /// How many ends are at the cells of each remainder. Most cells need no more than this look.
+    counts: Vec<u32>,
+}
 
 impl LinkEnds {
+    const REMAINDERS: usize = 2048;
+
     #[inline]
     fn at(&self, cell: Cell) -> &[LinkEnd] {
-        self.0.get(&cell).map_or(&[], Vec::as_slice)
+        match self.counts.get(cell as usize % Self::REMAINDERS) {
+            None | Some(0) => &[],
+            Some(_) => self.by_cell.get(&cell).map_or(&[], Vec::as_slice),
+        }
     }
 
     fn insert(&mut self, cell: Cell, far_cell: Cell, cost: u8) {
-        let ends = self.0.entry(cell).or_default();
+        self.counts.resize(Self::REMAINDERS, 0);
+        self.counts[cell as usize % Self::REMAINDERS] += 1;
+        let ends = self.by_cell.entry(cell).or_default();
         ends.insert(
             ends.partition_point(|end| end.far_cell < far_cell),
             LinkEnd { far_cell, cost },
@@ -94,10 +105,11 @@ impl LinkEnds {
     }
 
     fn remove(&mut self, cell: Cell, far_cell: Cell) {
-        if let Some(ends) = self.0.get_mut(&cell) {
+        if let Some(ends) = self.by_cell.get_mut(&cell) {
+            self.counts[cell as usize % Self::REMAINDERS] -= 1;
             ends.retain(|end| end.far_cell != far_cell);
             if ends.is_empty() {
-                self.0.remove(&cell);
+                self.by_cell.remove(&cell);
             }
         }
     }
@@ -109,6 +121,9 @@ pub(crate) struct Links {
     by_ends: BTreeMap<[Cell; 2], Terms>,
     leaving: LinkEnds,
     entering: LinkEnds,
+    /// The cells of each window at which any link starts or ends.
+    by_window: HashMap<Window, Vec<Cell>>,
+    edits: u64,
 }
 
 impl Links {
@@ -130,11 +145,34 @@ impl Links {
         self.entering.at(cell)
     }
 
+    #[inline]
+    pub(crate) fn cells_in(&self, window: Window) -> &[Cell] {
+        self.by_window.get(&window).map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
+    pub(crate) fn touch(&self, cell: Cell) -> bool {
+        !self.leaving(cell).is_empty() || !self.entering(cell).is_empty()
+    }
+
+    /// How many times a link has been added or removed.
+    pub(crate) fn edits(&self) -> u64 {
+        self.edits
+    }
+
+    /// Every link, once for each way that it leads, with the cell that it leaves.
+    pub(crate) fn directed(&self) -> impl Iterator<Item = (Cell, LinkEnd)> {
+        self.by_ends.iter().flat_map(|(&ends, &terms)| {
+            directions(ends, terms)
+                .map(move |[from, far_cell]| (from, LinkEnd { far_cell, cost: terms.cost }))
+        })
+    }
+
     pub(super) fn iter(&self, grid: Grid) -> impl Iterator<Item = Link> {
         self.by_ends.iter().map(move |(&ends, &terms)| link(grid, ends, terms))
     }
 
-    pub(super) fn insert(&mut self, from: Cell, to: Cell, link: Link) {
+    pub(super) fn insert(&mut self, from: Cell, to: Cell, link: Link, grid: Grid) {
         let terms = Terms { cost: link.cost(), two_way: link.two_way };
         for [from, to] in directions([from, to], terms) {
             self.take(from, to);
@@ -142,10 +180,26 @@ impl Links {
             self.entering.insert(to, from, terms.cost);
         }
         self.by_ends.insert([from, to], terms);
+        self.index([from, to], grid);
     }
 
     pub(super) fn remove(&mut self, from: Cell, to: Cell, grid: Grid) -> Option<Link> {
-        self.take(from, to).map(|(ends, terms)| link(grid, ends, terms))
+        let (ends, terms) = self.take(from, to)?;
+        self.index(ends, grid);
+        Some(link(grid, ends, terms))
+    }
+
+    fn index(&mut self, ends: [Cell; 2], grid: Grid) {
+        self.edits += 1;
+        for cell in ends {
+            let is_end = self.touch(cell);
+            for window in grid.windows_of(cell) {
+                let cells = self.by_window.entry(window).or_default();
+                cells.retain(|&other| other != cell);
+                cells.extend(is_end.then_some(cell));
+                cells.sort_unstable();
+            }
+        }
     }
 
     fn take(&mut self, from: Cell, to: Cell) -> Option<([Cell; 2], Terms)> {

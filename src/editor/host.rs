@@ -20,7 +20,6 @@ use bevy_egui::{
 use self::egui_camera::EditorEgui;
 use super::{
     Editor, Options, camera, camera_controls, pass,
-    screen_map::ScreenMap,
     state::{EditorState, Request, Tool},
 };
 use crate::{plugin::LevelLoaded, view::BoardView};

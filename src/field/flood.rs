@@ -2,24 +2,36 @@
 //!
 //! Every kernel gives the same distances, so the choice affects only the time taken.
 
-mod buckets;
+pub(super) mod buckets;
 mod corridors;
-mod windows;
+pub(super) mod gradual;
+mod sparse;
+pub(super) mod windows;
 
 use std::convert::Infallible;
 
 use bevy::log::info_span;
 
 use super::{
-    distance::{STRAIGHT, Units},
+    distance::{FAR, Units},
+    flight::Flight,
+    goals::Goals,
     ground::Ground,
     queue::BucketQueue,
-    store::{Distances, Store},
+    scratch::Scratch,
+    store::{Code, Distances, DistancesMut, Store, Top},
 };
 use crate::board::grid::Cell;
+use buckets::Buckets;
+use windows::{Job, Windows};
 
 /// Work done, counted and not timed so that it is the same on every run. One is about a nanosecond.
-pub(super) type Effort = usize;
+pub(crate) type Effort = usize;
+
+/// What a game's budget of so many tiles allows. Flooding a tile of open ground takes about one.
+pub(crate) fn effort_of(tiles: u32) -> Effort {
+    tiles as Effort
+}
 
 /// Settling one cell with [`spread`].
 pub(super) const SPREAD_EFFORT: Effort = 22;
@@ -31,8 +43,8 @@ pub(super) const EDIT_EFFORT: Effort = 80;
 const CLEARED_PER_EFFORT: usize = 8;
 
 /// The [`clutter`] from which each queue is quicker than windows.
-const CORRIDORS_FROM: u32 = 13;
-const BUCKETS_FROM: u32 = 32;
+const CORRIDORS_FROM: u32 = 30;
+pub(super) const BUCKETS_FROM: u32 = 40;
 
 /// A cell at which a flood starts, and its distance.
 #[derive(Clone, Copy)]
@@ -41,10 +53,65 @@ pub(super) struct Seed {
     pub(super) distance: Units,
 }
 
+/// The distances do not fit 32 bits. Those that were written are too high at worst.
+#[derive(Debug)]
+pub(super) struct Outgrown;
+
+/// Where a flood starts and stops.
+pub(super) struct Bounds<'a> {
+    seeds: Vec<Seed>,
+    /// Makes every passable cell a seed too.
+    flight: Option<Flight<'a>>,
+    limit: Units,
+}
+
+impl<'a> Bounds<'a> {
+    pub(super) fn new(
+        ground: &Ground,
+        goals: &Goals,
+        flight: Option<Flight<'a>>,
+        limit: Units,
+    ) -> Self {
+        let mut seeds = Vec::new();
+        goals.seeds(ground, |cell, distance| seeds.push(Seed { cell, distance }));
+        seeds.retain(|seed| seed.distance <= limit);
+        Self { seeds, flight, limit }
+    }
+
+    fn lowest(&self) -> Units {
+        let seeds = self.seeds.iter().map(|seed| seed.distance);
+        seeds.chain(self.flight.map(Flight::lowest)).min().unwrap_or(0)
+    }
+
+    fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.seeds.iter().map(|seed| seed.cell)
+    }
+
+    /// Replaces `store` with room for every cell, and writes the seeds.
+    fn write(&self, ground: &Ground, store: &mut Store) {
+        store.reset_dense(ground.grid.cell_count(), Top::above(self.lowest()));
+        if let Some(flight) = self.flight {
+            flight.write_all(ground, self.limit, store);
+        }
+        for &Seed { cell, distance } in &self.seeds {
+            store.set(cell, distance.min(store.get(cell)));
+        }
+    }
+
+    /// Starts `windows` from the seeds that have been [written](Self::write) to `codes`.
+    fn wake(&self, ground: &Ground, codes: &[Code], windows: &mut Windows) {
+        windows.begin(ground.grid);
+        match self.flight {
+            Some(_) => windows.wake_all(codes),
+            None => self.cells().for_each(|cell| windows.wake_cell(cell, codes[cell as usize])),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Buffers {
     pub(super) queue: BucketQueue,
-    windows: windows::Buffers,
+    pub(super) windows: Windows,
     corridors: corridors::Buffers,
 }
 
@@ -54,51 +121,60 @@ impl Buffers {
     }
 }
 
-/// Replaces `store` with the distances, up to `limit`, from `seeds`.
+/// Replaces `store` with the distances within `bounds`.
 pub(super) fn flood(
     ground: &Ground,
-    mut seeds: Vec<Seed>,
-    limit: Units,
+    bounds: &Bounds,
     store: &mut Store,
-    scratch: &mut Buffers,
+    scratch: &mut Scratch,
 ) -> Effort {
     let _span = info_span!("flood").entered();
-    seeds.retain(|seed| seed.distance <= limit);
-    let cell_count = ground.grid.cell_count();
-    let lowest = seeds.iter().map(|seed| seed.distance).min().unwrap_or(0);
-    let sparse = reaches_few_cells(ground, seeds.len(), limit - lowest);
-    store.reset(cell_count, lowest, sparse);
-    let clearing = if sparse { 0 } else { cell_count / CLEARED_PER_EFFORT };
-
-    if let Store::Narrow { base, cells } = store {
-        let coded = seeds.iter().map(|&seed| Seed { distance: seed.distance - *base, ..seed });
-        let limit = limit - *base;
-        let level = !ground.has_diagonals() && seeds.iter().all(|seed| seed.distance == lowest);
-        let most_clutter = if level { CORRIDORS_FROM } else { BUCKETS_FROM };
-        let finished = match ground.as_uniform_squares() {
-            Some(ground) if clutter(&ground) < most_clutter => {
-                windows::flood(&ground, coded, limit, cells, &mut scratch.windows)
-            }
-            Some(ground) if level => {
-                corridors::flood(&ground, coded, limit, cells, &mut scratch.corridors)
-            }
-            _ => ground.as_squares().and_then(|ground| {
-                buckets::flood(&ground, coded, limit, cells, &mut scratch.queue)
-            }),
-        };
-        if let Some(effort) = finished {
-            return clearing + effort;
-        }
-        // The distances outgrew the kernel.
-        store.reset(cell_count, lowest, sparse);
+    if let Some(effort) = sparse::flood(ground, bounds, store, scratch) {
+        return effort;
     }
+    bounds.write(ground, store);
+    let buffers = &mut scratch.flood;
+    let effort = run_kernel(ground, bounds, store, buffers)
+        .unwrap_or_else(|| finish(ground, store, bounds.limit, &mut buffers.queue));
+    ground.grid.cell_count() / CLEARED_PER_EFFORT + effort
+}
 
-    for seed in seeds {
-        scratch.queue.seed(seed.cell, seed.distance);
+/// `None` if no kernel serves the ground, or the distances outgrew the one that does.
+fn run_kernel(
+    ground: &Ground,
+    bounds: &Bounds,
+    store: &mut Store,
+    buffers: &mut Buffers,
+) -> Option<Effort> {
+    let (squares, codes, limit) = (ground.as_squares()?, store.codes()?, bounds.limit);
+    let (clutter, lowest) =
+        (if bounds.flight.is_some() { 0 } else { clutter(ground) }, bounds.lowest());
+    let level = !ground.has_diagonals() && bounds.seeds.iter().all(|seed| seed.distance == lowest);
+    if let Some(ground) = ground.as_uniform_squares().filter(|_| level && clutter >= CORRIDORS_FROM)
+    {
+        corridors::flood(&ground, bounds.cells(), lowest, limit, codes, &mut buffers.corridors).ok()
+    } else if clutter >= BUCKETS_FROM {
+        Buckets::new(&squares, codes, limit, &mut buffers.queue).run(bounds.cells(), None).ok()
+    } else if Windows::suit(&squares) {
+        bounds.wake(ground, codes.cells, &mut buffers.windows);
+        buffers.windows.run(&squares, codes, Job::up_to(limit)).ok()
+    } else {
+        None
     }
-    scratch.queue.start_lowering(store);
-    let mut effort = clearing;
-    let Ok(()) = spread::<Infallible>(ground, store, &mut scratch.queue, limit, |_| {
+}
+
+/// Makes exact the distances in `store`, which has the seeds and may be too high anywhere else.
+fn finish(ground: &Ground, store: &mut Store, limit: Units, queue: &mut BucketQueue) -> Effort {
+    for cell in ground.grid.cells().filter(|&cell| store.get(cell) < FAR) {
+        queue.seed(cell, store.get(cell));
+    }
+    queue.start();
+    spread_all(ground, store, queue, limit)
+}
+
+fn spread_all(ground: &Ground, store: &mut Store, queue: &mut BucketQueue, limit: Units) -> Effort {
+    let mut effort = 0;
+    let Ok(()) = spread::<Infallible>(ground, store, queue, limit, |_| {
         effort += SPREAD_EFFORT;
         Ok(())
     });
@@ -110,7 +186,7 @@ pub(super) fn flood(
 #[inline]
 pub(super) fn spread<E>(
     ground: &Ground,
-    distances: &mut impl Distances,
+    distances: &mut impl DistancesMut,
     queue: &mut BucketQueue,
     limit: Units,
     mut settled: impl FnMut(Cell) -> Result<(), E>,
@@ -135,19 +211,10 @@ pub(super) fn spread<E>(
     Ok(())
 }
 
-/// Whether a flood that goes at most `range` from its seeds must stay on a small part of the board.
-fn reaches_few_cells(ground: &Ground, seed_count: usize, range: Units) -> bool {
-    /// Below one cell in this many, storing only those reached is smaller, and about as quick.
-    const SPARSITY: u128 = 8;
-    let side = (2 * (range / STRAIGHT).clamp(0, Units::from(u32::MAX)) + 1) as u128;
-    let area = if ground.has_diagonals() { side * side } else { side * side / 2 + 1 };
-    area * seed_count as u128 * SPARSITY < ground.grid.cell_count() as u128
-}
-
 /// By a sample, how many sides in a hundred of the passable tiles are against an impassable one.
 ///
 /// Windows pay for every turn that a route has to take, and the queues only for each tile.
-fn clutter(ground: &Ground) -> u32 {
+pub(super) fn clutter(ground: &Ground) -> u32 {
     const SAMPLES: u64 = 256;
     /// 2⁶⁴ over the golden ratio: its multiples spread evenly and line up with no pattern.
     const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -164,10 +231,4 @@ fn clutter(ground: &Ground) -> u32 {
         }
     }
     100 * blocked / sides.max(1)
-}
-
-/// The ids of the passable terrains that the board has.
-fn passable_ids(ground: &Ground) -> impl Iterator<Item = u8> {
-    let passable = |&terrain: &_| ground.movement.cost(terrain).is_some();
-    ground.board.terrains_in_use().filter(passable).map(|terrain| terrain.id())
 }

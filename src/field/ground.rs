@@ -6,20 +6,18 @@
 
 pub(super) mod squares;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 
 use super::{
     CornerRule, Movement, Neighborhood,
     distance::{DIAGONAL, STRAIGHT, Units},
+    tolls::Tolls,
 };
 use crate::board::{
     Board, Terrain,
     grid::{Cell, Grid},
     link::Links,
 };
-
-/// What entering a cell costs on top of its terrain, for the cells where that is anything.
-pub(super) type Tolls = HashMap<Cell, u32>;
 
 /// The eight directions, anticlockwise from the right. The even ones are straight.
 pub(super) const DIRECTIONS: [IVec2; 8] = [
@@ -44,6 +42,11 @@ pub(crate) struct Step {
 
 impl Step {
     pub(super) const LINK: u8 = 8;
+
+    #[inline]
+    pub(super) fn is_straight(self) -> bool {
+        self.direction != Self::LINK && self.direction.is_multiple_of(2)
+    }
 
     /// From the other tile to this one. `None` for a link.
     #[inline]
@@ -119,7 +122,7 @@ impl<'a> Ground<'a> {
         }
     }
 
-    pub(super) fn with_tolls(self, tolls: &'a Tolls) -> Self {
+    pub(crate) fn with_tolls(self, tolls: &'a Tolls) -> Self {
         Self { tolls: Some(tolls).filter(|tolls| !tolls.is_empty()), ..self }
     }
 
@@ -145,6 +148,20 @@ impl<'a> Ground<'a> {
     #[inline]
     pub(crate) fn has_links(&self) -> bool {
         self.links.is_some()
+    }
+
+    /// The board's links, if there are any that the movement takes.
+    #[inline]
+    pub(super) fn links(&self) -> Option<&'a Links> {
+        self.links
+    }
+
+    /// What the passable terrains that the board has cost.
+    pub(super) fn costs_in_use(&self) -> impl Iterator<Item = u8> {
+        self.board
+            .terrains_in_use()
+            .map(|terrain| self.costs[terrain.index()])
+            .filter(|&cost| cost > 0)
     }
 
     #[inline]
@@ -177,7 +194,7 @@ impl<'a> Ground<'a> {
 
     #[inline(always)]
     fn toll(&self, cell: Cell) -> Units {
-        self.tolls.and_then(|tolls| tolls.get(&cell)).map_or(0, |&toll| toll.into())
+        self.tolls.map_or(0, |tolls| tolls.at(cell))
     }
 
     #[inline(always)]
@@ -265,11 +282,16 @@ impl<'a> Ground<'a> {
                 }
             },
         );
-        if let Some(links) = self.links.filter(|_| self.is_passable(cell)) {
-            for end in links.leaving(cell).iter().filter(|end| self.is_passable(end.far_cell)) {
-                let cost = STRAIGHT * Units::from(end.cost) + self.toll(end.far_cell);
-                visit(Step { cell: end.far_cell, cost, direction: Step::LINK });
-            }
+        self.links_from(cell, visit);
+    }
+
+    /// Visits those of the steps from `cell` that are links.
+    #[inline(always)]
+    pub(super) fn links_from(&self, cell: Cell, mut visit: impl FnMut(Step)) {
+        let Some(links) = self.links.filter(|_| self.is_passable(cell)) else { return };
+        for end in links.leaving(cell).iter().filter(|end| self.is_passable(end.far_cell)) {
+            let cost = STRAIGHT * Units::from(end.cost) + self.toll(end.far_cell);
+            visit(Step { cell: end.far_cell, cost, direction: Step::LINK });
         }
     }
 

@@ -99,15 +99,12 @@ impl<D: Distances> FieldGuide<'_, D> {
     /// Where the best step from `cell` leads. From an impassable cell, that is the best way off it.
     #[inline(always)]
     pub(crate) fn next_cell(&self, cell: Cell) -> Option<Cell> {
-        let tied = match self.uniform_ties(cell) {
-            Some(tied) => tied,
-            None => match self.ties(cell) {
-                // A link that ties with walking takes no more turns.
-                (_, Some(link)) => return Some(link),
-                (tied, None) => tied,
-            },
-        };
-        Some(self.ground.neighbor(cell, self.pick(tied, self.ground.grid.tile(cell))?))
+        match self.uniform_ties(cell) {
+            Some(tied) => {
+                Some(self.ground.neighbor(cell, self.pick(tied, self.ground.grid.tile(cell))?))
+            }
+            None => self.best_step(cell).map(|(next, _)| next),
+        }
     }
 
     /// Where an agent on `cell` wants to go: the best step, or any way off an impassable cell.
@@ -155,13 +152,13 @@ impl<D: Distances> FieldGuide<'_, D> {
         true
     }
 
-    /// The directions of the best steps, and the first link that is as good.
+    /// Where the best step leads, and what it costs.
     #[inline(never)]
-    fn ties(&self, cell: Cell) -> (Directions, Option<Cell>) {
+    fn best_step(&self, cell: Cell) -> Option<(Cell, Units)> {
         let (mut best, mut tied, mut link) = (FAR, 0, None);
         // Just past the field's limit, a step would lead into it, but there is no route.
         if self.distance(cell) == FAR && self.ground.is_passable(cell) {
-            return (tied, link);
+            return None;
         }
         self.steps_down(
             cell,
@@ -178,7 +175,10 @@ impl<D: Distances> FieldGuide<'_, D> {
                 }
             },
         );
-        (tied, link)
+        // A link that ties with walking takes no more turns.
+        let walk =
+            || Some(self.ground.neighbor(cell, self.pick(tied, self.ground.grid.tile(cell))?));
+        link.or_else(walk).map(|next| (next, best - self.distance(next)))
     }
 
     #[inline(always)]
@@ -230,13 +230,17 @@ impl<D: Distances> FieldGuide<'_, D> {
     }
 
     pub(super) fn route(&self, tile: IVec2) -> Option<Route> {
-        let mut cell = self.reached_cell(tile)?;
-        let (mut tiles, mut length) = (vec![tile], 0);
-        while let Some(next) = self.next_cell(cell) {
-            length += self.ground.step_cost(cell, next)?;
+        self.route_from(self.reached_cell(tile)?)
+    }
+
+    /// From an impassable cell, it starts with the best step off.
+    pub(crate) fn route_from(&self, mut cell: Cell) -> Option<Route> {
+        let (mut tiles, mut length) = (vec![self.ground.grid.tile(cell)], 0);
+        while let Some((next, cost)) = self.best_step(cell) {
+            length += cost;
             tiles.push(self.ground.grid.tile(next));
             cell = next;
         }
-        Some(Route::new(tiles, Distance(length)))
+        (self.distance(cell) < FAR).then(|| Route::new(tiles, Distance(length)))
     }
 }

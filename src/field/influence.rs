@@ -1,11 +1,12 @@
 //! What one field takes from others: a threat to flee, and a danger to keep away from.
 
+use bevy::platform::collections::HashMap;
+
 use super::{
     Field,
-    distance::{FAR, STRAIGHT, Units},
-    flood::Seed,
-    ground::{Ground, Tolls},
+    distance::{STRAIGHT, Units},
     store::Distances,
+    tolls::Tolls,
 };
 use crate::board::{Board, Revision, grid::Cell};
 
@@ -27,7 +28,7 @@ use crate::board::{Board, Revision, grid::Cell};
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Influences<'a> {
-    pub(super) flight: Option<Flight<'a>>,
+    pub(super) threat: Option<Threat<'a>>,
     pub(super) danger: Option<Danger<'a>>,
 }
 
@@ -36,12 +37,13 @@ impl<'a> Influences<'a> {
     ///
     /// The factor counts as negative whatever its sign, to three decimals. Beyond −1, a far exit
     /// becomes worth running past the threat for; −1.2 is usual. A tile that `threat` does not
-    /// reach counts as being at its greatest distance.
+    /// reach counts as being at its greatest distance. Give `threat` a short one, and this field too
+    /// costs time and memory only for the tiles near its goals.
     #[must_use]
     pub fn fleeing(self, threat: &'a Field, factor: f32) -> Self {
         const STRONGEST: f32 = 1000.0;
         let thousandths = (factor.abs().clamp(0.0, STRONGEST) * 1000.0).round() as Units;
-        Self { flight: Some(Flight { threat, thousandths }), ..self }
+        Self { threat: Some(Threat { field: threat, thousandths }), ..self }
     }
 
     /// Makes a tile cost `cost` more to enter where its distance in `danger` is 0, falling evenly
@@ -53,33 +55,18 @@ impl<'a> Influences<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Flight<'a> {
-    threat: &'a Field,
-    thousandths: Units,
+pub(super) struct Threat<'a> {
+    pub(super) field: &'a Field,
+    pub(super) thousandths: Units,
 }
 
-/// Equal for two flights that give the same seeds on the same ground.
+/// Equal for two threats that give the same seeds on the same ground.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct FlightKey(Revision, Units);
+pub(super) struct ThreatKey(pub(super) Revision, Units);
 
-impl Flight<'_> {
-    pub(super) fn key(self) -> FlightKey {
-        FlightKey(self.threat.revision(), self.thousandths)
-    }
-
-    pub(super) fn seeds(self, ground: &Ground) -> Vec<Seed> {
-        let Some(threat) = self.threat.guide(ground.board) else { return Vec::new() };
-        let reached = ground.grid.cells().map(|cell| threat.distances.get(cell));
-        let Some(farthest) = reached.filter(|&distance| distance < FAR).max() else {
-            return Vec::new();
-        };
-        let greatest = self.threat.max_distance.map_or(farthest, |_| self.threat.limit());
-        let seed = |cell| {
-            let distance = threat.distances.get(cell).min(greatest);
-            let scaled = i128::from(distance) * i128::from(self.thousandths) / 1000;
-            Seed { cell, distance: -scaled.clamp((-FAR / 4).into(), (FAR / 4).into()) as Units }
-        };
-        ground.grid.cells().filter(|&cell| ground.is_passable(cell)).map(seed).collect()
+impl Threat<'_> {
+    pub(super) fn key(self) -> ThreatKey {
+        ThreatKey(self.field.revision(), self.thousandths)
     }
 }
 
@@ -101,15 +88,15 @@ impl Danger<'_> {
 
     /// Walks out from the danger's goals, so that it takes time for the cells near them alone.
     pub(super) fn tolls(self, board: &Board) -> Tolls {
-        let mut tolls = Tolls::new();
+        let mut tolls = HashMap::new();
         let Some(danger) = self.field.guide(board).filter(|_| self.radius > 0) else {
-            return tolls;
+            return Tolls::default();
         };
         let radius = Units::from(self.radius) * STRAIGHT;
         let mut visit = |cell: Cell, unexplored: &mut Vec<Cell>| {
             let depth = (radius - danger.distances.get(cell)).min(radius);
             if depth > 0 && !tolls.contains_key(&cell) {
-                tolls.insert(cell, (Units::from(self.cost) * STRAIGHT * depth / radius) as u32);
+                tolls.insert(cell, (Units::from(self.cost) * STRAIGHT * depth / radius) as u16);
                 unexplored.push(cell);
             }
         };
@@ -122,6 +109,6 @@ impl Danger<'_> {
         while let Some(cell) = unexplored.pop() {
             danger.ground.steps_into(cell, |step| visit(step.cell, &mut unexplored));
         }
-        tolls
+        Tolls::new(board.grid(), tolls)
     }
 }

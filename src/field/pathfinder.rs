@@ -1,18 +1,21 @@
 //! Questions about single tiles, which need no field.
 
+mod frontier;
 mod jump;
+mod link_graph;
+mod nearest;
 mod regions;
-mod search;
 
 use std::fmt;
 
 use bevy::prelude::*;
 
-use super::{Distance, Movement, Route, distance::STRAIGHT, ground::Ground};
+use super::{Distance, Movement, Route, distance::STRAIGHT, ground::Ground, search};
 use crate::board::{Board, grid::Cell};
+use frontier::Frontier;
 use jump::JumpMap;
+use nearest::Nearest;
 use regions::Regions;
-use search::Search;
 
 /// Answers one-off questions under one [`Movement`]: routes, reachability and movement range.
 ///
@@ -30,7 +33,7 @@ use search::Search;
 #[derive(Clone, Default)]
 pub struct Pathfinder {
     movement: Movement,
-    search: Search,
+    frontier: Frontier,
     regions: Regions,
     jumps: JumpMap,
 }
@@ -64,38 +67,35 @@ impl Pathfinder {
         let ground = Ground::new(board, &self.movement);
         let Some([from, to]) = passable_cells(&ground, [from, to]) else { return false };
         self.regions.update(&ground);
-        self.regions.joins(from, to)
+        self.regions.joins(&ground, from, to)
     }
 
     /// The length of the shortest route. `None` if there is none, or either tile is impassable.
     pub fn distance(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Distance> {
-        self.find(board, from, to).map(|end| Distance(self.search.distance(end)))
+        let reachable = self.can_reach(board, from, to);
+        let ground = Ground::new(board, &self.movement);
+        let [start, end] = passable_cells(&ground, [from, to]).filter(|_| reachable)?;
+        let Some(ground) = ground.as_uniform_squares().filter(JumpMap::suits) else {
+            return search::distance(&ground, start, to.into());
+        };
+        self.jumps.update(&ground);
+        let found = self.jumps.find(&ground, &mut self.frontier, start, end);
+        found.then(|| Distance(self.frontier.distance(end)))
     }
 
-    /// A shortest route. `None` if there is none, or either tile is impassable.
+    /// The shortest route: of several, the one that an agent walks. `None` if there is none, or
+    /// either tile is impassable.
     pub fn route(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Route> {
-        self.find(board, from, to).map(|end| self.search.route(end))
+        self.can_reach(board, from, to).then(|| route(board, &self.movement, from, to))?
     }
 
     /// A shortest route to `to`, or if that is cut off, impassable or off the board, to the tile
     /// that can be reached and is nearest to it in a straight line.
     ///
-    /// `None` if `from` is impassable. When `to` is cut off, it searches all that `from` reaches.
+    /// `None` if `from` is impassable.
     pub fn route_toward(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Route> {
-        self.route(board, from, to).or_else(|| {
-            let gap = |tile: IVec2| {
-                let offset = (tile.as_i64vec2() - to.as_i64vec2()).abs().as_u64vec2();
-                offset.length_squared()
-            };
-            let mut nearest = None;
-            self.explore(board, from, Distance(i64::MAX), |reached| {
-                if nearest.is_none_or(|nearest| gap(reached.tile) < gap(nearest)) {
-                    nearest = Some(reached.tile);
-                }
-                false
-            });
-            Some(self.search.route(board.grid().cell(nearest?)?))
-        })
+        let end = self.nearest_reachable(board, from, to)?;
+        route(board, &self.movement, from, end)
     }
 
     /// A shortest route to the nearest tile that is `wanted`, which may be `from` itself.
@@ -105,10 +105,22 @@ impl Pathfinder {
         &mut self,
         board: &Board,
         from: IVec2,
+        wanted: impl FnMut(IVec2) -> bool,
+    ) -> Option<Route> {
+        self.route_to_nearest_within(board, from, u32::MAX, wanted)
+    }
+
+    /// As [`Self::route_to_nearest`], but it gives up at a distance of `budget` tiles of cost 1.
+    pub fn route_to_nearest_within(
+        &mut self,
+        board: &Board,
+        from: IVec2,
+        budget: u32,
         mut wanted: impl FnMut(IVec2) -> bool,
     ) -> Option<Route> {
-        let end = self.explore(board, from, Distance(i64::MAX), |reached| wanted(reached.tile))?;
-        Some(self.search.route(end))
+        let budget = if budget == u32::MAX { i64::MAX } else { i64::from(budget) * STRAIGHT };
+        let end = self.explore(board, from, Distance(budget), |reached| wanted(reached.tile))?;
+        route(board, &self.movement, from, board.grid().tile(end))
     }
 
     /// The tiles that can be reached from `from` for at most `budget` tiles of cost 1, from the
@@ -132,26 +144,40 @@ impl Pathfinder {
     ) -> Option<Cell> {
         let ground = Ground::new(board, &self.movement);
         let [from] = passable_cells(&ground, [from])?;
-        self.search.explore(&ground, from, budget.0, |cell, distance| {
+        self.frontier.explore(&ground, from, budget.0, |cell, distance| {
             visit(Reached { tile: ground.grid.tile(cell), distance: Distance(distance) })
         })
     }
 
-    /// Searches, and returns the cell of `to` if there is a route.
-    fn find(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Cell> {
-        if !self.can_reach(board, from, to) {
-            return None;
-        }
+    /// The tile that [`Self::route_toward`] ends on.
+    pub(crate) fn nearest_reachable(
+        &mut self,
+        board: &Board,
+        from: IVec2,
+        to: IVec2,
+    ) -> Option<IVec2> {
         let ground = Ground::new(board, &self.movement);
-        let [from, to] = passable_cells(&ground, [from, to])?;
-        let found = if let Some(ground) = ground.as_uniform_squares().filter(JumpMap::suits) {
-            self.jumps.update(&ground);
-            self.jumps.find(&ground, &mut self.search, from, to)
-        } else {
-            self.search.find(&ground, from, to)
-        };
-        found.then_some(to)
+        let [from] = passable_cells(&ground, [from])?;
+        self.regions.update(&ground);
+        let ends = self.regions.nearest_reachable(&ground, from, to).unwrap_or_else(|| {
+            let mut nearest = Nearest::to(to);
+            self.frontier.explore(&ground, from, i64::MAX, |cell, _| {
+                nearest.consider(ground.grid.tile(cell));
+                false
+            });
+            nearest.into_tiles()
+        });
+        match ends[..] {
+            [only] => Some(only),
+            _ => Some(search::route(&ground, from, ends.into_iter().map(Into::into)).found?.end()),
+        }
     }
+}
+
+fn route(board: &Board, movement: &Movement, from: IVec2, to: IVec2) -> Option<Route> {
+    let ground = Ground::new(board, movement);
+    let [from, _] = passable_cells(&ground, [from, to])?;
+    search::route(&ground, from, [to.into()]).found
 }
 
 fn passable_cells<const N: usize>(ground: &Ground, tiles: [IVec2; N]) -> Option<[Cell; N]> {
@@ -182,11 +208,7 @@ impl Board {
     /// # Ok::<(), BevyError>(())
     /// ```
     pub fn route(&self, from: IVec2, to: IVec2) -> Option<Route> {
-        let movement = Movement::four_way();
-        let ground = Ground::new(self, &movement);
-        let [from, to] = passable_cells(&ground, [from, to])?;
-        let mut search = Search::default();
-        search.find(&ground, from, to).then(|| search.route(to))
+        route(self, &Movement::four_way(), from, to)
     }
 
     /// The number of steps in [`Self::route`]. Where every step costs 1, no route has fewer.

@@ -7,11 +7,11 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use super::{
     Distance, Field, Route,
     distance::Units,
-    flood::{self, Seed},
+    flood::{self, Bounds},
     guide::FieldGuide,
     repair::Repair,
     scratch::Scratch,
-    store::{Distances, Store},
+    store::{Distances, DistancesMut, Store},
 };
 use crate::board::{Board, Obstacle, grid::Cell};
 
@@ -54,7 +54,9 @@ impl Distances for Amended<'_> {
             Self::Flooded(store) => store.get(cell),
         }
     }
+}
 
+impl DistancesMut for Amended<'_> {
     #[inline]
     fn set(&mut self, cell: Cell, distance: Units) {
         match self {
@@ -76,17 +78,23 @@ impl<'a> Preview<'a> {
             Scratch::with(|scratch| {
                 let grid = ground.grid;
                 scratch.edited.extend(grid.tiles_in(footprint).map(|tile| grid.cell_within(tile)));
-                let repair = Repair { ground, goals, limit, budget: field.state.repair_budget() };
+                let repair = Repair {
+                    ground,
+                    goals,
+                    flight: None,
+                    limit,
+                    budget: field.state.repair_budget(),
+                };
                 if repair.run(&mut distances, scratch, |_| {}).is_err() {
-                    let (mut seeds, mut store) = (Vec::new(), Store::default());
-                    goals.seeds(ground, |cell, distance| seeds.push(Seed { cell, distance }));
+                    let (bounds, mut store) =
+                        (Bounds::new(ground, goals, None, limit), Store::default());
                     // The fast kernels read the board's own cells, so they are given a copy.
                     let mut board = board.clone();
                     grid.tiles_in(footprint)
                         .for_each(|tile| board.cover(tile, Some(obstacle.terrain())));
                     let ground =
                         super::Ground::new(&board, &field.movement).with_tolls(&field.state.tolls);
-                    flood::flood(&ground, seeds, limit, &mut store, &mut scratch.flood);
+                    flood::flood(&ground, &bounds, &mut store, scratch);
                     distances = Amended::Flooded(store);
                 }
             });

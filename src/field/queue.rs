@@ -2,14 +2,14 @@
 
 use super::{
     distance::{STRAIGHT, Units},
-    store::Distances,
+    store::DistancesMut,
 };
 use crate::board::grid::Cell;
 
 /// A bucket holds distances that are equal but for this many low bits.
 const BUCKET_BITS: u32 = 7;
-/// The ring spans more than the costliest step: a diagonal of cost 255 with the highest toll.
-const RING: usize = 1024;
+/// The ring spans more than two of the costliest step: a diagonal of cost 255 with the highest toll.
+const RING: usize = 2048;
 
 // No step is shorter than a bucket is wide, so cells in one bucket cannot improve one another and
 // may leave it in any order (Dinitz, 1978).
@@ -24,7 +24,7 @@ struct Entry {
 /// Gives cells back by rising distance, in constant time for each.
 ///
 /// [`Self::seed`] it with any distances, then [`Self::start`] it. After that, [`Self::push`] only
-/// what is one step on from the cell that was last popped.
+/// what is at least one step on, and at most about two of the costliest, from the cell that was last popped.
 pub(super) struct BucketQueue {
     /// From the highest distance to the lowest, once started.
     seeds: Vec<(Units, Cell)>,
@@ -61,7 +61,7 @@ impl BucketQueue {
     }
 
     /// Starts, and lowers each seed's distance to what it was seeded with.
-    pub(super) fn start_lowering(&mut self, distances: &mut impl Distances) {
+    pub(super) fn start_lowering(&mut self, distances: &mut impl DistancesMut) {
         self.seeds.retain(|&(distance, cell)| {
             let lower = distance < distances.get(cell);
             if lower {
@@ -79,24 +79,6 @@ impl BucketQueue {
         self.ring[slot].push(entry(cell, distance));
         self.filled[slot / 64] |= 1 << (slot % 64);
         self.in_ring += 1;
-    }
-
-    /// Pushes the first `count` of `cells`, with no branch on how many that is.
-    #[inline(always)]
-    pub(super) fn push_first<const N: usize>(
-        &mut self,
-        cells: [Cell; N],
-        count: usize,
-        distance: Units,
-    ) {
-        debug_assert!(self.fits_ring(distance), "{distance} is not one step on");
-        let slot = slot(distance >> BUCKET_BITS);
-        let bucket = &mut self.ring[slot];
-        let length = bucket.len() + count;
-        bucket.extend(cells.into_iter().map(|cell| entry(cell, distance)));
-        bucket.truncate(length);
-        self.filled[slot / 64] |= u64::from(count > 0) << (slot % 64);
-        self.in_ring += count;
     }
 
     #[inline(always)]

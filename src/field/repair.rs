@@ -8,11 +8,12 @@ use bevy::log::info_span;
 
 use super::{
     distance::{FAR, Units},
+    flight::Flight,
     flood::{self, Buffers, Effort},
     goals::Goals,
     ground::Ground,
     scratch::Scratch,
-    store::Distances,
+    store::{Distances, DistancesMut},
 };
 use crate::board::grid::Cell;
 
@@ -22,6 +23,7 @@ pub(super) struct GaveUp;
 pub(super) struct Repair<'a> {
     pub(super) ground: &'a Ground<'a>,
     pub(super) goals: &'a Goals,
+    pub(super) flight: Option<Flight<'a>>,
     pub(super) limit: Units,
     pub(super) budget: Effort,
 }
@@ -30,7 +32,7 @@ impl Repair<'_> {
     /// Repairs `distances` after changes to `scratch.edited`, and reports each cell that it writes.
     pub(super) fn run(
         mut self,
-        distances: &mut impl Distances,
+        distances: &mut impl DistancesMut,
         scratch: &mut Scratch,
         mut written: impl FnMut(Cell),
     ) -> Result<(), GaveUp> {
@@ -53,7 +55,7 @@ impl Repair<'_> {
 
     fn take_unsupported(
         &mut self,
-        distances: &mut impl Distances,
+        distances: &mut impl DistancesMut,
         Scratch { flood: Buffers { queue, .. }, edited, doubtful, .. }: &mut Scratch,
         written: &mut impl FnMut(Cell),
     ) -> Result<(), GaveUp> {
@@ -95,17 +97,18 @@ impl Repair<'_> {
         self.ground.is_passable(cell) && self.best_offer(distances, cell) <= distance
     }
 
-    /// The lowest distance that a goal or one step gives the passable `cell`.
+    /// The lowest distance that a seed or one step gives the passable `cell`.
     #[inline]
     fn best_offer(&self, distances: &impl Distances, cell: Cell) -> Units {
-        let mut best = self.goals.seed(self.ground, cell);
+        let mut best =
+            self.goals.seed(self.ground, cell).min(self.flight.map_or(FAR, |it| it.seed(cell)));
         self.ground.steps_from(cell, |step| best = best.min(distances.get(step.cell) + step.cost));
         best
     }
 
     fn refill(
         &mut self,
-        distances: &mut impl Distances,
+        distances: &mut impl DistancesMut,
         Scratch { flood: Buffers { queue, .. }, doubtful, .. }: &mut Scratch,
         written: &mut impl FnMut(Cell),
     ) -> Result<(), GaveUp> {

@@ -2,7 +2,10 @@
 
 use std::cell;
 
-use super::flood;
+use super::{
+    flood,
+    store::{Code, PAGE, UNREACHED},
+};
 use crate::board::grid::Cell;
 
 #[derive(Default)]
@@ -12,7 +15,28 @@ pub(super) struct Scratch {
     /// Cells whose distance a repair has to work out again.
     pub(super) doubtful: Vec<Cell>,
     pub(super) flood: flood::Buffers,
+    pub(super) blank: Blank,
     uses: u32,
+}
+
+/// A code for every cell, all unreached. Whoever writes to them has to put that back.
+#[derive(Default)]
+pub(super) struct Blank {
+    codes: Vec<Code>,
+    /// The most that were asked for since the last check.
+    needed: usize,
+}
+
+impl Blank {
+    pub(super) fn for_cells(&mut self, count: usize) -> &mut [Code] {
+        let count = count.next_multiple_of(PAGE);
+        self.needed = self.needed.max(count);
+        if self.codes.len() < count {
+            // Growing the old ones would touch every page, and new ones are mapped as they are used.
+            self.codes = vec![UNREACHED; count];
+        }
+        &mut self.codes[..count]
+    }
 }
 
 thread_local! {
@@ -31,10 +55,23 @@ impl Scratch {
         scratch.edited.clear();
         let result = work(&mut scratch);
         scratch.uses = (scratch.uses + 1) % Self::USES_PER_CHECK;
-        if scratch.uses != 0 || scratch.bytes() <= Self::ALWAYS_KEPT_BYTES {
-            SPARE.set(Some(scratch));
+        if scratch.uses == 0 {
+            scratch.free_large_buffers();
         }
+        SPARE.set(Some(scratch));
         result
+    }
+
+    fn free_large_buffers(&mut self) {
+        if self.bytes() > Self::ALWAYS_KEPT_BYTES {
+            (self.edited, self.doubtful, self.flood) = Default::default();
+        }
+        let Blank { codes, needed } = &mut self.blank;
+        if codes.len()
+            > (4 * std::mem::take(needed)).max(Self::ALWAYS_KEPT_BYTES / size_of::<Code>())
+        {
+            *codes = Vec::new();
+        }
     }
 
     fn bytes(&self) -> usize {

@@ -3,14 +3,16 @@
 use super::{
     Influences, Movement,
     distance::{FAR, Units},
-    flood::{self, Effort, Seed},
+    flight::{Flight, Scale},
+    flood::{self, Bounds, Effort, gradual::GradualFlood},
     goals::Goals,
-    ground::{Ground, Tolls},
+    ground::Ground,
     guide::UniformField,
-    influence::{DangerKey, FlightKey},
+    influence::{DangerKey, Threat, ThreatKey},
     repair::Repair,
     scratch::Scratch,
-    store::Store,
+    store::{Distances, DistancesMut, Store},
+    tolls::Tolls,
 };
 use crate::board::{
     Board, Revision,
@@ -32,6 +34,17 @@ pub enum FieldUpdate {
     },
     /// It computed every distance again.
     Flooded,
+    /// It did part of a flood that is [spread](super::Field::with_flood_budget) over several updates.
+    Flooding,
+}
+
+/// A field's own settings, as one update takes them.
+#[derive(Clone, Copy)]
+pub(super) struct Settings<'a> {
+    pub(super) movement: &'a Movement,
+    pub(super) limit: Units,
+    /// The most that one update should do.
+    pub(super) budget: Option<Effort>,
 }
 
 /// The limit of a field that has none.
@@ -43,7 +56,8 @@ struct Basis {
     board: Revision,
     movement: Movement,
     limit: Units,
-    flight: Option<FlightKey>,
+    threat: Option<ThreatKey>,
+    scale: Option<Scale>,
     danger: Option<DangerKey>,
 }
 
@@ -57,6 +71,8 @@ pub(super) struct State {
     basis: Option<Basis>,
     /// What the last flood took.
     flood_effort: Effort,
+    /// A flood under way, and what it is a flood of.
+    gradual: Option<Box<(GradualFlood, Basis)>>,
 }
 
 impl State {
@@ -64,11 +80,11 @@ impl State {
     const LEAST_BUDGET: Effort = 4000;
 
     pub(super) fn forget(&mut self) {
-        self.basis = None;
+        (self.basis, self.gradual) = (None, None);
     }
 
     pub(super) fn is_flight(&self) -> bool {
-        self.basis.as_ref().is_some_and(|basis| basis.flight.is_some())
+        self.basis.as_ref().is_some_and(|basis| basis.threat.is_some())
     }
 
     /// The stored distances, if they alone tell which steps there are on `ground`.
@@ -88,109 +104,179 @@ impl State {
         (self.flood_effort / 2).max(Self::LEAST_BUDGET)
     }
 
+    pub(super) fn is_flooding(&self) -> bool {
+        self.gradual.is_some()
+    }
+
     pub(super) fn is_current(
         &self,
         board: &Board,
-        movement: &Movement,
-        limit: Units,
+        settings: Settings,
         influences: Influences,
     ) -> bool {
         self.basis.as_ref().is_some_and(|basis| {
             basis.board == board.revision()
                 && !self.goals.pending
-                && basis.limit == limit
-                && basis.flight == influences.flight.map(|flight| flight.key())
+                && !self.is_flooding()
+                && basis.limit == settings.limit
+                && basis.threat == influences.threat.map(Threat::key)
                 && basis.danger == influences.danger.map(|danger| danger.key())
-                && basis.movement == *movement
+                && basis.movement == *settings.movement
         })
     }
 
     pub(super) fn update(
         &mut self,
         board: &Board,
-        movement: &Movement,
-        limit: Units,
+        settings: Settings,
         influences: Influences,
     ) -> FieldUpdate {
-        if self.is_current(board, movement, limit, influences) {
+        if self.is_current(board, settings, influences) {
             return FieldUpdate::Unchanged;
         }
-        let flight = influences.flight.map(|flight| flight.key());
-        let danger = influences.danger.map(|danger| danger.key());
+        if self.grid != board.grid() || settings.budget.is_none() && self.is_flooding() {
+            self.forget();
+        }
+        if let Some(budget) = settings.budget.filter(|_| self.is_flooding()) {
+            return self.go_on_flooding(budget);
+        }
+        let basis = Basis {
+            board: board.revision(),
+            movement: settings.movement.clone(),
+            limit: settings.limit,
+            threat: influences.threat.map(Threat::key),
+            scale: influences.threat.and_then(|threat| self.scale(board, threat)),
+            danger: influences.danger.map(|danger| danger.key()),
+        };
+        let flight = basis
+            .scale
+            .zip(influences.threat)
+            .map(|(scale, it)| scale.of(&it.field.state.distances));
         Scratch::with(|scratch| {
-            // A flight starts at every tile, and nearly all of them change whenever its threat moves.
-            let basis = self.basis.as_ref().filter(|basis| {
-                basis.limit == limit
-                    && basis.flight.or(flight).is_none()
-                    && basis.movement == *movement
-            });
-            let edits = basis.and_then(|basis| board.journal().since(basis.board));
-            let mut repairable = edits.is_some();
-            if basis.is_none_or(|basis| basis.danger != danger) || !repairable {
-                let tolls = influences.danger.map(|danger| danger.tolls(board));
-                self.replace_tolls(tolls.unwrap_or_default(), &mut scratch.edited);
+            let repairable = self.take_in_changes(board, &basis, influences, &mut scratch.edited);
+            if repairable && let Some(writes) = self.repair(board, settings, flight, scratch) {
+                self.basis = Some(basis);
+                return FieldUpdate::Repaired { writes };
             }
-            if self.goals.pending || !repairable {
-                repairable &= self.goals.apply(board.grid(), &mut scratch.edited);
+            let ground = Ground::new(board, settings.movement).with_tolls(&self.tolls);
+            let bounds = Bounds::new(&ground, &self.goals, flight, settings.limit);
+            if let Some(budget) = settings.budget.filter(|_| self.basis.is_some())
+                && let Some(flood) = GradualFlood::begin(&ground, &bounds)
+            {
+                self.gradual = Some(Box::new((flood, basis)));
+                return self.go_on_flooding(budget);
             }
-            if let Some(edits) = edits.filter(|_| repairable) {
-                scratch.edited.extend(edits);
-                if let Some(writes) = self.repair(board, movement, limit, scratch) {
-                    if let Some(basis) = &mut self.basis {
-                        (basis.board, basis.danger) = (board.revision(), danger);
-                    }
-                    return FieldUpdate::Repaired { writes };
-                }
-            }
-            self.flood(board, movement, limit, influences, scratch);
-            let movement = movement.clone();
-            self.basis = Some(Basis { board: board.revision(), movement, limit, flight, danger });
-            FieldUpdate::Flooded
+            let effort = flood::flood(&ground, &bounds, &mut self.distances, scratch);
+            self.grid = board.grid();
+            self.flooded(basis, effort)
         })
     }
 
-    fn replace_tolls(&mut self, tolls: Tolls, changed: &mut Vec<Cell>) {
-        let mut before = std::mem::replace(&mut self.tolls, tolls);
-        let differs =
-            |(cell, toll): (&Cell, &u32)| (before.remove(cell) != Some(*toll)).then_some(*cell);
-        changed.extend(self.tolls.iter().filter_map(differs));
-        changed.extend(before.keys());
+    /// Finding the threat's greatest distance may take a look at every cell, so it is kept.
+    fn scale(&self, board: &Board, threat: Threat) -> Option<Scale> {
+        let guide = threat.field.guide(board)?;
+        let kept = self.basis.as_ref().filter(|basis| basis.threat == Some(threat.key()));
+        kept.map_or_else(|| Scale::new(&guide, threat.thousandths), |basis| basis.scale)
+    }
+
+    /// Puts the new goals and tolls into force, and lists the cells at which anything changed.
+    /// Returns `false` if the changes are unknown, or are such that nearly every distance changes.
+    fn take_in_changes(
+        &mut self,
+        board: &Board,
+        new: &Basis,
+        influences: Influences,
+        edited: &mut Vec<Cell>,
+    ) -> bool {
+        let old = self.basis.as_ref().filter(|old| {
+            old.limit == new.limit && old.scale == new.scale && old.movement == new.movement
+        });
+        let edits = old.and_then(|old| board.journal().since(old.board));
+        let mut repairable = edits.map(|edits| edited.extend(edits)).is_some();
+        if let Some(threat) = influences.threat.filter(|_| new.scale.is_some()) {
+            let moved = old.and_then(|old| threat.field.state.journal.since(old.threat?.0));
+            repairable &= moved.map(|moved| edited.extend(moved)).is_some();
+        }
+        if old.is_none_or(|old| old.danger != new.danger) || !repairable {
+            let tolls = influences.danger.map(|danger| danger.tolls(board)).unwrap_or_default();
+            edited.extend(tolls.differences(&self.tolls));
+            self.tolls = tolls;
+        }
+        if self.goals.pending || !repairable {
+            repairable &= self.goals.apply(board.grid(), edited);
+        }
+        repairable
     }
 
     fn repair(
         &mut self,
         board: &Board,
-        movement: &Movement,
-        limit: Units,
+        settings: Settings,
+        flight: Option<Flight>,
         scratch: &mut Scratch,
     ) -> Option<usize> {
-        let ground = &Ground::new(board, movement).with_tolls(&self.tolls);
-        let repair = Repair { ground, goals: &self.goals, limit, budget: self.repair_budget() };
+        let ground = &Ground::new(board, settings.movement).with_tolls(&self.tolls);
+        let budget = self
+            .repair_budget()
+            .min(settings.budget.unwrap_or(Effort::MAX).max(Self::LEAST_BUDGET));
+        let repair = Repair { ground, goals: &self.goals, flight, limit: settings.limit, budget };
         let mut writes = 0;
         let written = |cell| {
             writes += 1;
             self.journal.record(cell);
         };
-        repair.run(&mut self.distances, scratch, written).ok()?;
-        Some(writes)
+        let result = if settings.budget.is_some() {
+            // The field has to go on answering if the repair gives up half way.
+            let mut undoable = Undoable { store: &mut self.distances, replaced: Vec::new() };
+            repair.run(&mut undoable, scratch, written).inspect_err(|_| undoable.undo())
+        } else {
+            repair.run(&mut self.distances, scratch, written)
+        };
+        result.ok().map(|()| writes)
     }
 
-    fn flood(
-        &mut self,
-        board: &Board,
-        movement: &Movement,
-        limit: Units,
-        influences: Influences,
-        scratch: &mut Scratch,
-    ) {
+    fn go_on_flooding(&mut self, budget: Effort) -> FieldUpdate {
+        let is_done = |it: &mut Box<(GradualFlood, Basis)>| {
+            let (flood, basis) = &mut **it;
+            flood.advance(&basis.movement, &self.tolls, budget)
+        };
+        let Some(done) = self.gradual.take_if(is_done) else { return FieldUpdate::Flooding };
+        let (flood, basis) = *done;
+        self.distances = flood.distances;
+        self.flooded(basis, flood.effort)
+    }
+
+    fn flooded(&mut self, basis: Basis, effort: Effort) -> FieldUpdate {
         /// The record of changes takes at most this share of the memory of the distances.
         const JOURNAL_SHARE: usize = 32;
-        let ground = Ground::new(board, movement).with_tolls(&self.tolls);
-        let mut seeds = influences.flight.map(|flight| flight.seeds(&ground)).unwrap_or_default();
-        self.goals.seeds(&ground, |cell, distance| seeds.push(Seed { cell, distance }));
-        self.flood_effort =
-            flood::flood(&ground, seeds, limit, &mut self.distances, &mut scratch.flood);
-        self.grid = board.grid();
+        (self.basis, self.flood_effort) = (Some(basis), effort);
         self.journal = Journal::new(self.grid.cell_count() / JOURNAL_SHARE);
+        FieldUpdate::Flooded
+    }
+}
+
+struct Undoable<'a> {
+    store: &'a mut Store,
+    replaced: Vec<(Cell, Units)>,
+}
+
+impl Undoable<'_> {
+    fn undo(&mut self) {
+        self.replaced.drain(..).rev().for_each(|(cell, distance)| self.store.set(cell, distance));
+    }
+}
+
+impl Distances for Undoable<'_> {
+    #[inline]
+    fn get(&self, cell: Cell) -> Units {
+        self.store.get(cell)
+    }
+}
+
+impl DistancesMut for Undoable<'_> {
+    #[inline]
+    fn set(&mut self, cell: Cell, distance: Units) {
+        self.replaced.push((cell, self.store.get(cell)));
+        self.store.set(cell, distance);
     }
 }

@@ -21,21 +21,21 @@ const STRAIGHTS: Directions = 0b0101_0101;
 #[inline(always)]
 pub(super) fn on_uniform(ground: &UniformSquares, codes: &[u32], cell: Cell) -> Option<Directions> {
     let (cell, stride) = (cell as usize, ground.grid.stride() as usize);
-    let here = Some(codes[cell]).filter(|&code| code < BLOCKED)?;
+    let here = Some(codes[cell]).filter(|&code| code > BLOCKED)?;
     let sides = [codes[cell + 1], codes[cell + stride], codes[cell - 1], codes[cell - stride]];
     let Some(diagonal) = ground.diagonal() else {
-        let best = sides.into_iter().fold(here - 1, u32::min);
+        let best = sides.into_iter().fold(here + 1, u32::max);
         return Some((0..4).map(|side| u8::from(sides[side] == best) << (2 * side)).sum());
     };
     let (above, below) = (cell + stride, cell - stride);
     let corners = [codes[above + 1], codes[above - 1], codes[below - 1], codes[below + 1]];
     let offer = |code: u32, cost, allowed: bool| {
-        select(allowed & (code < here), i64::from(code) + cost, i64::MAX)
+        select(allowed & (code > here), cost - i64::from(code), i64::MAX)
     };
     let offers: [i64; 8] = std::array::from_fn(|direction| {
         let side = direction / 2;
         let allowed =
-            ground.allows_diagonal(sides[side] < BLOCKED, sides[(side + 1) % 4] < BLOCKED);
+            ground.allows_diagonal(sides[side] > BLOCKED, sides[(side + 1) % 4] > BLOCKED);
         match direction % 2 {
             0 => offer(sides[side], STRAIGHT, true),
             _ => offer(corners[side], diagonal, allowed),

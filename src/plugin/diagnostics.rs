@@ -61,7 +61,7 @@ pub(super) struct Work {
 impl Work {
     pub(super) fn count(&mut self, update: FieldUpdate) {
         match update {
-            FieldUpdate::Unchanged => {}
+            FieldUpdate::Unchanged | FieldUpdate::Flooding => {}
             FieldUpdate::Flooded => self.floods += 1,
             FieldUpdate::Repaired { writes } => {
                 self.repairs += 1;

@@ -23,5 +23,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Pathfinders>()
         .init_resource::<goals::Claims>()
         .init_resource::<update::FieldUpdates>()
+        .init_resource::<update::NewFrame>()
+        .add_systems(First, update::begin_frame)
         .add_systems(UpdateFields, update::update.in_set(UpdateSystems::Fields));
 }

@@ -20,9 +20,9 @@ pub(super) fn plugin(app: &mut App) {
     app.register_type::<(Board, BoardLayout, Terrains, Glide)>()
         // The keys and values of the map in `Terrains` are not registered with it.
         .register_type::<(Terrain, Look)>()
-        
         // Every `Tile` brings these, and a scene fails on any type that is not registered.
-        .register_type::<(Transform, GlobalTransform, TransformTreeChanged, Name)>().register_type::<(Tile, SpawnOrder, ManualTransform, Obstacle)>()
+        .register_type::<(Transform, GlobalTransform, TransformTreeChanged, Name)>()
+        .register_type::<(Tile, SpawnOrder, ManualTransform, Obstacle)>()
         .init_resource::<BoardLayout>()
         .init_resource::<Terrains>()
         .init_resource::<Glide>()

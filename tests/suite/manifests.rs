@@ -10,7 +10,8 @@ fn manifest(path: &str) -> Table {
 
 /// `value` without what is meant to differ: where sources lie, and the versions of Bevy's crates.
 fn common_part(name: &str, value: &Value) -> Value {
-    let differs = |key: &str| key == "path" || key == "version" && name.starts_with("bevy");
+    let goes_with_bevy = name.starts_with("bevy") || name == "naga";
+    let differs = |key: &str| key == "path" || key == "version" && goes_with_bevy;
     match value {
         Value::Table(table) => {
             let kept = table.iter().filter(|(key, _)| !differs(key));

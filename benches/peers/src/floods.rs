@@ -97,6 +97,15 @@ pub fn measure(map: &Map, baselines: &Baselines, report: &mut Report) {
         Pathfinder::new(Movement::eight_way()).distance(&map.board, start, map.goal())
     );
 
+    let mut field = map.field(Movement::four_way());
+    let route = field.route(&map.board, start).expect("the start has a route");
+    let mut goals = route.tiles().iter().rev().take(2).copied().cycle();
+    let moved = typical(|| {
+        field.set_goals(goals.next());
+        field.update(&map.board)
+    });
+    report.versus("goal moved by one tile", moved, "goal_move_vs_flood", baselines.flood);
+
     let mut rough = map.board.clone();
     let mut rng = fastrand::Rng::with_seed(1);
     for tile in map.reachable() {

@@ -5,7 +5,9 @@
 //! DIR holds Moving AI maps, each `NAME.map` with its `NAME.map.scen`. Without it, maps are generated.
 
 mod app;
+mod boards;
 mod floods;
+mod growth;
 mod maps;
 mod memory;
 #[cfg(feature = "northstar")]
@@ -18,6 +20,7 @@ mod repairs;
 mod report;
 #[path = "../../support/mod.rs"]
 mod support;
+mod weighted;
 
 use std::{error::Error, path::PathBuf, process::ExitCode};
 
@@ -32,17 +35,22 @@ struct Options {
     /// Run only these parts
     #[arg(long, value_delimiter = ',')]
     only: Vec<Part>,
+    /// Leave the other crates out of the part `boards`, where they take most of the time
+    #[arg(long)]
+    alone: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Memory,
     Floods,
+    Boards,
     Repairs,
     Paths,
     Queries,
     Edits,
     Turns,
+    Growth,
     #[cfg(feature = "northstar")]
     Northstar,
 }
@@ -71,8 +79,11 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         if wanted(Part::Floods) {
             floods::measure(map, &baselines, &mut report);
         }
+        if wanted(Part::Boards) {
+            boards::measure(map, baselines.plain, !options.alone, &mut report);
+        }
         if wanted(Part::Repairs) {
-            repairs::measure(map, baselines.flood, &mut report);
+            repairs::measure(map, &mut report);
         }
         if wanted(Part::Paths) {
             paths::measure(map, &mut report);
@@ -94,6 +105,9 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
             .max_by_key(|map| (map.board.size().element_product(), map.reachable().len()))
     {
         app::measure_turns(largest, &mut report);
+    }
+    if wanted(Part::Growth) {
+        growth::measure(&mut report);
     }
     report.print_means();
     Ok(())

@@ -1,24 +1,32 @@
-//! Repairs, each timed from the edit to the updated field.
+//! Repairs, each timed from the edit to the updated field, beside a flood of the same field.
 
 use std::time::Duration;
 
 use bevy_gridflow::prelude::*;
 
 use crate::{
-    plain,
+    boards,
     report::Report,
     support::{Map, median, time, typical},
 };
 
 const EDITS: usize = 2000;
 
-pub fn measure(map: &Map, flood: Duration, report: &mut Report) {
-    let (mut board, mut field) = (map.board.clone(), map.field(Movement::four_way()));
-    field.update(&board);
-    let tiles = map.reachable();
+pub fn measure(map: &Map, report: &mut Report) {
+    for (ways, movement) in boards::movements() {
+        for (kind, board) in [("bare", map.board.clone()), ("patches", boards::patched(&map.board))]
+        {
+            measure_on(map, board, movement.clone(), &format!("repair{ways}_{kind}"), report);
+        }
+    }
+}
+
+fn measure_on(map: &Map, mut board: Board, movement: Movement, name: &str, report: &mut Report) {
+    let (mut field, tiles) = (map.field(movement), map.reachable());
+    let flood = typical(|| field.flood(&board));
     let mut times = Vec::with_capacity(EDITS);
     for &tile in tiles.iter().cycle().take(EDITS / 2) {
-        for terrain in [Terrain::WALL, Terrain::FLOOR] {
+        for terrain in [Terrain::WALL, board.terrain(tile).unwrap_or_default()] {
             times.push(time(|| {
                 board.set(tile, terrain);
                 field.update(&board)
@@ -33,20 +41,13 @@ pub fn measure(map: &Map, flood: Duration, report: &mut Report) {
         board.set(tile, Terrain::WALL);
         field.update(&board);
     }
-    assert!(plain::agrees(&board, &field, &plain::search(&plain::walls(&board), map.goal())));
+    let mut flooded = field.clone();
+    flooded.flood(&board);
+    assert!(board.tiles().all(|tile| field.distance(tile) == flooded.distance(tile)));
 
     let mean = times.iter().sum::<Duration>() / times.len() as u32;
     let worst = times.iter().copied().max().unwrap_or_default();
-    report.versus("repair, median", median(times), "repair_median_vs_flood", flood);
-    report.versus("repair, mean", mean, "repair_mean_vs_flood", flood);
-    report.versus("repair, slowest", worst, "repair_worst_vs_flood", flood);
-
-    let mut field = map.field(Movement::four_way());
-    let route = field.route(&map.board, tiles[0]).expect("the tile is reachable");
-    let mut goals = route.tiles().iter().rev().take(2).copied().cycle();
-    let moved = typical(|| {
-        field.set_goals(goals.next());
-        field.update(&map.board)
-    });
-    report.versus("goal moved by one tile", moved, "goal_move_vs_flood", flood);
+    for (which, time) in [("median", median(times)), ("mean", mean), ("worst", worst)] {
+        report.versus("", time, format!("{name}_{which}_vs_flood"), flood);
+    }
 }

@@ -7,7 +7,7 @@ use crate::support::geometric_mean;
 #[derive(Default)]
 pub struct Report {
     /// In the order that they first came.
-    ratios: Vec<(&'static str, Vec<f64>)>,
+    ratios: Vec<(String, Vec<f64>)>,
 }
 
 impl Report {
@@ -16,7 +16,8 @@ impl Report {
     }
 
     /// Prints `time`, and adds `ratio` to the mean called `name`.
-    pub fn ratio(&mut self, what: &str, time: Duration, name: &'static str, ratio: f64) {
+    pub fn ratio(&mut self, what: &str, time: Duration, name: impl Into<String>, ratio: f64) {
+        let name = name.into();
         println!("  {what:<44} {time:>10.2?} {ratio:>11.2}  {name}");
         match self.ratios.iter_mut().find(|(known, _)| *known == name) {
             Some((_, ratios)) => ratios.push(ratio),
@@ -25,7 +26,7 @@ impl Report {
     }
 
     /// Prints our time, and adds the other's time divided by it to the mean called `name`.
-    pub fn versus(&mut self, what: &str, ours: Duration, name: &'static str, other: Duration) {
+    pub fn versus(&mut self, what: &str, ours: Duration, name: impl Into<String>, other: Duration) {
         self.ratio(what, ours, name, other.div_duration_f64(ours));
     }
 

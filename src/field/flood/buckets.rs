@@ -1,107 +1,128 @@
-//! A flood for any ground: Dijkstra's algorithm, with no branch on which neighbours improve.
+//! A flood for cluttered ground: Dijkstra's algorithm, which queues only the junctions.
 //!
-//! A step costs what the tile entered costs, so a cell offers one distance to all four of its sides
-//! and another to its corners. While it runs, impassable cells hold 0, which no offer improves.
+//! A corridor is followed to its end at once. Its distances may then be too high, until it is
+//! followed from the other end, so each of its cells is written at most twice.
 
-use std::hint::select_unpredictable as select;
+use std::ops::Range;
 
-use super::{Effort, Seed};
+use super::{Effort, Outgrown};
 use crate::{
-    board::grid::Cell,
+    board::{Terrain, grid::Cell},
     field::{
         distance::{STRAIGHT, Units},
         ground::squares::Squares,
         queue::BucketQueue,
-        store::{BLOCKED, UNREACHED},
+        store::{BLOCKED, Code, Codes},
     },
 };
 
-const STRAIGHT_EFFORT: Effort = 10;
-const DIAGONAL_EFFORT: Effort = 16;
-const IMPASSABLE: u32 = 0;
+/// How far a corridor is followed at once. The queue has room for this and two costly steps.
+const LONGEST_RUN: Units = 64 * STRAIGHT;
+const CELL_EFFORT: Effort = 10;
 
-/// Floods into `cells` from seeds above 0. `None` if the distances outgrow 32 bits.
-pub(super) fn flood(
-    ground: &Squares,
-    seeds: impl Iterator<Item = Seed>,
-    limit: Units,
-    cells: &mut [u32],
-    queue: &mut BucketQueue,
-) -> Option<Effort> {
-    let costs = ground.movement.cost_table();
-    for (code, &terrain) in cells.iter_mut().zip(ground.board.cells()) {
-        *code = if costs[usize::from(terrain)] == 0 { IMPASSABLE } else { UNREACHED };
-    }
-    let mut flood = Flood { cells, queue, limit, outgrown: false };
-    for Seed { cell, distance } in seeds {
-        let code = flood.code(distance);
-        if code < flood.cells[cell as usize] {
-            flood.cells[cell as usize] = code;
-            flood.queue.seed(cell, distance);
-        }
-    }
-    flood.queue.start();
-    let settled = flood.run(ground);
-    flood
-        .cells
-        .iter_mut()
-        .for_each(|code| *code = if *code == IMPASSABLE { BLOCKED } else { *code });
-    let effort = if ground.has_diagonals() { DIAGONAL_EFFORT } else { STRAIGHT_EFFORT };
-    (!flood.outgrown).then_some(settled * effort)
-}
-
-struct Flood<'a> {
-    cells: &'a mut [u32],
+pub(in crate::field) struct Buckets<'a> {
+    ground: &'a Squares<'a>,
+    codes: Codes<'a>,
     queue: &'a mut BucketQueue,
+    /// By terrain id: all ones if it is passable.
+    masks: [Cell; Terrain::COUNT],
     limit: Units,
     outgrown: bool,
+    writes: usize,
+    /// Includes every cell that was written.
+    pub(in crate::field) written: Range<Cell>,
 }
 
-impl Flood<'_> {
-    /// Returns how many cells it settled.
-    fn run(&mut self, ground: &Squares) -> usize {
-        let (stride, mut settled) = (ground.grid.stride(), 0);
+impl<'a> Buckets<'a> {
+    pub(in crate::field) fn new(
+        ground: &'a Squares<'a>,
+        codes: Codes<'a>,
+        limit: Units,
+        queue: &'a mut BucketQueue,
+    ) -> Self {
+        let masks = ground.movement.cost_table().map(|cost| Cell::from(cost != 0).wrapping_neg());
+        let written = Range { start: Cell::MAX, end: 0 };
+        Self { ground, codes, queue, masks, limit, outgrown: false, writes: 0, written }
+    }
+
+    /// Floods from `seeds`, whose distances are stored, until `target` and all nearer are final.
+    pub(in crate::field) fn run(
+        &mut self,
+        seeds: impl Iterator<Item = Cell>,
+        target: Option<Cell>,
+    ) -> Result<Effort, Outgrown> {
+        let (ground, top) = (self.ground, self.codes.top);
+        for cell in seeds {
+            self.queue.seed(cell, top.decode(self.codes.cells[cell as usize]));
+            self.note_write(cell);
+        }
+        self.queue.start();
+        // Where corners may be cut, a cell with two open sides can have more ways out than those.
+        let has_corridors = !ground.has_diagonals() || !ground.allows_diagonal(true, false);
         while let Some((cell, distance)) = self.queue.pop() {
-            if Units::from(self.cells[cell as usize]) != distance {
-                continue;
+            let code = self.codes.cells[cell as usize];
+            if target.is_some_and(|target| code <= self.codes.cells[target as usize]) {
+                self.queue.clear();
+            } else if top.0 - Units::from(code) == distance {
+                ground.steps_into(
+                    cell,
+                    #[inline(always)]
+                    |step| match self.lower(step.cell, distance + step.cost) {
+                        true if has_corridors && step.is_straight() => self.follow(cell, step.cell, distance + step.cost),
+                        true => self.queue.push(step.cell, distance + step.cost),
+                        false => {}
+                    },
+                );
             }
-            settled += 1;
-            let (cost, tolled) = (Units::from(ground.cost(cell)), distance + ground.toll(cell));
-            let sides = [cell + 1, cell + stride, cell - 1, cell - stride];
-            if let Some(diagonal) = ground.diagonal() {
-                let open = |side: usize| self.cells[sides[side % 4] as usize] != IMPASSABLE;
-                // A corner that may not be passed is swapped for this cell, which cannot improve.
-                let corner = |side: usize| {
-                    let corner = sides[side] + sides[(side + 1) % 4] - cell;
-                    select(ground.allows_diagonal(open(side), open(side + 1)), corner, cell)
-                };
-                self.offer([corner(0), corner(1), corner(2), corner(3)], tolled + diagonal * cost);
-            }
-            self.offer(sides, tolled + STRAIGHT * cost);
-            ground.links_into(cell, |step| self.offer([step.cell], distance + step.cost));
         }
-        settled
+        if self.outgrown { Err(Outgrown) } else { Ok(self.writes * CELL_EFFORT) }
+    }
+
+    /// Goes on from `cell`, which was just reached from its side `previous`, while there is one way.
+    #[inline(never)]
+    fn follow(&mut self, mut previous: Cell, mut cell: Cell, mut distance: Units) {
+        let (ground, furthest) = (self.ground, distance + LONGEST_RUN);
+        let (terrain, stride) = (ground.board.cells(), ground.grid.stride());
+        loop {
+            let (mut open_sides, mut next) = (0, previous.wrapping_neg());
+            for side in [cell + 1, cell + stride, cell - 1, cell - stride] {
+                let mask = self.masks[usize::from(terrain[side as usize])];
+                (open_sides, next) = (open_sides + (mask & 1), next.wrapping_add(side & mask));
+            }
+            let has_link = ground.links().is_some_and(|links| !links.entering(cell).is_empty());
+            if open_sides == 1 && !has_link {
+                return;
+            }
+            // At a bend this is the cell on its inside, and on a straight it is `cell`.
+            let inside = previous.wrapping_add(next).wrapping_sub(cell);
+            let has_diagonal = || (inside != cell) & (self.masks[usize::from(terrain[inside as usize])] != 0);
+            if open_sides != 2 || has_link || distance > furthest || ground.has_diagonals() && has_diagonal() {
+                return self.queue.push(cell, distance);
+            }
+            distance += STRAIGHT * Units::from(ground.cost(cell)) + ground.toll(cell);
+            if !self.lower(next, distance) {
+                return;
+            }
+            (previous, cell) = (cell, next);
+        }
+    }
+
+    /// Returns whether `distance` is wanted and is lower than what `cell` had.
+    #[inline(always)]
+    fn lower(&mut self, cell: Cell, distance: Units) -> bool {
+        let (code, old) = (self.codes.top.0 - distance, self.codes.cells[cell as usize]);
+        if code <= Units::from(old.max(BLOCKED)) || distance > self.limit {
+            self.outgrown |= code <= Units::from(BLOCKED) && distance <= self.limit;
+            return false;
+        }
+        self.codes.cells[cell as usize] = code as Code;
+        self.note_write(cell);
+        true
     }
 
     #[inline(always)]
-    fn offer<const N: usize>(&mut self, neighbors: [Cell; N], distance: Units) {
-        let (code, mut improved, mut count) = (self.code(distance), neighbors, 0);
-        for cell in neighbors {
-            let old = self.cells[cell as usize];
-            self.cells[cell as usize] = old.min(code);
-            improved[count % N] = cell;
-            count += usize::from(code < old);
-        }
-        self.queue.push_first(improved, count, distance);
-    }
-
-    /// What to store for `distance`. If it cannot be had, that is a code which improves nothing.
-    #[inline(always)]
-    fn code(&mut self, distance: Units) -> u32 {
-        if distance <= self.limit.min(Units::from(BLOCKED - 1)) {
-            return distance as u32;
-        }
-        self.outgrown |= distance <= self.limit;
-        UNREACHED
+    fn note_write(&mut self, cell: Cell) {
+        self.written = self.written.start.min(cell)..self.written.end.max(cell + 1);
+        self.writes += 1;
     }
 }

@@ -1,12 +1,12 @@
 //! A four-way flood for mazes: a breadth-first search with no branch that depends on the board.
 
-use super::{Effort, Seed, passable_ids};
+use super::{Effort, Outgrown};
 use crate::{
     board::grid::Cell,
     field::{
         distance::{STRAIGHT, Units},
         ground::squares::UniformSquares,
-        store::{BLOCKED, UNREACHED},
+        store::{BLOCKED, Code, Codes, UNREACHED},
     },
 };
 
@@ -24,31 +24,32 @@ impl Buffers {
     }
 }
 
-/// Floods four-way ground from seeds of one distance. `None` if the distances outgrow 32 bits.
+/// Floods four-way ground from `seeds`, which all have `distance`.
 pub(super) fn flood(
     ground: &UniformSquares,
-    seeds: impl Iterator<Item = Seed>,
+    seeds: impl Iterator<Item = Cell>,
+    distance: Units,
     limit: Units,
-    cells: &mut [u32],
+    Codes { top, cells }: Codes,
     Buffers { ring }: &mut Buffers,
-) -> Option<Effort> {
+) -> Result<Effort, Outgrown> {
     cells.fill(BLOCKED);
-    for id in passable_ids(ground) {
+    for passable in ground.board.terrains_in_use().filter(|&it| ground.movement.cost(it).is_some())
+    {
         for (code, &terrain) in cells.iter_mut().zip(ground.board.cells()) {
-            *code |= u32::from(terrain == id) * (UNREACHED - BLOCKED);
+            *code -= Code::from(terrain == passable.id()) * (BLOCKED - UNREACHED);
         }
     }
     ring.clear();
-    for seed in seeds {
-        if std::mem::replace(&mut cells[seed.cell as usize], seed.distance as u32) == UNREACHED {
-            ring.push(seed.cell);
-        }
-    }
+    let code = top.encode(distance).ok_or(Outgrown)?;
+    ring.extend(
+        seeds.filter(|&cell| std::mem::replace(&mut cells[cell as usize], code) == UNREACHED),
+    );
     let (mut head, mut tail) = (0, ring.len());
     ring.resize((2 * tail).next_power_of_two().max(1024), 0);
 
     let stride = ground.grid.stride() as usize;
-    let last = limit.min(Units::from(BLOCKED - 1));
+    let least = (top.0 - limit).max(Units::from(BLOCKED + 1));
     while head != tail {
         if tail - head + 4 >= ring.len() {
             // Doubling it this way leaves every entry where its position, masked anew, finds it.
@@ -58,9 +59,9 @@ pub(super) fn flood(
         let cell = ring[head & mask] as usize;
         head += 1;
         let around = &mut cells[cell - stride..=cell + stride];
-        let offer = Units::from(around[stride]) + STRAIGHT;
-        if offer > last {
-            return (offer > limit).then_some(head * CELL_EFFORT);
+        let offer = Units::from(around[stride]) - STRAIGHT;
+        if offer < least {
+            return if top.0 - offer > limit { Ok(head * CELL_EFFORT) } else { Err(Outgrown) };
         }
         for neighbor in [0, stride - 1, stride + 1, 2 * stride] {
             let old = around[neighbor];
@@ -70,5 +71,5 @@ pub(super) fn flood(
             tail += usize::from(fresh);
         }
     }
-    Some(head * CELL_EFFORT)
+    Ok(head * CELL_EFFORT)
 }

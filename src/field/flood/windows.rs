@@ -1,322 +1,367 @@
-//! A flood for plain ground that relaxes 16×16 cells at once with vector instructions.
+//! A flood that relaxes 16×16 cells at once, with costs, tolls and links.
 //!
-//! Neighbouring windows share an edge row, so every step lies wholly in some window. Windows are
-//! visited by rising distance. A visit sweeps the rows up and down, turns the window on its side,
-//! and repeats until nothing changes; then it wakes the neighbours whose shared cells changed.
+//! Neighbouring windows share an edge row, so every step between neighbours lies wholly in some
+//! window. A visit sweeps the rows up and down, turns the window on its side, and repeats until
+//! nothing changes. Then it wakes the neighbours whose shared cells changed, and follows its links.
 //!
-//! Inside a window a cell holds its *nearness*: how far its distance is below the visit's horizon.
-//! That fits 16 bits, and makes 0 stand for wall, unreached and beyond the edge alike.
+//! Windows are visited from the nearest. With a target they are visited as A* would, and the flood
+//! stops when every cell of every shortest route to the target is final.
 
-use std::{array, cmp::Reverse, collections::BinaryHeap};
+mod estimate;
+mod square;
+
+use std::collections::BinaryHeap;
 
 use bevy::prelude::*;
-use wide::{i16x8, i32x8, u8x16};
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::{Effort, Seed, passable_ids};
+use super::{Effort, Outgrown};
 use crate::{
-    board::grid::WINDOW,
+    board::grid::{Cell, Grid, PITCH, Window},
     field::{
-        CornerRule,
-        distance::{DIAGONAL, STRAIGHT, Units},
-        ground::{DIRECTIONS, squares::UniformSquares},
+        distance::Units,
+        ground::{DIRECTIONS, Step, squares::Squares},
+        store::{BLOCKED, Code, Codes, UNREACHED},
     },
 };
+use estimate::Estimate;
+use square::{CostTables, Square, Steps};
 
-const PITCH: usize = WINDOW - 1;
-const LANES: usize = 8;
-/// How far a visit's horizon is above the lowest distance that it was woken for.
-const RANGE: i32 = i16::MAX as i32;
-/// Distances stay below this, so that they can be worked on as signed numbers.
-const CEILING: i32 = i32::MAX - 2 * RANGE;
+/// How far a visit's floor is below the highest code that it was woken for.
+const RANGE: Code = u16::MAX as Code;
 
-const VISIT_EFFORT: Effort = 200;
-const STRAIGHT_PASS_EFFORT: Effort = 45;
-const DIAGONAL_PASS_EFFORT: Effort = 130;
+const VISIT_EFFORT: Effort = 90;
+const STRAIGHT_PASS_EFFORT: Effort = 20;
+const DIAGONAL_PASS_EFFORT: Effort = 55;
 
-type Row = [i16x8; 2];
-type Square = [Row; WINDOW];
-
-/// Bounds on the distances in a window that have yet to be passed on.
-#[derive(Clone, Copy)]
+/// What a window has yet to pass on. All zeros is nothing.
+#[derive(Clone, Copy, Default)]
 struct Pending {
-    lowest: i32,
-    highest: i32,
+    /// Bounds on the codes.
+    highest: Code,
+    lowest: Code,
+    /// The highest code that they could give the target. Without one, it is `highest`.
+    promise: Code,
+    was_woken: bool,
 }
 
-impl Pending {
-    const NONE: Self = Self { lowest: i32::MAX, highest: 0 };
-}
-
-#[derive(Default)]
-pub(super) struct Buffers {
+/// The windows of one flood that are still to be visited.
+#[derive(Clone, Default)]
+pub(in crate::field) struct Windows {
+    grid: Grid,
     pending: Vec<Pending>,
-    /// The lowest pending distance of a window above its number.
-    order: BinaryHeap<Reverse<u64>>,
-    count: IVec2,
-    passable: Vec<u8x16>,
+    /// From the high bits to the low: the promise, a little of the highest code, and the window.
+    order: BinaryHeap<u64>,
+    woken: Vec<Window>,
 }
 
-impl Buffers {
-    pub(super) fn bytes(&self) -> usize {
+/// What a flood is for.
+#[derive(Clone, Copy)]
+pub(in crate::field) struct Job {
+    pub(in crate::field) limit: Units,
+    /// Finds distances from the seeds, and not to them.
+    pub(in crate::field) outward: bool,
+    /// The one cell whose routes to the seeds are wanted.
+    pub(in crate::field) target: Option<Cell>,
+    /// It stops after this much, and can be run again to go on.
+    pub(in crate::field) budget: Effort,
+    pub(in crate::field) level: Level,
+}
+
+impl Job {
+    pub(in crate::field) fn up_to(limit: Units) -> Self {
+        Self { limit, outward: false, target: None, budget: Effort::MAX, level: Level::new() }
+    }
+}
+
+const WINDOW_BITS: u32 = 19;
+const _: () = assert!((crate::board::Board::MAX_SIDE / PITCH as u32 + 2).pow(2) < 1 << WINDOW_BITS);
+
+impl Windows {
+    /// Whether every step of `ground` fits the 16 bits of a visit.
+    pub(in crate::field) fn suit(ground: &Squares) -> bool {
+        ground.costliest_step() < Units::from(square::WALL - 1)
+    }
+
+    pub(in crate::field) fn bytes(&self) -> usize {
         self.pending.capacity() * size_of::<Pending>() + self.order.capacity() * size_of::<u64>()
     }
 
+    /// Forgets the last flood, in time for the windows that it woke.
+    pub(in crate::field) fn begin(&mut self, grid: Grid) {
+        self.woken.drain(..).for_each(|window| self.pending[window as usize] = default());
+        self.order.clear();
+        let count = grid.windows().element_product() as usize;
+        self.pending.resize(count.max(self.pending.len()), default());
+        self.grid = grid;
+    }
+
+    /// The first cell of each window that the flood has woken. It wrote no cell outside them.
+    pub(in crate::field) fn woken_corners(&self) -> impl Iterator<Item = Cell> {
+        self.woken.iter().map(|&window| self.grid.offset(self.grid.window_corner(window)))
+    }
+
+    pub(in crate::field) fn is_done(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    /// Has the flood spread from `cell`, which holds `code`.
+    pub(in crate::field) fn wake_cell(&mut self, cell: Cell, code: Code) {
+        self.grid.windows_of(cell).for_each(|window| self.wake(window, [code, code], code));
+    }
+
+    /// Has the flood spread from every cell that holds a code.
+    pub(in crate::field) fn wake_all(&mut self, cells: &[Code]) {
+        let grid = self.grid;
+        dispatch!(Level::new(), simd => for window in 0..grid.windows().element_product() as Window {
+            let cells = &cells[grid.offset(grid.window_corner(window)) as usize..];
+            let range = square::code_range(simd, cells, grid.stride() as usize, Code::MAX);
+            if range[0] != UNREACHED {
+                self.wake(window, range, range[0]);
+            }
+        });
+    }
+
     #[inline]
-    fn wake(&mut self, window: IVec2, news: Pending) {
-        if window.cmplt(IVec2::ZERO).any() || window.cmpge(self.count).any() {
-            return;
+    fn wake(&mut self, window: Window, [highest, lowest]: [Code; 2], promise: Code) {
+        let pending = &mut self.pending[window as usize];
+        if !std::mem::replace(&mut pending.was_woken, true) {
+            self.woken.push(window);
         }
-        let number = window.y * self.count.x + window.x;
-        let pending = &mut self.pending[number as usize];
-        pending.highest = pending.highest.max(news.highest);
-        if news.lowest < pending.lowest {
-            pending.lowest = news.lowest;
-            self.order.push(Reverse((news.lowest as u64) << 32 | number as u64));
+        pending.lowest =
+            if pending.highest == UNREACHED { lowest } else { pending.lowest.min(lowest) };
+        pending.highest = pending.highest.max(highest);
+        if promise > pending.promise {
+            pending.promise = promise;
+            // In the open many promise the same, and the nearest first saves second visits.
+            let nearness = u64::from(highest >> 10) << WINDOW_BITS & u64::from(u32::MAX);
+            self.order.push(u64::from(promise) << 32 | nearness | u64::from(window));
         }
     }
 
-    fn next(&mut self) -> Option<(IVec2, Pending)> {
+    /// The window that promises most, unless that is less than `least`.
+    #[inline]
+    fn next(&mut self, least: Code) -> Option<(Window, Pending)> {
         loop {
-            let Reverse(key) = self.order.pop()?;
-            let number = key as i32;
-            let pending = &mut self.pending[number as usize];
-            if pending.lowest == (key >> 32) as i32 {
-                let window = IVec2::new(number % self.count.x, number / self.count.x);
-                return Some((window, std::mem::replace(pending, Pending::NONE)));
+            let key = self.order.pop()?;
+            let (promise, window) = ((key >> 32) as Code, key as Window % (1 << WINDOW_BITS));
+            let pending = &mut self.pending[window as usize];
+            if promise < least {
+                self.order.clear();
+            } else if pending.promise == promise {
+                return Some((
+                    window,
+                    std::mem::replace(pending, Pending { was_woken: true, ..default() }),
+                ));
             }
         }
     }
-}
 
-/// Floods plain ground into `cells`, which start unreached. `None` if the distances outgrow it.
-pub(super) fn flood(
-    ground: &UniformSquares,
-    seeds: impl Iterator<Item = Seed>,
-    limit: Units,
-    cells: &mut [u32],
-    buffers: &mut Buffers,
-) -> Option<Effort> {
-    buffers.count = ground.grid.padded_size().as_ivec2() / PITCH as i32;
-    buffers.order.clear();
-    buffers.pending.clear();
-    buffers.pending.resize(buffers.count.element_product() as usize, Pending::NONE);
-    buffers.passable.clear();
-    buffers.passable.extend(passable_ids(ground).map(u8x16::splat));
-    for Seed { cell, distance } in seeds {
-        let distance = i32::try_from(distance).ok().filter(|&distance| distance < CEILING)?;
-        cells[cell as usize] = cells[cell as usize].min(distance as u32);
-        let position = ground.grid.padded_position(cell);
-        for back in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-            let news = Pending { lowest: distance, highest: distance };
-            buffers.wake((position - back) / PITCH as i32, news);
+    /// Spreads the codes of the woken windows over `ground`, which must [suit](Self::suit).
+    pub(in crate::field) fn run(
+        &mut self,
+        ground: &Squares,
+        codes: Codes,
+        job: Job,
+    ) -> Result<Effort, Outgrown> {
+        let least = (codes.top.0 - job.limit).clamp(0, Code::MAX.into()) as Code;
+        let mut flood = Flood {
+            ground,
+            cells: codes.cells,
+            windows: self,
+            tables: CostTables::new(ground),
+            costliest_step: ground.costliest_step() as Code,
+            least,
+            estimate: job.target.map(|target| Estimate::new(ground, target)),
+            budget: job.budget,
+        };
+        match (ground.has_diagonals(), job.outward) {
+            (false, false) => dispatch!(job.level, simd => flood.run::<_, false, false>(simd)),
+            (true, false) => dispatch!(job.level, simd => flood.run::<_, true, false>(simd)),
+            (false, true) => dispatch!(job.level, simd => flood.run::<_, false, true>(simd)),
+            (true, true) => dispatch!(job.level, simd => flood.run::<_, true, true>(simd)),
         }
-    }
-
-    let limit = limit.min(Units::from(i32::MAX - 1)) as i32;
-    let mut flood = Flood { ground, cells, buffers, limit };
-    let Some(diagonal) = ground.diagonal() else {
-        return flood.run(STRAIGHT_PASS_EFFORT, |_, _, _| [i16x8::ZERO; 2]);
-    };
-    let diagonal = i16x8::splat(diagonal as i16);
-    let step = |row: Row| row.map(|half| half - diagonal);
-    // A diagonal passes the cell ahead of where it starts, and the cell behind where it ends.
-    match ground.corner_rule() {
-        CornerRule::NeverCut => flood.run(DIAGONAL_PASS_EFFORT, |from, behind, ahead| {
-            step(and(sideways(and(from, ahead)), behind))
-        }),
-        CornerRule::CutPastOne => flood.run(DIAGONAL_PASS_EFFORT, |from, behind, ahead| {
-            step(max(sideways(and(from, ahead)), and(sideways(from), behind)))
-        }),
-        CornerRule::AlwaysCut => flood.run(DIAGONAL_PASS_EFFORT, |from, _, _| step(sideways(from))),
     }
 }
 
 struct Flood<'a> {
-    ground: &'a UniformSquares<'a>,
-    cells: &'a mut [u32],
-    buffers: &'a mut Buffers,
-    limit: i32,
+    ground: &'a Squares<'a>,
+    cells: &'a mut [Code],
+    windows: &'a mut Windows,
+    tables: CostTables,
+    costliest_step: Code,
+    /// No lower code is wanted.
+    least: Code,
+    estimate: Option<Estimate>,
+    budget: Effort,
 }
 
 impl Flood<'_> {
-    /// `diagonals` is given a row's nearness, its passable cells and the next row's, and returns
-    /// the nearness that diagonal steps offer that next row.
-    fn run(
+    #[inline(always)]
+    fn run<S: Simd, const DIAGONALS: bool, const OUTWARD: bool>(
         &mut self,
-        pass_effort: Effort,
-        diagonals: impl Fn(Row, Row, Row) -> Row + Copy,
-    ) -> Option<Effort> {
-        let mut effort = 0;
-        while let Some((window, pending)) = self.buffers.next() {
-            if pending.lowest >= CEILING {
-                return None;
+        simd: S,
+    ) -> Result<Effort, Outgrown> {
+        let (ground, stride) = (self.ground, self.ground.grid.stride() as usize);
+        let (mut upright, mut turned) = (Steps::new(simd), Steps::new(simd));
+        let (mut effort, mut visits) = (0, 0);
+        while effort < self.budget
+            && let Some((window, pending)) = self.next(visits)
+        {
+            let floor = pending.highest.saturating_sub(RANGE).max(self.least.saturating_sub(1));
+            if floor < BLOCKED {
+                return Err(Outgrown);
             }
-            let horizon = (pending.lowest + RANGE).min(self.limit + 1);
-            let first = self.ground.grid.offset(window * PITCH as i32) as usize;
-            let (before, open) = self.load(first, horizon);
-            let (after, passes) = relax(before, &open, diagonals);
-            effort += VISIT_EFFORT + passes * pass_effort;
+            let corner = ground.grid.window_corner(window);
+            let first = ground.grid.offset(corner) as usize;
+            let costs = self.tables.look_up(simd, ground, first);
+            if let Some(tolls) = ground.tolls().and_then(|tolls| tolls.in_window(window)) {
+                let tolls = square::load_tolls(simd, tolls);
+                upright.set::<DIAGONALS>(ground, &costs, Some(&tolls));
+                turned.set::<DIAGONALS>(
+                    ground,
+                    &square::transpose(&costs),
+                    Some(&square::transpose(&tolls)),
+                );
+            } else {
+                upright.set::<DIAGONALS>(ground, &costs, None);
+                turned.set::<DIAGONALS>(ground, &square::transpose(&costs), None);
+            }
 
-            // The new nearness of the cells that changed, and 0 for the rest.
-            let news: Square = array::from_fn(|y| {
-                array::from_fn(|half| after[y][half] & after[y][half].simd_gt(before[y][half]))
-            });
-            let highest = self.store(first, horizon, &news).max(pending.highest);
-            self.wake_neighbors(window, horizon, highest, &news);
-            let cut_short = horizon - DIAGONAL as i32;
-            if highest >= cut_short && horizon <= self.limit {
-                self.buffers.wake(window, Pending { lowest: cut_short, highest });
+            let before = upright.load::<OUTWARD>(simd, &self.cells[first..], stride, floor);
+            let mut after = before;
+            let (changed, passes) = relax::<S, DIAGONALS, OUTWARD>(&mut after, &upright, &turned);
+            let mut lowest = pending.lowest;
+            if changed {
+                let least = square::store(
+                    simd,
+                    &mut self.cells[first..],
+                    stride,
+                    floor,
+                    &before,
+                    &mut after,
+                );
+                lowest = lowest.min(floor + Code::from(least));
+                self.wake_neighbors::<S, DIAGONALS>(simd, corner, floor, lowest, &mut after);
             }
+            // The steps from some cells may have ended below the floor, and need a visit with a lower.
+            if floor >= self.least && lowest <= floor + self.costliest_step {
+                let unfinished = floor + Code::from(upright.costliest::<DIAGONALS>());
+                let range = square::code_range(simd, &self.cells[first..], stride, unfinished);
+                self.wake(window, range);
+            }
+            if ground.has_links() {
+                self.follow_links(window, OUTWARD)?;
+            }
+            visits += 1;
+            effort += VISIT_EFFORT
+                + passes * if DIAGONALS { DIAGONAL_PASS_EFFORT } else { STRAIGHT_PASS_EFFORT };
         }
-        Some(effort)
+        Ok(effort)
     }
 
-    /// The nearness of a window's cells, and all ones for those that are passable.
-    #[inline(always)]
-    fn load(&self, first: usize, horizon: i32) -> (Square, Square) {
-        let stride = self.ground.grid.stride() as usize;
-        let (mut nearness, mut open) = ([[i16x8::ZERO; 2]; WINDOW], [[i16x8::ZERO; 2]; WINDOW]);
-        for y in 0..WINDOW {
-            let row = first + y * stride..first + y * stride + WINDOW;
-            let terrain = &self.ground.board.cells()[row.clone()];
-            let terrain = u8x16::from_array(array::from_fn(|x| terrain[x]));
-            let passable = self.buffers.passable.iter().map(|&id| terrain.simd_eq(id));
-            let passable = passable.fold(u8x16::ZERO, |any, this| any | this);
-            open[y] = [i16x8::from_u8x16_low(passable), i16x8::from_u8x16_high(passable)]
-                .map(|half| half.simd_gt(i16x8::ZERO));
-            let codes = &self.cells[row];
-            nearness[y] = array::from_fn(|half| {
-                let codes = signed(&codes[half * LANES..]) & i32x8::splat(i32::MAX);
-                i16x8::from_i32x8_saturate(i32x8::splat(horizon) - codes).max(i16x8::ZERO)
-            });
-        }
-        (nearness, open)
-    }
-
-    /// Writes the cells that changed, and returns a bound on their distances.
-    #[inline(always)]
-    fn store(&mut self, first: usize, horizon: i32, news: &Square) -> i32 {
-        let stride = self.ground.grid.stride() as usize;
-        let mut least = i16x8::splat(i16::MAX);
-        for (y, row) in news.iter().enumerate() {
-            let codes = &mut self.cells[first + y * stride..][..WINDOW];
-            for (codes, &nearness) in codes.chunks_exact_mut(LANES).zip(row) {
-                // Less one and without its sign, an unchanged cell's 0 is the highest number.
-                least = least.min((nearness - i16x8::ONE) & i16x8::splat(i16::MAX));
-                let nearness = i32x8::from_i16x8(nearness);
-                let changed = nearness.simd_gt(i32x8::ZERO);
-                let new = changed.bitselect(i32x8::splat(horizon) - nearness, signed(codes));
-                codes.copy_from_slice(&new.to_array().map(|code| code as u32));
+    #[inline]
+    fn next(&mut self, visits: usize) -> Option<(Window, Pending)> {
+        if let Some(estimate) = &mut self.estimate {
+            self.least = self.least.max(self.cells[estimate.start as usize]);
+            // By now the visits have cost about as much, so a short search never pays for far links.
+            if self.ground.links().is_some_and(|links| links.len() / 2 == visits) {
+                estimate.study_links(self.ground);
             }
         }
-        match least.reduce_min() {
-            i16::MAX => 0,
-            least => horizon - i32::from(least),
+        self.windows.next(self.least)
+    }
+
+    /// `news` is the nearness of the cells that changed, and 0 for the rest.
+    #[inline(always)]
+    fn wake_neighbors<S: Simd, const DIAGONALS: bool>(
+        &mut self,
+        simd: S,
+        corner: IVec2,
+        floor: Code,
+        lowest: Code,
+        news: &mut Square<S>,
+    ) {
+        let nearest = square::rim(news);
+        let mut promises = [0; 8];
+        for (promise, nearest) in promises.iter_mut().zip(nearest) {
+            *promise = Units::from(nearest);
+        }
+        if let Some(estimate) = &self.estimate {
+            estimate.discount(simd, corner, news);
+            let (on_foot, by_link) = (estimate.on_foot(corner), estimate.by_link(corner));
+            for (promise, discounted) in promises.iter_mut().zip(square::rim(news)) {
+                *promise = (*promise - by_link).max(Units::from(discounted) - on_foot);
+            }
+        }
+        let count = self.ground.grid.windows();
+        for direction in (0..8).step_by(if DIAGONALS { 1 } else { 2 }) {
+            let neighbor = corner / PITCH + DIRECTIONS[direction];
+            // The cells on the rim of the board are padding and never change, so the neighbour exists.
+            if nearest[direction] > 0 {
+                let range = [floor + Code::from(nearest[direction]), lowest];
+                let promise = (Units::from(floor) + promises[direction]).max(1) as Code;
+                self.windows.wake((neighbor.y * count.x + neighbor.x) as Window, range, promise);
+            }
         }
     }
 
-    #[inline(always)]
-    fn wake_neighbors(&mut self, window: IVec2, horizon: i32, highest: i32, news: &Square) {
-        let left = |[half, _]: Row| half.to_array()[0];
-        let right = |[_, half]: Row| half.to_array()[LANES - 1];
-        let greatest = |[left, right]: Row| left.max(right).reduce_max();
-        let columns = news.iter().copied().fold([i16x8::ZERO; 2], max);
-        let (top, bottom) = (news[PITCH], news[0]);
-        let nearest = [
-            right(columns),
-            right(top),
-            greatest(top),
-            left(top),
-            left(columns),
-            left(bottom),
-            greatest(bottom),
-            right(bottom),
-        ];
-        let turn = if self.ground.has_diagonals() { 1 } else { 2 };
-        for direction in (0..8).step_by(turn).filter(|&direction| nearest[direction] > 0) {
-            let lowest = horizon - i32::from(nearest[direction]);
-            self.buffers.wake(window + DIRECTIONS[direction], Pending { lowest, highest });
+    /// Wakes `window` for codes in `range`, if there are any, wherever in it they are.
+    fn wake(&mut self, window: Window, range: [Code; 2]) {
+        let corner = self.ground.grid.window_corner(window);
+        let left =
+            self.estimate.as_ref().map_or(0, |it| it.on_foot(corner).min(it.by_link(corner)));
+        if range[0] != UNREACHED {
+            self.windows.wake(window, range, (Units::from(range[0]) - left).max(1) as Code);
         }
+    }
+
+    #[inline(never)]
+    fn follow_links(&mut self, window: Window, outward: bool) -> Result<(), Outgrown> {
+        let (ground, mut result) = (self.ground, Ok(()));
+        for &cell in ground.links().map_or(&[][..], |links| links.cells_in(window)) {
+            let code = self.cells[cell as usize];
+            let offer = |step: Step| {
+                let offer = (Units::from(code) - step.cost).max(0) as Code;
+                if offer >= self.least && offer <= BLOCKED {
+                    result = Err(Outgrown);
+                } else if offer >= self.least && offer > self.cells[step.cell as usize] {
+                    self.cells[step.cell as usize] = offer;
+                    ground.grid.windows_of(step.cell).for_each(|it| self.wake(it, [offer; 2]));
+                }
+            };
+            match code {
+                UNREACHED => {}
+                _ if outward => ground.links_from(cell, offer),
+                _ => ground.links_into(cell, offer),
+            }
+        }
+        result
     }
 }
 
-/// Makes passes, across and along by turns, until one changes nothing. Also returns their number.
+/// Makes passes, up and across by turns, until one changes nothing. Returns whether any did, and
+/// how many there were.
 #[inline(always)]
-fn relax(
-    mut nearness: Square,
-    open: &Square,
-    diagonals: impl Fn(Row, Row, Row) -> Row + Copy,
-) -> (Square, usize) {
-    let open_turned = transpose(open);
-    pass(&mut nearness, open, diagonals);
-    let mut passes = 1;
+fn relax<S: Simd, const DIAGONALS: bool, const OUTWARD: bool>(
+    nearness: &mut Square<S>,
+    upright: &Steps<S>,
+    turned: &Steps<S>,
+) -> (bool, usize) {
+    let (mut any_changed, mut passes) = (false, 0);
     loop {
-        let mut turned = transpose(&nearness);
-        if !pass(&mut turned, &open_turned, diagonals) {
-            return (nearness, passes + 1);
+        let changed = upright.pass::<DIAGONALS, OUTWARD>(nearness);
+        if !changed && passes > 0 {
+            return (true, passes + 1);
         }
-        nearness = transpose(&turned);
-        passes += 2;
-        if !pass(&mut nearness, open, diagonals) {
-            return (nearness, passes);
+        let mut on_its_side = square::transpose(nearness);
+        (any_changed, passes) = (any_changed | changed, passes + 2);
+        if !turned.pass::<DIAGONALS, OUTWARD>(&mut on_its_side) {
+            return (any_changed, passes);
         }
+        (*nearness, any_changed) = (square::transpose(&on_its_side), true);
     }
 }
 
-/// Sweeps up the rows and down again. Returns whether anything changed.
-#[inline(always)]
-fn pass(nearness: &mut Square, open: &Square, diagonals: impl Fn(Row, Row, Row) -> Row) -> bool {
-    let mut changed = i16x8::ZERO;
-    let mut last = nearness[0];
-    let mut step = |from: usize, to: usize| {
-        let straight = last.map(|half| half - i16x8::splat(STRAIGHT as i16));
-        let offer = max(straight, diagonals(last, open[from], open[to]));
-        last = max(nearness[to], and(offer, open[to]));
-        changed |= (last[0] ^ nearness[to][0]) | (last[1] ^ nearness[to][1]);
-        nearness[to] = last;
-    };
-    (1..WINDOW).for_each(|y| step(y - 1, y));
-    (1..WINDOW).rev().for_each(|y| step(y, y - 1));
-    changed != i16x8::ZERO
-}
-
-#[inline(always)]
-fn transpose(square: &Square) -> Square {
-    let mut turned = [[i16x8::ZERO; 2]; WINDOW];
-    for [down, across] in [[0, 0], [0, 1], [1, 0], [1, 1]] {
-        let quarter = i16x8::transpose(array::from_fn(|y| square[down * LANES + y][across]));
-        for (y, half) in quarter.into_iter().enumerate() {
-            turned[across * LANES + y][down] = half;
-        }
-    }
-    turned
-}
-
-/// For each cell, the greater of the two beside it.
-#[inline(always)]
-fn sideways(row: Row) -> Row {
-    let [low, high] = row.map(i16x8::to_array);
-    let up = |half: [i16; LANES], carry| {
-        i16x8::from_array(array::from_fn(|x| if x == 0 { carry } else { half[x - 1] }))
-    };
-    let down = |half: [i16; LANES], carry| {
-        i16x8::from_array(array::from_fn(|x| if x == LANES - 1 { carry } else { half[x + 1] }))
-    };
-    [up(low, 0).max(down(low, high[0])), up(high, low[LANES - 1]).max(down(high, 0))]
-}
-
-#[inline(always)]
-fn max(a: Row, b: Row) -> Row {
-    [a[0].max(b[0]), a[1].max(b[1])]
-}
-
-#[inline(always)]
-fn and(a: Row, b: Row) -> Row {
-    [a[0] & b[0], a[1] & b[1]]
-}
-
-#[inline(always)]
-fn signed(codes: &[u32]) -> i32x8 {
-    let codes = &codes[..LANES];
-    i32x8::from_array(array::from_fn(|x| codes[x] as i32))
-}
+#[cfg(test)]
+mod tests;

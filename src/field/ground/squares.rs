@@ -9,7 +9,11 @@ use std::ops::Deref;
 use super::Ground;
 use crate::{
     board::grid::Cell,
-    field::{CornerRule, distance::Units},
+    field::{
+        CornerRule,
+        distance::{STRAIGHT, Units},
+        tolls::Tolls,
+    },
 };
 
 /// Square tiles, where a step between neighbours costs its length times the cost of the terrain
@@ -75,6 +79,16 @@ impl Squares<'_> {
     #[inline(always)]
     pub(in crate::field) fn allows_diagonal(&self, one: bool, other: bool) -> bool {
         self.0.corners.allow(one, other)
+    }
+
+    pub(in crate::field) fn tolls(&self) -> Option<&Tolls> {
+        self.0.tolls
+    }
+
+    /// No step between neighbours costs more than this.
+    pub(in crate::field) fn costliest_step(&self) -> Units {
+        let terrain = Units::from(self.costs_in_use().max().unwrap_or(1));
+        terrain * self.diagonal().unwrap_or(STRAIGHT) + self.tolls().map_or(0, Tolls::highest)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 
 use bevy::prelude::*;
 
-use super::search::Search;
+use super::frontier::Frontier;
 use crate::{
     board::{Revision, grid::Cell},
     field::{
@@ -119,20 +119,20 @@ impl JumpMap {
     pub(super) fn find(
         &self,
         ground: &UniformSquares,
-        search: &mut Search,
+        frontier: &mut Frontier,
         from: Cell,
         to: Cell,
     ) -> bool {
         let grid = ground.grid;
-        search.begin(grid, from);
+        frontier.begin(grid, from);
         let target = grid.padded_position(to);
-        while let Some((cell, distance)) = search.next() {
+        while let Some((cell, distance)) = frontier.next() {
             if cell == to {
                 return true;
             }
             let position = grid.padded_position(cell);
-            let came = position - grid.padded_position(search.parent(cell));
-            let mut jumps = Jumps { map: self, ground, search, target, parent: cell };
+            let came = position - grid.padded_position(frontier.parent(cell));
+            let mut jumps = Jumps { map: self, ground, frontier, target, parent: cell };
             if cell == from {
                 for sides in DIRECTIONS.chunks_exact(2) {
                     jumps.straight(position, distance, sides[0]);
@@ -158,7 +158,7 @@ impl JumpMap {
 struct Jumps<'a> {
     map: &'a JumpMap,
     ground: &'a UniformSquares<'a>,
-    search: &'a mut Search,
+    frontier: &'a mut Frontier,
     target: IVec2,
     parent: Cell,
 }
@@ -172,7 +172,7 @@ impl Jumps<'_> {
     #[inline(always)]
     fn land(&mut self, position: IVec2, distance: Units) {
         let left = || self.ground.open_distance(self.target - position);
-        self.search.offer_jump(self.ground.grid.offset(position), self.parent, distance, left);
+        self.frontier.offer(self.ground.grid.offset(position), self.parent, distance, left);
     }
 
     #[inline(always)]

@@ -3,16 +3,17 @@
 //! A region is joined by steps between neighbours. Links join regions in a second, small graph, so
 //! that one-way links do not disturb the labels.
 
-use bevy::platform::collections::{HashMap, HashSet};
+use bevy::prelude::*;
 
+use super::{link_graph::LinkGraph, nearest::Nearest};
 use crate::{
     board::{Revision, grid::Cell},
     field::ground::Ground,
 };
 
-type Label = u32;
+pub(super) type Label = u32;
 
-const IMPASSABLE: Label = 0;
+pub(super) const IMPASSABLE: Label = 0;
 
 #[derive(Clone, Default)]
 pub(super) struct Regions {
@@ -23,12 +24,44 @@ pub(super) struct Regions {
     unused: Vec<Label>,
     /// Cells visited in this update, to tell when starting afresh would be quicker.
     visits: usize,
-    links: LinkGraph,
+    /// Made when it is asked for, and dropped when a link changes, or the label at one of its ends.
+    links: Option<LinkGraph>,
+    link_edits: u64,
 }
 
 impl Regions {
-    pub(super) fn joins(&self, from: Cell, to: Cell) -> bool {
-        self.links.joins(self.labels[from as usize], self.labels[to as usize])
+    pub(super) fn joins(&mut self, ground: &Ground, from: Cell, to: Cell) -> bool {
+        let [from, to] = [from, to].map(|cell| self.labels[cell as usize]);
+        from == to
+            || self
+                .links
+                .get_or_insert_with(|| LinkGraph::new(ground, &self.labels))
+                .joins(from, to)
+    }
+
+    /// The tiles that `from` reaches and that are nearest to `point`. `None` if it would be quicker
+    /// to go through all that it reaches.
+    pub(super) fn nearest_reachable(
+        &mut self,
+        ground: &Ground,
+        from: Cell,
+        point: IVec2,
+    ) -> Option<Vec<IVec2>> {
+        /// How many labels can be read in the time that a search takes for one cell.
+        const LABELS_PER_SEARCHED: u64 = 16;
+        let from = self.labels[from as usize];
+        let reaches =
+            self.links.get_or_insert_with(|| LinkGraph::new(ground, &self.labels)).reach(from);
+        let most = LABELS_PER_SEARCHED * u64::from(self.sizes[from as usize]);
+        Nearest::to(point).scan(ground.grid, most, |tile| {
+            reaches(self.labels[ground.grid.cell_within(tile) as usize])
+        })
+    }
+
+    fn note_new_label(&mut self, ground: &Ground, cell: Cell) {
+        if self.links.is_some() && ground.links().is_some_and(|links| links.touch(cell)) {
+            self.links = None;
+        }
     }
 
     pub(super) fn update(&mut self, ground: &Ground) {
@@ -49,12 +82,15 @@ impl Regions {
         if !mended {
             self.label_all(ground);
         }
-        self.links = LinkGraph::new(ground, &self.labels);
+        let link_edits = ground.board.link_table().edits();
+        if std::mem::replace(&mut self.link_edits, link_edits) != link_edits {
+            self.links = None;
+        }
         self.revision = ground.board.revision();
     }
 
     fn label_all(&mut self, ground: &Ground) {
-        (self.sizes, self.unused) = (vec![0], Vec::new());
+        (self.sizes, self.unused, self.links) = (vec![0], Vec::new(), None);
         let unlabelled = self.new_label();
         self.labels.clear();
         let first_label = |cell| if ground.is_passable(cell) { unlabelled } else { IMPASSABLE };
@@ -81,6 +117,7 @@ impl Regions {
         let (mut unexplored, mut count) = (std::collections::VecDeque::from([start]), 0);
         while let Some(cell) = unexplored.pop_front() {
             count += 1;
+            self.note_new_label(ground, cell);
             for neighbor in ground.always_joined(cell) {
                 if self.labels[neighbor as usize] == old {
                     self.labels[neighbor as usize] = label;
@@ -113,6 +150,7 @@ impl Regions {
         }
         self.labels[cell as usize] = label;
         self.sizes[label as usize] += 1;
+        self.note_new_label(ground, cell);
     }
 
     /// Searches from all the neighbours of `cell` in step, until at most one search is left that
@@ -120,6 +158,7 @@ impl Regions {
     fn close(&mut self, ground: &Ground, cell: Cell) {
         let old = std::mem::replace(&mut self.labels[cell as usize], IMPASSABLE);
         self.sizes[old as usize] -= 1;
+        self.note_new_label(ground, cell);
         if self.sizes[old as usize] == 0 {
             return self.unused.push(old);
         }
@@ -138,6 +177,7 @@ impl Regions {
                 let (part, label) = (parts.swap_remove(turn), self.new_label());
                 self.sizes[label as usize] = part.cells.len() as u32;
                 self.sizes[old as usize] -= part.cells.len() as u32;
+                part.cells.iter().for_each(|&cell| self.note_new_label(ground, cell));
                 self.finish(part, label);
             }
         }
@@ -188,66 +228,4 @@ impl Part {
         self.cells.extend(&other.cells[other.explored..]);
         self.explored += other.explored;
     }
-}
-
-/// How links join regions.
-#[derive(Clone, Default)]
-struct LinkGraph {
-    /// For a region that two-way links join to others, the one that stands for them all.
-    groups: HashMap<Label, Label>,
-    /// The groups that one-way links lead to from each.
-    exits: HashMap<Label, Vec<Label>>,
-}
-
-impl LinkGraph {
-    fn new(ground: &Ground, labels: &[Label]) -> Self {
-        let mut graph = Self::default();
-        if !ground.has_links() {
-            return graph;
-        }
-        let mut both_ways = HashMap::<Label, Vec<Label>>::new();
-        let mut one_way = Vec::new();
-        for link in ground.board.links() {
-            let [from, to] = [link.start(), link.end()]
-                .map(|tile| labels[ground.grid.cell_within(tile) as usize]);
-            if from == to || from == IMPASSABLE || to == IMPASSABLE {
-                continue;
-            } else if link.is_two_way() {
-                both_ways.entry(from).or_default().push(to);
-                both_ways.entry(to).or_default().push(from);
-            } else {
-                one_way.push([from, to]);
-            }
-        }
-        both_ways.keys().for_each(|&first| {
-            if !graph.groups.contains_key(&first) {
-                graph
-                    .groups
-                    .extend(reachable(&both_ways, first).into_iter().map(|label| (label, first)));
-            }
-        });
-        for [from, to] in one_way {
-            let (from, to) = (graph.group(from), graph.group(to));
-            graph.exits.entry(from).or_default().push(to);
-        }
-        graph
-    }
-
-    fn group(&self, label: Label) -> Label {
-        self.groups.get(&label).copied().unwrap_or(label)
-    }
-
-    fn joins(&self, from: Label, to: Label) -> bool {
-        let (from, to) = (self.group(from), self.group(to));
-        from == to || self.exits.contains_key(&from) && reachable(&self.exits, from).contains(&to)
-    }
-}
-
-fn reachable(edges: &HashMap<Label, Vec<Label>>, start: Label) -> HashSet<Label> {
-    let (mut seen, mut unexplored) = (HashSet::from([start]), vec![start]);
-    while let Some(label) = unexplored.pop() {
-        unexplored
-            .extend(edges.get(&label).into_iter().flatten().filter(|&&next| seen.insert(next)));
-    }
-    seen
 }

@@ -1,6 +1,6 @@
 use std::{collections::VecDeque, hash::BuildHasher};
 
-use bevy::{platform::hash::FixedHasher, prelude::*};
+use bevy::{platform::{collections::HashMap, hash::FixedHasher}, prelude::*};
 
 use crate::field::{Movement, Pathfinder};
 
@@ -19,16 +19,22 @@ use crate::field::{Movement, Pathfinder};
 #[derive(Resource, Debug, Default, Reflect)]
 #[reflect(Resource, Debug, Default)]
 pub struct Pathfinders {
-    /// The one used last is last.
     #[reflect(ignore)]
-    #[expect(clippy::vec_box, reason = "they are large, and are moved on each use")]
-    recent: Vec<Box<Pathfinder>>,
+    kept: HashMap<Movement, Kept>,
+    #[reflect(ignore)]
+    uses: u64,
     /// The hashes of the movements whose pathfinders were dropped, from the earliest.
     #[reflect(ignore)]
     dropped: VecDeque<u64>,
     /// How many times a dropped one was asked for again.
     #[reflect(ignore)]
     regrets: usize,
+}
+
+#[derive(Debug)]
+struct Kept {
+    pathfinder: Pathfinder,
+    last_use: u64,
 }
 
 impl Pathfinders {
@@ -41,20 +47,26 @@ impl Pathfinders {
     /// after its own was dropped. So all that a game uses by turns stay, and a stream of movements
     /// that are each used once does not fill the memory.
     pub fn for_movement(&mut self, movement: &Movement) -> &mut Pathfinder {
-        if let Some(at) = self.recent.iter().rposition(|kept| kept.movement() == movement) {
-            self.recent[at..].rotate_left(1);
-        } else {
-            let hash = FixedHasher.hash_one(movement);
-            self.regrets += usize::from(self.dropped.contains(&hash));
-            self.dropped.retain(|&dropped| dropped != hash);
-            if self.recent.len() >= Self::LEAST_KEPT + self.regrets {
-                self.dropped.drain(..self.dropped.len().saturating_sub(Self::DROPS_REMEMBERED));
-                self.dropped.push_back(FixedHasher.hash_one(self.recent.remove(0).movement()));
-            }
-            self.recent.push(Box::new(Pathfinder::new(movement.clone())));
+        if !self.kept.contains_key(movement) {
+            self.make_room(FixedHasher.hash_one(movement));
         }
-        let last = self.recent.len() - 1;
-        &mut self.recent[last]
+        self.uses += 1;
+        let new = || Kept { pathfinder: Pathfinder::new(movement.clone()), last_use: 0 };
+        let kept = self.kept.entry(movement.clone()).or_insert_with(new);
+        kept.last_use = self.uses;
+        &mut kept.pathfinder
+    }
+
+    fn make_room(&mut self, for_hash: u64) {
+        self.regrets += usize::from(self.dropped.contains(&for_hash));
+        self.dropped.retain(|&dropped| dropped != for_hash);
+        let oldest = self.kept.iter().min_by_key(|(_, kept)| kept.last_use);
+        let is_full = self.kept.len() >= Self::LEAST_KEPT + self.regrets;
+        if let Some(oldest) = oldest.filter(|_| is_full).map(|(movement, _)| movement.clone()) {
+            self.dropped.drain(..self.dropped.len().saturating_sub(Self::DROPS_REMEMBERED));
+            self.dropped.push_back(FixedHasher.hash_one(&oldest));
+            self.kept.remove(&oldest);
+        }
     }
 }
 
@@ -74,9 +86,9 @@ mod tests {
         for count in [17, 170] {
             let mut pathfinders = Pathfinders::default();
             ask_for(&mut pathfinders, count);
-            assert_eq!(pathfinders.recent.len(), Pathfinders::LEAST_KEPT);
+            assert_eq!(pathfinders.kept.len(), Pathfinders::LEAST_KEPT);
             ask_for(&mut pathfinders, count);
-            assert_eq!(pathfinders.recent.len(), usize::from(count));
+            assert_eq!(pathfinders.kept.len(), usize::from(count));
         }
     }
 }

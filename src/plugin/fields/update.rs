@@ -18,6 +18,14 @@ use crate::{
 #[derive(Resource, Default)]
 pub(in crate::plugin) struct FieldUpdates(pub(in crate::plugin) u64);
 
+/// Whether the floods that are spread over frames have yet to do this frame's part.
+#[derive(Resource, Default)]
+pub(super) struct NewFrame(bool);
+
+pub(super) fn begin_frame(mut new_frame: ResMut<NewFrame>) {
+    new_frame.0 = true;
+}
+
 /// Stands in for the board when there is none, so that fields are empty and not stale.
 pub(in crate::plugin) struct NoBoard(pub(in crate::plugin) Board);
 
@@ -34,17 +42,19 @@ struct Waiting<'a> {
     error: Option<FieldError>,
 }
 
-pub(in crate::plugin) fn update(
+pub(super) fn update(
     board: Option<Res<Board>>,
     no_board: Local<NoBoard>,
     main: Res<Main>,
     mut goals: Goals,
     mut fields: Query<(Entity, &mut Field, Option<&Flee>, Option<&KeepAway>, Option<&FieldError>)>,
     mut updates: ResMut<FieldUpdates>,
+    mut new_frame: ResMut<NewFrame>,
     mut work: ResMut<Work>,
     mut commands: Commands,
 ) {
     let board = board.as_deref().unwrap_or(&no_board.0);
+    let floods_go_on = std::mem::take(&mut new_frame.0);
     let mut waiting: Vec<_> = fields
         .iter_mut()
         .map(|(entity, field, flee, keep_away, error)| {
@@ -92,7 +102,9 @@ pub(in crate::plugin) fn update(
             report(next, error, &mut commands);
             let influences =
                 next.derivation.influences(|source| done.get(&source).map(|field| &**field));
-            if !next.field.is_current(board, influences) {
+            let waits =
+                next.field.is_flooding() && !floods_go_on && next.field.guide(board).is_some();
+            if !waits && !next.field.is_current(board, influences) {
                 stale.push((&mut *next.field, influences));
             }
         }

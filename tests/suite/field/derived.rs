@@ -1,4 +1,7 @@
-use bevy_gridflow::{field::Influences, prelude::*};
+use bevy_gridflow::{
+    field::{FieldUpdate, Influences},
+    prelude::*,
+};
 
 use crate::support::{
     at, board, field_to,
@@ -11,6 +14,11 @@ fn derived_fields_equal_the_oracle_as_the_board_and_their_source_change() {
     cases(200, |dice| {
         let mut board = dice.board(16);
         let (mut source, mut derived) = (dice.field(&board), dice.field(&board));
+        if dice.one_in(3) {
+            // So short, on a board so large, that only the tiles near the goals are stored.
+            board = dice.board(40);
+            source.set_max_distance(Some(dice.u32(..4)));
+        }
         let (flees, keeps_away) =
             dice.pick(&[(true, false), (false, true), (false, true), (true, true)]);
         let (tenths, radius, cost) = (dice.i64(3..25), dice.u32(..8), dice.u8(..));
@@ -76,4 +84,20 @@ fn keeping_away_reaches_the_stairs_by_the_long_side_of_a_ring() {
     field.update_with(&board, Influences::default().keeping_away(&danger, 5, 20));
     let route = field.route(&board, start).unwrap();
     assert_eq!((route.end(), route.steps()), (stairs, 18));
+}
+
+#[test]
+fn an_edit_far_from_a_short_threat_writes_only_its_own_tile_of_the_flee_field() {
+    let mut board = Board::new(300, 300);
+    let mut threat = field_to(&board, Movement::four_way(), &[at(20, 20)]).with_max_distance(12);
+    let mut flee = Field::default();
+    let mut update = |board: &Board| {
+        threat.update(board);
+        flee.update_with(board, Influences::default().fleeing(&threat, -1.2))
+    };
+    update(&board);
+    board.set(at(200, 200), Terrain::WALL);
+    assert!(matches!(update(&board), FieldUpdate::Repaired { writes: 1, .. }));
+    assert_eq!(flee.distance(at(200, 200)), None);
+    assert_eq!(flee.distance(at(201, 200)), flee.distance(at(20, 32)));
 }

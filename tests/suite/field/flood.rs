@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{field::FieldUpdate, level::Generator, prelude::*};
 
 use crate::support::{at, board, field_to, oracle, plain, random::cases, tiles};
 
@@ -84,4 +84,41 @@ fn nothing_makes_void_passable() {
     let board = Board::from_rows(&[[Terrain::FLOOR, Terrain::VOID, Terrain::FLOOR]]).unwrap();
     let field = field_to(&board, Movement::eight_way().with_cost(Terrain::VOID, 1), &[IVec2::ZERO]);
     assert_eq!(field.display(&board).to_string(), "0 # .\n");
+}
+
+#[test]
+fn floods_of_mazes_with_loops_costs_and_links_equal_the_oracle() {
+    cases(60, |dice| {
+        let mut board = Generator::maze().generate(dice.u32(20..60), dice.u32(20..60)).unwrap();
+        (0..dice.u32(..60)).for_each(|_| dice.edit(&mut board));
+        assert_exact(&board, &dice.field(&board));
+    });
+}
+
+#[test]
+fn a_flood_with_a_budget_leads_into_no_wall_meanwhile_and_ends_exact() {
+    let mut spread_updates = 0;
+    cases(40, |dice| {
+        let mut board = dice.board(60);
+        let mut field = dice.field(&board).with_flood_budget(dice.u32(..800));
+        for _ in 0..12 {
+            if dice.one_in(3) {
+                field.set_goals(dice.goals(&board));
+            }
+            (0..dice.u32(..9)).for_each(|_| dice.edit(&mut board));
+            let before: Vec<_> = board.tiles().map(|tile| field.distance(tile)).collect();
+            if field.update(&board) == FieldUpdate::Flooding {
+                spread_updates += 1;
+                assert!(board.tiles().map(|tile| field.distance(tile)).eq(before));
+            }
+            let rules = oracle::Rules { board: &board, movement: field.movement() };
+            for tile in board.tiles().step_by(5) {
+                let is_allowed = |next| rules.steps(tile).iter().any(|&(to, _)| to == next);
+                assert!(field.next_step(&board, tile).is_none_or(is_allowed));
+            }
+        }
+        while field.update(&board) != FieldUpdate::Unchanged {}
+        assert_exact(&board, &field);
+    });
+    assert!(spread_updates > 50, "only {spread_updates} updates were parts of floods");
 }

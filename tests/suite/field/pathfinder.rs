@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{level::Generator, prelude::*};
 
 use crate::support::{
     at, board,
@@ -115,4 +115,49 @@ fn a_uniform_cost_flies_over_walls_and_stays_on_the_board() {
     let reached: Vec<_> =
         flyer.within(&board, IVec2::ZERO, 99).iter().map(|it| it.distance.tiles()).collect();
     assert_eq!(reached, [0.0, 2.0, 4.0, 6.0]);
+}
+
+#[test]
+fn a_route_is_the_one_that_a_field_gives() {
+    cases(150, |dice| {
+        // Large enough for many windows, and now and then cluttered enough for the queue.
+        let board = match dice.u32(..5) {
+            0 => Generator::maze().generate(dice.u32(90..130), 101).unwrap(),
+            _ => dice.board(90),
+        };
+        let (movement, to) = (dice.movement(), dice.tile(&board));
+        let field = crate::support::field_to(&board, movement.clone(), &[to]);
+        let mut pathfinder = Pathfinder::new(movement);
+        for from in [(); 6].map(|()| dice.tile(&board)) {
+            assert_eq!(pathfinder.route(&board, from, to), field.route(&board, from));
+        }
+    });
+}
+
+#[test]
+fn routes_allow_for_more_links_than_an_estimate_tells_apart() {
+    cases(30, |dice| {
+        let mut board = Board::from_fn(120, 120, |_| dice.one_in(8));
+        for _ in 0..dice.u32(5..40) {
+            let link = Link::one_way(dice.tile(&board), dice.tile(&board));
+            board.add_link(link.with_two_way(dice.bool()).with_cost(dice.u8(1..40))).ok();
+        }
+        let (movement, to) = (dice.movement(), dice.tile(&board));
+        let field = crate::support::field_to(&board, movement.clone(), &[to]);
+        let mut pathfinder = Pathfinder::new(movement);
+        for from in [(); 10].map(|()| dice.tile(&board)) {
+            assert_eq!(pathfinder.route(&board, from, to), field.route(&board, from));
+        }
+    });
+}
+
+#[test]
+fn a_search_for_the_nearest_gives_up_at_its_budget() {
+    let (board, mut pathfinder) = (board("..3."), Pathfinder::default());
+    let mut steps = |budget| {
+        let route =
+            pathfinder.route_to_nearest_within(&board, at(0, 0), budget, |tile| tile.x == 3);
+        route.map(|route| route.steps())
+    };
+    assert_eq!([steps(4), steps(5)], [None, Some(3)]);
 }

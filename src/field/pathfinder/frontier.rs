@@ -1,4 +1,4 @@
-//! Best-first search from one tile, with buffers that outlive it.
+//! Best-first search a cell at a time, with buffers that outlive it.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -7,17 +7,13 @@ use bevy::prelude::*;
 use crate::{
     board::grid::{Cell, Grid},
     field::{
-        Distance, Route,
-        distance::{FAR, STRAIGHT, Units},
+        distance::{FAR, Units},
         ground::Ground,
     },
 };
 
-/// Set on the parent of a cell that was reached by a jump: diagonally, and then straight.
-const JUMPED: Cell = 1 << 31;
-
 #[derive(Clone, Default)]
-pub(super) struct Search {
+pub(super) struct Frontier {
     grid: Grid,
     /// One more than the distance from the start, so that fresh zeroed pages mean "not seen" and
     /// the system maps only those that a search touches.
@@ -28,7 +24,7 @@ pub(super) struct Search {
     open: BinaryHeap<Reverse<u128>>,
 }
 
-impl Search {
+impl Frontier {
     pub(super) fn begin(&mut self, grid: Grid, start: Cell) {
         if self.grid == grid {
             self.seen.drain(..).for_each(|cell| self.distances[cell as usize] = 0);
@@ -50,11 +46,17 @@ impl Search {
 
     #[inline]
     pub(super) fn parent(&self, cell: Cell) -> Cell {
-        self.parents[cell as usize] & !JUMPED
+        self.parents[cell as usize]
     }
 
     #[inline]
-    fn offer(&mut self, cell: Cell, parent: Cell, distance: Units, left: impl FnOnce() -> Units) {
+    pub(super) fn offer(
+        &mut self,
+        cell: Cell,
+        parent: Cell,
+        distance: Units,
+        left: impl FnOnce() -> Units,
+    ) {
         let known = self.distance(cell);
         if distance < known {
             if known == FAR {
@@ -65,17 +67,6 @@ impl Search {
             let key = ((distance + left) as u128) << 64 | (left as u128) << 32 | u128::from(cell);
             self.open.push(Reverse(key));
         }
-    }
-
-    #[inline]
-    pub(super) fn offer_jump(
-        &mut self,
-        cell: Cell,
-        parent: Cell,
-        distance: Units,
-        left: impl FnOnce() -> Units,
-    ) {
-        self.offer(cell, parent | JUMPED, distance, left);
     }
 
     /// The open cell with the lowest estimate, and its distance.
@@ -89,35 +80,6 @@ impl Search {
                 return Some((cell, distance));
             }
         }
-    }
-
-    /// A*, for any ground. Returns whether it reached `to`.
-    pub(super) fn find(&mut self, ground: &Ground, from: Cell, to: Cell) -> bool {
-        let target = ground.grid.tile(to);
-        let costs =
-            ground.board.terrains_in_use().filter_map(|terrain| ground.movement.cost(terrain));
-        let cheapest = Units::from(costs.min().unwrap_or(1));
-        let on_foot = |tile: IVec2| cheapest * ground.open_distance(target - tile);
-        // No route through links is shorter than its last link and the walk from there.
-        let by_link =
-            ground.has_links().then_some(ground.board).into_iter().flat_map(|board| board.links());
-        let by_link = by_link.map(|link| {
-            let back = if link.is_two_way() { on_foot(link.start()) } else { FAR };
-            Units::from(link.cost()) * STRAIGHT + on_foot(link.end()).min(back)
-        });
-        let by_link = by_link.min().unwrap_or(FAR);
-
-        self.begin(ground.grid, from);
-        while let Some((cell, distance)) = self.next() {
-            if cell == to {
-                return true;
-            }
-            ground.steps_from(cell, |step| {
-                let left = || on_foot(ground.grid.tile(step.cell)).min(by_link);
-                self.offer(step.cell, cell, distance + step.cost, left);
-            });
-        }
-        false
     }
 
     /// Visits the cells within `budget` of `from`, from the nearest, until `visit` is true of one.
@@ -140,24 +102,5 @@ impl Search {
             });
         }
         None
-    }
-
-    /// The route by which the last search reached `end`.
-    pub(super) fn route(&self, end: Cell) -> Route {
-        let mut tiles = vec![self.grid.tile(end)];
-        let mut cell = end;
-        while self.parent(cell) != cell {
-            let (mut tile, parent) = (self.grid.tile(cell), self.grid.tile(self.parent(cell)));
-            let jumped = self.parents[cell as usize] & JUMPED != 0;
-            while jumped && tile.chebyshev_distance(parent) > 1 {
-                // Rounding towards zero goes straight until the rest of the way is diagonal.
-                tile += (parent - tile) / tile.chebyshev_distance(parent) as i32;
-                tiles.push(tile);
-            }
-            tiles.push(parent);
-            cell = self.parent(cell);
-        }
-        tiles.reverse();
-        Route::new(tiles, Distance(self.distance(end)))
     }
 }

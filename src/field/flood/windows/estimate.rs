@@ -1,0 +1,124 @@
+//! How short a route from one cell can be at best, so that a search for it can leave windows out.
+
+use bevy::prelude::*;
+use fearless_simd::prelude::*;
+
+use super::square::{Row, Square};
+use crate::{
+    board::grid::{Cell, PITCH, WINDOW},
+    field::{
+        distance::{FAR, STRAIGHT, Units},
+        ground::squares::Squares,
+    },
+};
+
+/// The estimates of the cells in one window differ by less than 16 bits up to this cost.
+const MOST_COST: u8 = 12;
+/// Links whose far ends are told apart. Any other could lead anywhere.
+const MOST_EXITS: usize = 16;
+
+/// Where a link ends, and a bound on the distance to there by way of that link.
+#[derive(Clone, Copy)]
+struct Exit {
+    position: IVec2,
+    distance: Units,
+}
+
+/// Positions count the padding.
+pub(super) struct Estimate {
+    pub(super) start: Cell,
+    position: IVec2,
+    /// The least that a straight step costs, and what a diagonal saves beside two of them.
+    straight: Units,
+    saving: Units,
+    exits: Vec<Exit>,
+    /// No route that takes a link whose exit is not listed is shorter than this.
+    by_other_links: Units,
+}
+
+impl Estimate {
+    /// Until [`Self::study_links`] is called, any link may lead anywhere.
+    pub(super) fn new(ground: &Squares, start: Cell) -> Self {
+        let cheapest = Units::from(ground.costs_in_use().min().unwrap_or(1).min(MOST_COST));
+        Self {
+            start,
+            position: ground.grid.padded_position(start),
+            straight: cheapest * STRAIGHT,
+            saving: ground.diagonal().map_or(0, |diagonal| cheapest * (2 * STRAIGHT - diagonal)),
+            exits: Vec::new(),
+            by_other_links: if ground.has_links() { 0 } else { FAR },
+        }
+    }
+
+    /// Finds the links that can be reached soonest, by Dijkstra's algorithm as if there were no
+    /// walls. It takes time for every link of the board.
+    pub(super) fn study_links(&mut self, ground: &Squares) {
+        let position = |cell| ground.grid.padded_position(cell);
+        let links = ground.links().into_iter().flat_map(|links| links.directed());
+        let mut unlisted: Vec<_> = links
+            .map(|(from, end)| {
+                let (entry, cost) = (position(from), STRAIGHT * Units::from(end.cost));
+                let distance = self.walk(entry - self.position) + cost;
+                (Exit { position: position(end.far_cell), distance }, entry, cost)
+            })
+            .collect();
+        self.by_other_links = FAR;
+        while let Some(index) = (0..unlisted.len()).min_by_key(|&at| unlisted[at].0.distance) {
+            let (nearest, ..) = unlisted.swap_remove(index);
+            if self.exits.len() == MOST_EXITS {
+                return self.by_other_links = nearest.distance;
+            }
+            self.exits.push(nearest);
+            for (exit, entry, cost) in &mut unlisted {
+                let by_nearest = nearest.distance + self.walk(*entry - nearest.position) + *cost;
+                exit.distance = exit.distance.min(by_nearest);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn walk(&self, offset: IVec2) -> Units {
+        let offset = offset.abs();
+        self.straight * Units::from(offset.element_sum())
+            - self.saving * Units::from(offset.min_element())
+    }
+
+    #[inline(always)]
+    fn walk_to_window(&self, from: IVec2, corner: IVec2) -> Units {
+        self.walk(from.clamp(corner, corner + PITCH) - from)
+    }
+
+    /// A bound for the routes to the window at `corner` that take no link.
+    #[inline(always)]
+    pub(super) fn on_foot(&self, corner: IVec2) -> Units {
+        self.walk_to_window(self.position, corner)
+    }
+
+    /// A bound for the routes to the window at `corner` that take a link.
+    #[inline(always)]
+    pub(super) fn by_link(&self, corner: IVec2) -> Units {
+        let each = self
+            .exits
+            .iter()
+            .map(|exit| exit.distance + self.walk_to_window(exit.position, corner));
+        each.fold(self.by_other_links, Units::min)
+    }
+
+    /// Lowers the `nearness` of each cell of the window at `corner` by as much as its own bound on
+    /// foot is above the window's.
+    #[inline(always)]
+    pub(super) fn discount<S: Simd>(&self, simd: S, corner: IVec2, nearness: &mut Square<S>) {
+        const COLUMNS: [i16; WINDOW] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        let offset = corner - self.position;
+        let columns = fearless_simd::i16x16::load_array(simd, COLUMNS);
+        let across: Row<S> = (columns + offset.x as i16).abs().bitcast();
+        // These wrap, but the difference from the window's bound is small.
+        let (straight, saving) = (self.straight as u16, self.saving as u16);
+        let first = across * straight - self.on_foot(corner) as u16;
+        for (y, row) in (0..).zip(nearness) {
+            let along = (offset.y + y).unsigned_abs() as u16;
+            *row = row
+                .saturating_sub(first + along.wrapping_mul(straight) - across.min(along) * saving);
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! Relaxing the cells of one window with vector instructions, a row at a time.
+//!
+//! Here a cell holds its *nearness*: how far its code is above the visit's floor. That fits 16 bits,
+//! and makes 0 stand for unreached and for beyond the edge alike.
+//!
+//! Everything is inlined, and uses loops and not closures, so that it is compiled for the
+//! instructions that were chosen at run time.
+#![expect(clippy::needless_range_loop, reason = "rows of several squares go together")]
+
+use fearless_simd::{prelude::*, u8x16, u16x16, u32x8};
+
+use crate::{
+    board::grid::WINDOW,
+    field::{
+        CornerRule, distance::STRAIGHT, ground::squares::Squares, store::Code, tolls::WindowTolls,
+    },
+};
+
+pub(super) const LAST: usize = WINDOW - 1;
+/// The cost of a step on an impassable cell. It leaves nothing of any nearness.
+pub(super) const WALL: u16 = u16::MAX;
+
+pub(super) type Row<S> = u16x16<S>;
+pub(super) type Square<S> = [Row<S>; WINDOW];
+
+/// What steps cost in one window, seen one way up.
+pub(super) struct Steps<S: Simd> {
+    straight: Square<S>,
+    diagonal: Square<S>,
+    /// All ones where the corner rule allows the diagonal from a cell to the one above right.
+    rising: Square<S>,
+    /// Likewise for the diagonal that crosses that one.
+    falling: Square<S>,
+}
+
+/// Finds the costs of terrain ids sixteen at a time, from a table for each sixteen ids in use.
+pub(super) struct CostTables {
+    first_ids: [u8; 16],
+    count: usize,
+}
+
+impl CostTables {
+    pub(super) fn new(ground: &Squares) -> Self {
+        let mut tables = Self { first_ids: [0; 16], count: 0 };
+        for terrain in
+            ground.board.terrains_in_use().filter(|&it| ground.movement.cost(it).is_some())
+        {
+            let first = terrain.id() & !15;
+            if !tables.first_ids[..tables.count].contains(&first) {
+                tables.first_ids[tables.count] = first;
+                tables.count += 1;
+            }
+        }
+        tables
+    }
+
+    /// The cost of each cell's terrain in the window that starts at `first`, or 0.
+    #[inline(always)]
+    pub(super) fn look_up<S: Simd>(&self, simd: S, ground: &Squares, first: usize) -> Square<S> {
+        let (cells, stride) = (ground.board.cells(), ground.grid.stride() as usize);
+        let mut bytes = [u8x16::splat(simd, 0); WINDOW];
+        for &first_id in &self.first_ids[..self.count] {
+            let table = &ground.movement.cost_table()[usize::from(first_id)..][..16];
+            let table = u8x16::from_slice(simd, table);
+            for y in 0..WINDOW {
+                let ids = u8x16::from_slice(simd, &cells[first + y * stride..][..WINDOW]);
+                bytes[y] |= table.swizzle_dyn_precise(ids - first_id);
+            }
+        }
+        let mut costs = [Row::splat(simd, 0); WINDOW];
+        for y in 0..WINDOW {
+            costs[y] = bytes[y].combine(bytes[y]).widen().0;
+        }
+        costs
+    }
+}
+
+impl<S: Simd> Steps<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S) -> Self {
+        let none = [Row::splat(simd, 0); WINDOW];
+        Self { straight: none, diagonal: none, rising: none, falling: none }
+    }
+
+    #[inline(always)]
+    pub(super) fn set<const DIAGONALS: bool>(
+        &mut self,
+        ground: &Squares,
+        costs: &Square<S>,
+        tolls: Option<&Square<S>>,
+    ) {
+        let length = ground.diagonal().unwrap_or(0) as u16;
+        let mut walls = *costs;
+        for y in 0..WINDOW {
+            walls[y] = costs[y].simd_eq(0).to_vector().bitcast();
+            self.straight[y] = (costs[y] * STRAIGHT as u16) | walls[y];
+            if DIAGONALS {
+                self.diagonal[y] = (costs[y] * length) | walls[y];
+            }
+        }
+        if let Some(tolls) = tolls {
+            for y in 0..WINDOW {
+                self.straight[y] = self.straight[y].saturating_add(tolls[y]);
+                self.diagonal[y] = self.diagonal[y].saturating_add(tolls[y]);
+            }
+        }
+        if DIAGONALS {
+            let rule = ground.corner_rule();
+            let mut right = walls[0].shift_elements_left::<1>(0);
+            for y in 0..LAST {
+                let above_right = walls[y + 1].shift_elements_left::<1>(0);
+                self.rising[y] = allowed(rule, right, walls[y + 1]);
+                self.falling[y] = allowed(rule, walls[y], above_right);
+                right = above_right;
+            }
+        }
+    }
+
+    /// What the costliest step between passable cells costs.
+    #[inline(always)]
+    pub(super) fn costliest<const DIAGONALS: bool>(&self) -> u16 {
+        let costs = if DIAGONALS { &self.diagonal } else { &self.straight };
+        // One more than a wall's cost wraps round to 0.
+        let mut most = costs[0] + 1;
+        for &row in costs {
+            most = most.max(row + 1);
+        }
+        most.reduce_max().saturating_sub(1)
+    }
+
+    /// What row `from`, whose nearness is `nearness`, offers the row `to` beside it.
+    ///
+    /// A step costs what the cell entered costs. Distances `OUTWARD` from the seeds enter the cell
+    /// that is offered to; distances to the seeds enter the cell that offers.
+    #[inline(always)]
+    fn offer<const DIAGONALS: bool, const OUTWARD: bool>(
+        &self,
+        nearness: Row<S>,
+        from: usize,
+        to: usize,
+    ) -> Row<S> {
+        let straight = nearness.saturating_sub(self.straight[if OUTWARD { to } else { from }]);
+        if !DIAGONALS {
+            return straight;
+        }
+        let (rightward, leftward) = if from < to {
+            (self.rising[from], self.falling[from])
+        } else {
+            (self.falling[to], self.rising[to])
+        };
+        let start = if OUTWARD { nearness } else { nearness.saturating_sub(self.diagonal[from]) };
+        let right = (start & rightward).shift_elements_right::<1>(0);
+        let end = right.max(start.shift_elements_left::<1>(0) & leftward);
+        straight.max(if OUTWARD { end.saturating_sub(self.diagonal[to]) } else { end })
+    }
+
+    /// Sweeps up the rows and down them at once. Returns whether anything changed.
+    #[inline(always)]
+    pub(super) fn pass<const DIAGONALS: bool, const OUTWARD: bool>(
+        &self,
+        nearness: &mut Square<S>,
+    ) -> bool {
+        let (mut up, mut down) = (nearness[0], nearness[LAST]);
+        let mut changed = up & 0;
+        for y in 1..WINDOW {
+            up = nearness[y].max(self.offer::<DIAGONALS, OUTWARD>(up, y - 1, y));
+            changed |= up ^ nearness[y];
+            nearness[y] = up;
+            let y = LAST - y;
+            down = nearness[y].max(self.offer::<DIAGONALS, OUTWARD>(down, y + 1, y));
+            changed |= down ^ nearness[y];
+            nearness[y] = down;
+        }
+        !changed.simd_eq(0).all_true()
+    }
+
+    /// The nearness of the window that starts at `codes`.
+    ///
+    /// Unless distances are `OUTWARD`, walls get the highest, so that no offer changes them.
+    #[inline(always)]
+    pub(super) fn load<const OUTWARD: bool>(
+        &self,
+        simd: S,
+        codes: &[Code],
+        stride: usize,
+        floor: Code,
+    ) -> Square<S> {
+        let mut nearness = self.straight;
+        for y in 0..WINDOW {
+            let [left, right] = halves(simd, &codes[y * stride..]);
+            nearness[y] = left.saturating_sub(floor).saturating_narrow(right.saturating_sub(floor));
+            if !OUTWARD {
+                nearness[y] |= self.straight[y].simd_eq(WALL).to_vector().bitcast::<Row<S>>();
+            }
+        }
+        nearness
+    }
+}
+
+/// The corner rule, for the diagonals that pass between cells which may be walls.
+#[inline(always)]
+fn allowed<S: Simd>(rule: CornerRule, one_is_wall: Row<S>, other_is_wall: Row<S>) -> Row<S> {
+    match rule {
+        CornerRule::NeverCut => !(one_is_wall | other_is_wall),
+        CornerRule::CutPastOne => !(one_is_wall & other_is_wall),
+        CornerRule::AlwaysCut => !one_is_wall | one_is_wall,
+    }
+}
+
+#[inline(always)]
+fn halves<S: Simd>(simd: S, codes: &[Code]) -> [u32x8<S>; 2] {
+    let (left, right) = codes[..WINDOW].split_at(WINDOW / 2);
+    [u32x8::from_slice(simd, left), u32x8::from_slice(simd, right)]
+}
+
+#[inline(always)]
+pub(super) fn load_tolls<S: Simd>(simd: S, tolls: &WindowTolls) -> Square<S> {
+    let mut square = [Row::splat(simd, 0); WINDOW];
+    for y in 0..WINDOW {
+        square[y] = Row::load_array_ref(simd, &tolls[y]);
+    }
+    square
+}
+
+/// Writes the cells that are nearer `after` than `before`, and leaves in `after` only those.
+/// Returns the least nearness among them.
+#[inline(always)]
+pub(super) fn store<S: Simd>(
+    simd: S,
+    codes: &mut [Code],
+    stride: usize,
+    floor: Code,
+    before: &Square<S>,
+    after: &mut Square<S>,
+) -> u16 {
+    let mut least = Row::splat(simd, u16::MAX);
+    for y in 0..WINDOW {
+        let same: Row<S> = after[y].simd_eq(before[y]).to_vector().bitcast();
+        least = least.min(after[y] | same);
+        after[y] &= !same;
+        let row = &mut codes[y * stride..][..WINDOW];
+        let ([old_left, old_right], (left, right)) = (halves(simd, row), after[y].widen());
+        left.simd_eq(0).select(old_left, left + floor).store_slice(&mut row[..WINDOW / 2]);
+        right.simd_eq(0).select(old_right, right + floor).store_slice(&mut row[WINDOW / 2..]);
+    }
+    least.reduce_min()
+}
+
+/// The highest code of the window that is no more than `most`, and its lowest code that is not 0.
+#[inline(always)]
+pub(super) fn code_range<S: Simd>(simd: S, codes: &[Code], stride: usize, most: Code) -> [Code; 2] {
+    let none = u32x8::splat(simd, 0);
+    let (mut highest, mut lowest) = (none, !none);
+    for y in 0..WINDOW {
+        for half in halves(simd, &codes[y * stride..]) {
+            highest = highest.max(half.simd_le(most).select(half, none));
+            lowest = lowest.min(half - 1);
+        }
+    }
+    [highest.reduce_max(), lowest.reduce_min().wrapping_add(1)]
+}
+
+/// The greatest value on each edge and corner, in the order of the eight directions.
+#[inline(always)]
+pub(super) fn rim<S: Simd>(square: &Square<S>) -> [u16; 8] {
+    let mut columns = square[0];
+    for &row in square {
+        columns = columns.max(row);
+    }
+    let (top, bottom) = (square[LAST], square[0]);
+    let (above, below) = (top.reduce_max(), bottom.reduce_max());
+    [columns[LAST], top[LAST], above, top[0], columns[0], bottom[0], below, bottom[LAST]]
+}
+
+#[inline(always)]
+pub(super) fn transpose<S: Simd>(square: &Square<S>) -> Square<S> {
+    // Each round interleaves within the halves of rows, which no processor needs a slow shuffle for.
+    // Three of them transpose each 8×8 quarter, and then two of the quarters change places.
+    let mut rows = *square;
+    for _ in 0..3 {
+        let before = rows;
+        for first in [0, 8] {
+            for y in 0..4 {
+                let ((a, b), (c, d)) = (before[first + y].split(), before[first + y + 4].split());
+                rows[first + 2 * y] = a.zip_low(c).combine(b.zip_low(d));
+                rows[first + 2 * y + 1] = a.zip_high(c).combine(b.zip_high(d));
+            }
+        }
+    }
+    for y in 0..8 {
+        let ((a, b), (c, d)) = (rows[y].split(), rows[y + 8].split());
+        (rows[y], rows[y + 8]) = (a.combine(c), b.combine(d));
+    }
+    rows
+}

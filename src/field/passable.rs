@@ -1,0 +1,39 @@
+//! A bit for each cell, for a field that has to tell walls from floor where it stores nothing.
+
+use super::{Movement, ground::Ground};
+use crate::board::{Revision, grid::Cell};
+
+#[derive(Clone, Default)]
+pub(super) struct Passable {
+    words: Vec<u64>,
+    board: Revision,
+    movement: Movement,
+}
+
+impl Passable {
+    #[inline]
+    pub(super) fn contains(&self, cell: Cell) -> bool {
+        self.words.get(cell as usize / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1)
+    }
+
+    pub(super) fn update(&mut self, ground: &Ground) {
+        let edits = ground.board.journal().since(self.board);
+        if let Some(edits) = edits.filter(|_| self.movement == *ground.movement) {
+            for cell in edits {
+                let (word, bit) = (&mut self.words[cell as usize / 64], cell % 64);
+                *word = *word & !(1 << bit) | u64::from(ground.is_passable(cell)) << bit;
+            }
+        } else {
+            let costs = ground.movement.cost_table();
+            let bit = |id: &u8| u64::from(costs[usize::from(*id)] != 0);
+            let word = |ids: &[u8]| match ids.iter().fold(0, |differs, id| differs | (id ^ ids[0]))
+            {
+                0 => bit(&ids[0]).wrapping_neg(),
+                _ => ids.iter().rev().fold(0, |word, id| word << 1 | bit(id)),
+            };
+            self.words = ground.board.cells().chunks(64).map(word).collect();
+            self.movement = ground.movement.clone();
+        }
+        self.board = ground.board.revision();
+    }
+}

@@ -1,0 +1,74 @@
+//! The tiles that are nearest to a point in a straight line.
+
+use bevy::prelude::*;
+
+use crate::board::grid::Grid;
+
+pub(super) struct Nearest {
+    point: IVec2,
+    /// The square of the distance of `tiles`.
+    gap: u128,
+    tiles: Vec<IVec2>,
+}
+
+impl Nearest {
+    pub(super) fn to(point: IVec2) -> Self {
+        Self { point, gap: u128::MAX, tiles: Vec::new() }
+    }
+
+    fn gap(&self, tile: IVec2) -> u128 {
+        [0, 1]
+            .into_iter()
+            .map(|axis| u128::from(tile[axis].abs_diff(self.point[axis])).pow(2))
+            .sum()
+    }
+
+    pub(super) fn consider(&mut self, tile: IVec2) {
+        let gap = self.gap(tile);
+        if gap < self.gap {
+            self.gap = gap;
+            self.tiles.clear();
+        }
+        self.tiles.extend((gap == self.gap).then_some(tile));
+    }
+
+    /// In an order that does not depend on how they were found.
+    pub(super) fn into_tiles(mut self) -> Vec<IVec2> {
+        self.tiles.sort_unstable_by_key(IVec2::to_array);
+        self.tiles.dedup();
+        self.tiles
+    }
+
+    /// Looks for `wanted` tiles in ever larger rings. `None` if that takes over `most` tiles.
+    pub(super) fn scan(
+        mut self,
+        grid: Grid,
+        most: u64,
+        wanted: impl Fn(IVec2) -> bool,
+    ) -> Option<Vec<IVec2>> {
+        let IRect { min, max } = grid.clip(IRect { min: IVec2::MIN, max: IVec2::MAX });
+        let (middle, mut looked_at) = (self.point.clamp(min, max), 0);
+        for radius in 0..grid.size().max_element() as i32 {
+            if self.gap(middle) + (radius as u128).pow(2) > self.gap {
+                break;
+            }
+            let IRect { min, max } = IRect { min: middle - radius, max: middle + radius };
+            let sides = [
+                [min, max.with_y(min.y)],
+                [min.with_y(max.y), max],
+                [min, max.with_x(min.x)],
+                [min.with_x(max.x), max],
+            ];
+            for tile in sides.into_iter().flat_map(|[min, max]| grid.tiles_in(IRect { min, max })) {
+                looked_at += 1;
+                if wanted(tile) {
+                    self.consider(tile);
+                }
+            }
+            if looked_at > most {
+                return None;
+            }
+        }
+        Some(self.into_tiles())
+    }
+}

@@ -1,0 +1,178 @@
+//! Searches that keep nothing: the one route between two places, and the distances round some cells.
+//!
+//! A route is read off distances to its end by the very code that reads a field, so the two agree.
+
+use bevy::log::info_span;
+
+use super::{
+    Distance, PlacedGoal, Route,
+    distance::{FAR, Units},
+    flood::{
+        self, Bounds, Effort,
+        buckets::Buckets,
+        windows::{Job, Windows},
+    },
+    goals::Goals,
+    ground::{Ground, squares::Squares},
+    guide::FieldGuide,
+    scratch::Scratch,
+    state::UNLIMITED,
+    store::{Code, Codes, Distances, Store, Top, UNREACHED},
+};
+use crate::board::grid::{Cell, WINDOW};
+
+/// A search that takes more than this is worth a look at how cluttered the board is.
+const SHORT_SEARCH: Effort = 20_000;
+/// Reading one step of a route.
+const STEP_EFFORT: Effort = 30;
+
+/// What a search found, and what that took.
+pub(crate) struct Searched<T> {
+    pub(crate) found: T,
+    pub(crate) effort: Effort,
+}
+
+/// The distances of a search, for as long as it lends them.
+pub(crate) enum Lent<'a> {
+    Narrow(Top, &'a [Code]),
+    Stored(&'a Store),
+}
+
+impl Distances for Lent<'_> {
+    #[inline(always)]
+    fn get(&self, cell: Cell) -> Units {
+        match self {
+            Self::Narrow(top, cells) => top.decode(cells[cell as usize]),
+            Self::Stored(store) => store.get(cell),
+        }
+    }
+}
+
+/// The route that an agent on `from` walks on a field of `goals`, which have no bias. From an
+/// impassable cell, it starts with the best step off.
+pub(crate) fn route(
+    ground: &Ground,
+    from: Cell,
+    goals: impl IntoIterator<Item = PlacedGoal>,
+) -> Searched<Option<Route>> {
+    let target = Some(from).filter(|&from| ground.is_passable(from));
+    let mut searched = toward(ground, target, goals, |guide| guide.route_from(from));
+    searched.effort += searched.found.as_ref().map_or(0, Route::steps) * STEP_EFFORT;
+    searched
+}
+
+/// The length of that route, from a passable cell.
+pub(super) fn distance(ground: &Ground, from: Cell, goal: PlacedGoal) -> Option<Distance> {
+    toward(ground, Some(from), [goal], |guide| Distance::known(guide.distance(from))).found
+}
+
+/// Lends `read` distances to `goals`. They are exact on every shortest route from `target`, or
+/// without one everywhere, and elsewhere may be too high.
+pub(crate) fn toward<T>(
+    ground: &Ground,
+    target: Option<Cell>,
+    goals: impl IntoIterator<Item = PlacedGoal>,
+    read: impl FnOnce(&FieldGuide<Lent>) -> T,
+) -> Searched<T> {
+    let _span = info_span!("search").entered();
+    let (mut table, mut seeds) = (Goals::default(), Vec::new());
+    table.set(goals.into_iter());
+    table.apply(ground.grid, &mut Vec::new());
+    table.seeds(ground, |cell, _| seeds.push(cell));
+    let read = |distances: &Lent| {
+        let (ground, goals) = (*ground, &table);
+        read(&FieldGuide {
+            ground,
+            distances,
+            goals,
+            limit: UNLIMITED,
+            is_flight: false,
+            uniform: None,
+        })
+    };
+    Scratch::with(|scratch| {
+        let job = Job { target, ..Job::up_to(UNLIMITED) };
+        in_blank_codes(ground, &seeds, job, scratch, read).unwrap_or_else(|read| {
+            let mut store = Store::default();
+            let effort = flood::flood(
+                ground,
+                &Bounds::new(ground, &table, None, UNLIMITED),
+                &mut store,
+                scratch,
+            );
+            Searched { found: read(&Lent::Stored(&store)), effort }
+        })
+    })
+}
+
+/// Which way distances are measured.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    ToSeeds,
+    FromSeeds,
+}
+
+/// Lends `read` the distances, up to `limit`, between the nearest of the passable `seeds` and every
+/// cell. `None` if they do not fit 32 bits.
+pub(crate) fn around<T>(
+    ground: &Ground,
+    seeds: &[Cell],
+    direction: Direction,
+    limit: Units,
+    read: impl FnOnce(&Lent) -> T,
+) -> Option<Searched<T>> {
+    let job = Job { outward: direction == Direction::FromSeeds, ..Job::up_to(limit.min(FAR - 1)) };
+    Scratch::with(|scratch| in_blank_codes(ground, seeds, job, scratch, read).ok())
+}
+
+/// Floods in the thread's own codes, and clears them after `read`. If no kernel can, it gives
+/// `read` back.
+fn in_blank_codes<T, R: FnOnce(&Lent) -> T>(
+    ground: &Ground,
+    seeds: &[Cell],
+    job: Job,
+    Scratch { flood: buffers, blank, .. }: &mut Scratch,
+    read: R,
+) -> Result<Searched<T>, R> {
+    let Some(ground) = ground.as_squares().filter(Windows::suit) else { return Err(read) };
+    let (cells, top, windows) =
+        (blank.for_cells(ground.grid.cell_count()), Top::above(0), &mut buffers.windows);
+    let start = top.encode(0).unwrap_or(UNREACHED);
+    let sow = |cells: &mut [Code]| seeds.iter().for_each(|&cell| cells[cell as usize] = start);
+    sow(cells);
+    windows.begin(ground.grid);
+    seeds.iter().for_each(|&cell| windows.wake_cell(cell, start));
+    let is_cluttered = || !job.outward && flood::clutter(&ground) >= flood::BUCKETS_FROM;
+    let mut effort =
+        windows.run(&ground, Codes { top, cells }, Job { budget: SHORT_SEARCH, ..job });
+    if let Ok(so_far) = effort
+        && !windows.is_done()
+        && !is_cluttered()
+    {
+        effort = windows.run(&ground, Codes { top, cells }, job).map(|rest| so_far + rest);
+    }
+
+    let mut written = 0..0;
+    if effort.is_ok() && !windows.is_done() {
+        clear_windows(&ground, windows, cells);
+        sow(cells);
+        let mut buckets =
+            Buckets::new(&ground, Codes { top, cells }, job.limit, &mut buffers.queue);
+        effort = buckets.run(seeds.iter().copied(), job.target);
+        written = buckets.written.start.min(buckets.written.end) as usize..buckets.written.end as usize;
+    }
+    let searched = match effort {
+        Ok(effort) => Ok(Searched { found: read(&Lent::Narrow(top, cells)), effort }),
+        Err(_) => Err(read),
+    };
+    clear_windows(&ground, windows, cells);
+    cells[written].fill(UNREACHED);
+    searched
+}
+
+fn clear_windows(ground: &Squares, windows: &Windows, cells: &mut [Code]) {
+    for corner in windows.woken_corners() {
+        let rows = cells[corner as usize..].chunks_mut(ground.grid.stride() as usize);
+        rows.take(WINDOW).for_each(|row| row[..WINDOW].fill(UNREACHED));
+    }
+}
