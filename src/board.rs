@@ -300,6 +300,23 @@ impl Board {
         }
     }
 
+    /// Lends `look` the board with other terrain on some tiles. That is not recorded as a change, so
+    /// nothing that follows the board's revisions may be brought up to date from it.
+    pub(crate) fn as_if<T>(
+        &mut self,
+        tiles: impl Iterator<Item = (IVec2, Terrain)>,
+        look: impl FnOnce(&Self) -> T,
+    ) -> T {
+        let grid = self.grid;
+        let cells = tiles.filter_map(|(tile, terrain)| Some((grid.cell(tile)?, terrain)));
+        let real: Vec<_> = cells.map(|(cell, terrain)| (cell, self.write(cell, terrain))).collect();
+        let seen = look(self);
+        for (cell, terrain) in real.into_iter().rev() {
+            self.write(cell, terrain);
+        }
+        seen
+    }
+
     /// A copy without the covers of obstacles.
     pub(crate) fn uncovered(&self) -> Self {
         let mut board = self.clone();

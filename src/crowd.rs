@@ -13,13 +13,17 @@
 
 mod detour;
 mod guide;
+mod itinerary;
+mod jams;
 mod member;
 mod memory;
 mod options;
 mod order;
 mod queueing;
 mod reservations;
+mod route_guide;
 mod swap;
+pub(crate) mod traffic;
 
 use std::ops::Range;
 
@@ -27,8 +31,10 @@ use bevy::log::info_span;
 use prefetch_index::prefetch_index;
 
 pub(crate) use guide::Guide;
-pub(crate) use member::{HORIZON, Member};
+pub(crate) use itinerary::{Itinerary, Price};
+pub(crate) use member::Member;
 pub(crate) use memory::Memory;
+pub(crate) use route_guide::{Manner, RouteGuide};
 
 use crate::{
     board::grid::{Cell, Grid},
@@ -53,6 +59,8 @@ pub(crate) struct Crowd {
     options: Vec<Cell>,
     ranked: Vec<options::Ranked>,
     detours: detour::Buffers,
+    cornered: Vec<jams::Cornered>,
+    any_fixed: bool,
 }
 
 /// The choice that one member is in the middle of.
@@ -74,6 +82,8 @@ struct Choice {
 struct Plan<'a> {
     grid: Grid,
     guides: &'a [Guide<'a>],
+    /// For each guide, a number that it shares with those that lead to the same place.
+    ends: &'a [u32],
     members: &'a mut [Member],
     crowd: &'a mut Crowd,
     /// Whether those who are choosing give way to better bids.
@@ -85,15 +95,25 @@ struct Plan<'a> {
 impl Crowd {
     /// Decides where each of `members` goes, and updates what each remembers.
     ///
-    /// `members` must be in the order of their cells.
-    pub(crate) fn plan(&mut self, grid: Grid, guides: &[Guide], members: &mut [Member]) {
+    /// Guides that lead to the same place have the same number in `ends`. `members` must be in the order of their cells.
+    pub(crate) fn plan<'a>(
+        &'a mut self,
+        grid: Grid,
+        guides: &'a [Guide<'a>],
+        ends: &'a [u32],
+        members: &'a mut [Member],
+    ) {
         let _span = info_span!("plan crowd").entered();
         debug_assert!(members.is_sorted_by_key(|member| member.cell));
         self.reservations.reset(grid.cell_count(), members.len());
-        let mut plan = Plan { grid, guides, members, crowd: self, bids_count: false, mixed: false };
+        self.cornered.clear();
+        self.any_fixed = false;
+        let mut plan =
+            Plan { grid, guides, ends, members, crowd: self, bids_count: false, mixed: false };
         plan.place();
         plan.choose_all();
         plan.conclude();
+        plan.free_cornered();
         debug_assert!(plan.is_safe());
     }
 }
@@ -107,6 +127,20 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     fn guide(&self, id: Id) -> Option<&'a Guide<'a>> {
         self.guides.get(self.member(id).guide.get()? as usize)
+    }
+
+    /// Whether both have guides, and those lead to the same place.
+    #[inline(always)]
+    fn go_together(&self, one: &Member, other: &Member) -> bool {
+        let end = |member: &Member| member.guide.get().map(|guide| self.ends[guide as usize]);
+        // Two routes to one place can still meet head-on.
+        one.guide == other.guide || end(one) == end(other) && other.wish() != Some(one.cell)
+    }
+
+    /// Whether `other` has a guide, which leads somewhere else than that of `one`.
+    #[inline(always)]
+    fn goes_elsewhere(&self, one: &Member, other: &Member) -> bool {
+        other.guide.get().is_some() && !self.go_together(one, other)
     }
 
     fn ids(&self) -> Range<Id> {
@@ -165,6 +199,9 @@ impl<'a> Plan<'a> {
             let (id, forced) = (choice.id, choice.forced);
             let Some(index) = choice.options.next() else {
                 if !self.add_other_steps() && !self.add_detour() {
+                    if forced {
+                        self.note_cornered();
+                    }
                     self.stay(id);
                     self.end_choosing();
                 }
@@ -205,7 +242,7 @@ impl<'a> Plan<'a> {
     /// already, and one that is queued would only be stopped further on.
     fn is_passing(&self, id: Id, other: Id) -> bool {
         let (member, other) = (self.member(id), self.member(other));
-        !member.queued && (member.guide != other.guide || other.holds_goal)
+        !member.queued && (!self.go_together(member, other) || other.holds_goal)
     }
 
     /// Who rules out the step of `id` to `cell`, given the moves that are chosen so far.
@@ -258,11 +295,8 @@ impl<'a> Plan<'a> {
             let blocker = wish.and_then(|cell| {
                 self.obstruction(id, cell).or(self.crowd.reservations.occupant(cell))
             });
-            let behind_same_guide = blocker.is_some_and(|other| {
-                let other = self.member(other);
-                other.guide == member.guide && other.step().is_none()
-            });
-            self.members[id as usize].remember(blocker, behind_same_guide);
+            self.members[id as usize].remember(blocker);
+            self.crowd.any_fixed |= self.members[id as usize].will_not_make_way();
         }
     }
 }
@@ -285,7 +319,7 @@ mod tests {
             (member.guide, member.ready, member.immovable) = (Some(0).into(), true, false);
             member
         });
-        Crowd::default().plan(grid, &guides, &mut members);
+        Crowd::default().plan(grid, &guides, &[0], &mut members);
         assert_eq!([members[0].step(), members[1].step()], [None, grid.cell(IVec2::X)]);
         assert_eq!(members[0].blocker.get(), Some(1));
     }

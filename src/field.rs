@@ -3,6 +3,7 @@
 //! Nothing here needs an `App`.
 
 mod chokepoints;
+pub(crate) mod crowding;
 pub(crate) mod distance;
 mod flight;
 pub(crate) mod flood;
@@ -21,11 +22,11 @@ mod route;
 mod scratch;
 pub(crate) mod search;
 mod state;
-mod store;
+pub(crate) mod store;
 mod ties;
 pub(crate) mod tolls;
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use bevy::prelude::*;
 
@@ -201,7 +202,7 @@ impl Field {
     ///
     /// It costs about as much as the repair would, so it can be asked on every mouse move.
     pub fn preview<'a>(&'a self, board: &'a Board, obstacle: Obstacle, tile: IVec2) -> Preview<'a> {
-        Preview::new(self, board, obstacle, tile)
+        Preview::new(self, board, obstacle.area(tile), Some(obstacle.terrain()))
     }
 
     /// Every tile that, walled alone, would leave at least one of `starts` with no route, in
@@ -255,9 +256,15 @@ impl Field {
         self.state.is_current(board, self.settings(), influences)
     }
 
-    /// Whether it stores a distance for every tile anyway, so that a limit saves no memory.
-    pub(crate) fn is_dense(&self) -> bool {
-        !matches!(self.state.distances, store::Store::Paged(_))
+    /// They are replaced, and never changed in place, so the same allocation means the same tolls.
+    pub(crate) fn tolls(&self) -> &Arc<tolls::Tolls> {
+        &self.state.tolls
+    }
+
+    /// What walking the route from `tile` costs.
+    pub(crate) fn route_length(&self, board: &Board, tile: IVec2) -> Option<Distance> {
+        let is_distance = !self.state.is_flight() && !self.state.goals.any_bias();
+        if is_distance { self.distance(tile) } else { Some(self.route(board, tile)?.distance()) }
     }
 
     /// `None` if the field was last updated for a board of another shape.

@@ -189,11 +189,11 @@ pub mod prelude {
         field::{CornerRule, Distance, Field, Goal, Movement, Neighborhood, Pathfinder, Route},
         level::Level,
         plugin::{
-            ActiveLevel, Agent, AgentArrived, AgentBlocked, AgentLostRoute, AgentState,
-            AgentStepped, Destination, Flee, Follows, FromLevel, Glide, GoalOf, GridflowCommands,
-            GridflowPlugin, GridflowSystems, KeepAway, LevelLoaded, LevelSource, MainField,
-            ManualTransform, Occupancy, Pathfinders, SameGoalsAs, Solid, Tile, Turn, TurnSystems,
-            Turns,
+            ActiveLevel, Agent, AgentArrived, AgentBlocked, AgentLostPrey, AgentLostRoute,
+            AgentRoutes, AgentState, AgentStepped, AvoidCrowds, Destination, Flee, FollowRoute,
+            Follows, FromLevel, Glide, GoalOf, GridflowCommands, GridflowPlugin, GridflowSystems,
+            KeepAway, LevelLoaded, LevelSource, MainField, ManualTransform, Occupancy, Pathfinders,
+            SameGoalsAs, SearchBudget, Solid, Tile, Turn, TurnSystems, Turns,
         },
     };
 }
@@ -214,3 +214,13 @@ mod manual {
     #[doc = include_str!("../docs/recipes.md")]
     mod recipes {}
 }
+
+macro_rules! knob {
+    ($name:literal, $default:expr) => {{
+        static K: std::sync::OnceLock<i64> = std::sync::OnceLock::new();
+        *K.get_or_init(|| {
+            std::env::var($name).ok().and_then(|it| it.parse().ok()).unwrap_or($default)
+        })
+    }};
+}
+pub(crate) use knob;

@@ -6,8 +6,10 @@ mod agents;
 mod commands;
 mod diagnostics;
 mod entity_list;
+mod errands;
 mod fields;
 mod levels;
+mod parallel;
 mod schedule;
 mod solids;
 mod tiles;
@@ -18,14 +20,17 @@ use bevy::prelude::*;
 
 pub use agents::{
     agent::Agent,
-    destination::Destination,
-    events::{AgentArrived, AgentBlocked, AgentLostRoute, AgentStepped},
+    events::{AgentArrived, AgentBlocked, AgentLostPrey, AgentLostRoute, AgentStepped},
     state::AgentState,
 };
 pub use commands::GridflowCommands;
 pub use diagnostics::GridflowDiagnosticsPlugin;
+pub use errands::{
+    budget::SearchBudget, chase::Chase, destination::Destination, follow_route::FollowRoute,
+    jobs::Job, routes::AgentRoutes,
+};
 pub use fields::{
-    derived::{FieldError, Flee, KeepAway},
+    derived::{AvoidCrowds, FieldError, Flee, KeepAway},
     main_field::MainField,
     pathfinders::Pathfinders,
     relations::{FieldAgents, FieldGoals, FieldLost, Follows, GoalOf, SameGoalsAs},
@@ -79,6 +84,7 @@ impl Plugin for GridflowPlugin {
             tiles::plugin,
             fields::plugin,
             agents::plugin,
+            errands::plugin,
             solids::plugin,
             levels::plugin,
             update::plugin,

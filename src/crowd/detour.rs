@@ -50,7 +50,8 @@ impl Plan<'_> {
         let period = if stalled < LONG_WAIT { SHORT_WAIT } else { LONG_WAIT };
         let phase = stalled % period;
         let ahead = member.wish().and_then(|cell| self.crowd.reservations.occupant(cell));
-        let behind_same_guide = ahead.is_some_and(|other| self.member(other).guide == member.guide);
+        let behind_same_guide =
+            ahead.is_some_and(|other| self.go_together(member, self.member(other)));
         if member.queued { phase == 0 } else { behind_same_guide && phase == SHORT_WAIT - 1 }
     }
 

@@ -9,9 +9,7 @@ use crate::{
 };
 
 /// How far above its own distance a member tells distances apart.
-///
-/// A lazy search covers at least this, so moves do not depend on how far it happens to have grown.
-pub(crate) const HORIZON: Units = 8 * STRAIGHT;
+const HORIZON: Units = 8 * STRAIGHT;
 
 /// An optional index or cell, in half the room of an `Option`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +52,7 @@ pub(crate) struct Member {
     /// The step that it would take alone.
     wish: Maybe,
     /// Its route ends in someone who will not make way.
-    pub(super) queued: bool,
+    pub(crate) queued: bool,
     /// Another member owns its tile.
     pub(super) surplus: bool,
     /// It owns a tile that others are on too.
@@ -108,11 +106,6 @@ impl Member {
         self.memory.note(self.distance);
     }
 
-    #[inline]
-    pub(super) fn has_other_guide_than(&self, other: &Self) -> bool {
-        other.guide.get().is_some() && other.guide != self.guide
-    }
-
     /// The distance of `cell` on its guide, as far as it can tell.
     #[inline]
     pub(super) fn sees(&self, guide: &Guide, cell: Cell) -> Units {
@@ -120,14 +113,13 @@ impl Member {
     }
 
     #[inline]
-    pub(super) fn remember(&mut self, blocker: Option<Id>, behind_same_guide: bool) {
+    pub(super) fn remember(&mut self, blocker: Option<Id>) {
         self.blocker = blocker.into();
         let moved = self.step().is_some();
-        // One that waits on its own kind gives way in rank, so that the head of the line leads it.
-        let patient =
-            self.wish().is_none() || self.queued || behind_same_guide || self.gives_up_rank;
+        let starts_over = self.wish().is_none() || self.gives_up_rank;
         let memory = &mut self.memory;
-        memory.urgency = if patient { 0 } else { memory.urgency.saturating_add(1) };
+        memory.urgency = if starts_over { 0 } else { memory.urgency.saturating_add(1) };
+        memory.lent_priority = if starts_over { 0 } else { memory.lent_priority };
         memory.stalled =
             if moved { 0 } else { memory.stalled.wrapping_add(blocker.is_some().into()) };
         memory.tries = memory.tries.wrapping_add((moved || blocker.is_some()).into());

@@ -18,6 +18,8 @@ const POLITE_FOR: u8 = 2;
 const STEADY_FOR: u8 = 6;
 /// Turns without headway after which it drops a detour, and may give up its rank.
 const STUBBORN_FOR: u8 = 12;
+/// Turns without headway after which it looks for a way round those that will not move.
+const PATIENT_FOR: u8 = 8;
 /// A trip of up to this many tiles may be part of a repeating pattern that passes its goal.
 const SHORT_TRIP: u16 = 2;
 /// What it does by chance, it does in one turn out of this many.
@@ -41,6 +43,8 @@ pub(crate) struct Memory {
     /// Turns in which it moved or tried to, wrapping. Its lots are drawn from this.
     pub(super) tries: u16,
     pub(super) queued: bool,
+    /// What it has on top of its own priority, from one that cornered it, until it arrives.
+    pub(super) lent_priority: i16,
     /// It is walking round something, until its distance is below the one at which that began.
     on_detour: bool,
     /// The low bits of that distance, which its own stays close to.
@@ -78,6 +82,30 @@ impl Memory {
 
     pub(super) fn set_detour_from(&mut self, distance: Option<Units>) {
         (self.on_detour, self.detour_from) = (distance.is_some(), distance.unwrap_or(0) as i32);
+    }
+
+    /// Whether those that it fails to shove are to take its rank.
+    #[inline]
+    pub(super) fn is_jammed(&self) -> bool {
+        self.fruitless >= crate::knob!("JAM", 4) as u8
+    }
+
+    /// It looks often at first, and then seldom, since where there is no way each look is a flood.
+    #[inline]
+    pub(super) fn is_due_a_way_round(&self) -> bool {
+        let period = if self.fruitless < 4 * PATIENT_FOR { PATIENT_FOR } else { 4 * PATIENT_FOR };
+        self.fruitless >= PATIENT_FOR && self.tries.is_multiple_of(period.into())
+    }
+
+    /// Makes it choose before the one that remembers `other`, whose priority is higher by `lead`.
+    pub(super) fn outrank(&mut self, other: &Self, lead: i16) {
+        self.urgency = self.urgency.max(other.urgency.saturating_add(1));
+        self.lent_priority = self.lent_priority.max(lead);
+    }
+
+    /// Forgets how near it has been, since its distances are now another route's.
+    pub(crate) fn change_route(&mut self) {
+        (self.nearest, self.fruitless, self.on_detour) = (u16::MAX, 0, false);
     }
 
     pub(super) fn is_polite(&self) -> bool {

@@ -9,8 +9,10 @@ use crate::{
 };
 
 /// A step, ordered by its fields in turn.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Ranked {
+    /// It is by a link that does not lead back, and is not on its way.
+    strands: bool,
     /// The length of the best route that starts with it.
     length: Units,
     /// Someone rests there.
@@ -100,7 +102,7 @@ impl Plan<'_> {
             return false;
         };
         let ahead = member.wish().and_then(|cell| self.crowd.reservations.occupant(cell));
-        ahead.is_some_and(|other| member.has_other_guide_than(self.member(other)))
+        ahead.is_some_and(|other| self.goes_elsewhere(member, self.member(other)))
             || self.neighbors(id, guide).count > 0
     }
 
@@ -138,7 +140,7 @@ impl Plan<'_> {
             // Shoving the follower back too comes last, or the two would take turns for ever.
             let spared = Some(follower.cell).filter(|_| !memory.chooses_by_chance(cell));
             ranked.sort_by_key(|step| {
-                (step.downhill, Some(step.cell) == spared, Reverse(step.length))
+                (step.strands, step.downhill, Some(step.cell) == spared, Reverse(step.length))
             });
             let away = ranked.iter().filter(|step| shoved || !step.downhill);
             self.crowd.options.extend(away.map(|step| step.cell));
@@ -153,7 +155,7 @@ impl Plan<'_> {
             guide.ground().adjacent(member.cell, |cell| {
                 let occupant = self.crowd.reservations.occupant(cell);
                 if let Some(other) =
-                    occupant.filter(|&other| member.has_other_guide_than(self.member(other)))
+                    occupant.filter(|&other| self.goes_elsewhere(member, self.member(other)))
                 {
                     neighbors.ids[neighbors.count] = other;
                     neighbors.count += 1;
@@ -173,7 +175,13 @@ impl Plan<'_> {
         guide.ground().steps_from(member.cell, |step| {
             let distance = member.sees(guide, step.cell);
             let occupant = heeds.then(|| self.crowd.reservations.occupant(step.cell)).flatten();
+            let downhill = distance < member.distance || member.wish() == Some(step.cell);
+            let is_one_way = || {
+                step.offset().is_none()
+                    && guide.ground().step_cost(step.cell, member.cell).is_none()
+            };
             ranked.push(Ranked {
+                strands: !downhill && is_one_way(),
                 length: distance.min(FAR) + step.cost,
                 disturbs: occupant.is_some_and(|other| self.member(other).wish().is_none()),
                 hindrance: if heeds {
@@ -188,9 +196,20 @@ impl Plan<'_> {
                     member.memory.lot(member.cell, step.cell)
                 },
                 cell: step.cell,
-                downhill: distance < member.distance || member.wish() == Some(step.cell),
+                downhill,
             });
         });
+        // Only its guide knows that it may walk through its own obstacle.
+        if let Some(cell) =
+            member.wish().filter(|&wish| ranked.iter().all(|step| step.cell != wish))
+        {
+            ranked.push(Ranked {
+                length: member.distance,
+                cell,
+                downhill: true,
+                ..Default::default()
+            });
+        }
         ranked.sort_unstable();
     }
 

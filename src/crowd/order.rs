@@ -19,7 +19,7 @@ impl Plan<'_> {
             return self.crowd.reservations.bid(cell, id);
         };
         let rival = self.member(rival_id);
-        let (wins, differ) = (member.rank() < rival.rank(), member.guide != rival.guide);
+        let (wins, differ) = (member.rank() < rival.rank(), !self.go_together(member, rival));
         if wins {
             self.crowd.reservations.bid(cell, id);
         }
@@ -131,7 +131,8 @@ impl Plan<'_> {
         let member = self.member(id);
         member.shares_tile
             || member.immovable
-            || member.priority != 0
+            || member.rank_priority() != 0
+            || self.mixed && member.memory.is_jammed() && !member.queued
             || member.contests_other_guide
             || self.meets_other_guides(id)
     }
@@ -142,15 +143,22 @@ impl Member {
     #[inline]
     pub(super) fn rank(&self) -> u128 {
         let class = u128::from(!self.surplus) << 1 | u128::from(!self.immovable);
-        let rank = class << u16::BITS | u128::from(i16::MAX.abs_diff(self.priority));
+        let rank = class << u16::BITS | u128::from(i16::MAX.abs_diff(self.rank_priority()));
+        // One that can only wait must not take from others the tiles that they would leave by.
+        let rank = rank << 1 | u128::from(self.queued | self.memory.queued);
         let rank = rank << u32::BITS | u128::from(!self.memory.urgency);
         // Long trips first: those who arrive early would only be shoved off their goals again.
         let rank = rank << u16::BITS | u128::from(!self.memory.trip);
         rank << u32::BITS | u128::from(self.spawn_order)
     }
 
+    #[inline]
+    pub(super) fn rank_priority(&self) -> i16 {
+        self.priority.saturating_add(self.memory.lent_priority)
+    }
+
     /// Whether it ranks below every ordinary member.
     pub(super) fn defers(&self) -> bool {
-        self.priority < 0 && !self.immovable && !self.surplus
+        self.rank_priority() < 0 && !self.immovable && !self.surplus
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The mark spreads back through a crowd by one member a turn, from whoever will not make way.
 
-use super::{Id, Member, Plan};
+use super::{Id, Plan};
 
 /// A route that has this many tiles in a row with nobody standing on them is open.
 const OPEN_STRETCH: usize = 4;
@@ -17,7 +17,7 @@ impl Plan<'_> {
         let standing = |cell| {
             self.crowd.reservations.occupant(cell).filter(|&other| {
                 let other = self.member(other);
-                other.wish().is_none() || other.memory.queued || will_not_make_way(other)
+                other.wish().is_none() || other.memory.queued || other.will_not_make_way()
             })
         };
         if !member.memory.queued && standing(cell).is_none() {
@@ -28,9 +28,9 @@ impl Plan<'_> {
             let next = || guide.next_cell(cell);
             if let Some(other_id) = standing(cell) {
                 let other = self.member(other_id);
-                let same_guide = other.guide == member.guide && !other.holds_goal;
+                let same_guide = self.go_together(member, other) && !other.holds_goal;
                 if same_guide
-                    || will_not_make_way(other)
+                    || other.will_not_make_way()
                     || next().is_none() && self.has_arrived(other_id)
                 {
                     return true;
@@ -51,9 +51,4 @@ impl Plan<'_> {
         let member = self.member(id);
         member.holds_goal || self.guide(id).is_some_and(|guide| guide.is_arrival(member.cell))
     }
-}
-
-fn will_not_make_way(member: &Member) -> bool {
-    member.guide.get().is_none()
-        || member.immovable && (member.wish().is_none() || member.memory.stalled > 0)
 }

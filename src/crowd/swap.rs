@@ -25,7 +25,7 @@ impl Plan<'_> {
         }
         let can_take_part = |other: Id| {
             let other = self.member(other);
-            other.guide != member.guide && !other.immovable && !other.holds_goal
+            !self.go_together(member, other) && !other.immovable && !other.holds_goal
         };
         let ahead = self.crowd.reservations.occupant(best).filter(|&other| {
             let undecided = self.member(other).next().is_none() || !self.member(other).ready;

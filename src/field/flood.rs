@@ -19,7 +19,7 @@ use super::{
     ground::Ground,
     queue::BucketQueue,
     scratch::Scratch,
-    store::{Code, Distances, DistancesMut, Store, Top},
+    store::{Code, Codes, Distances, DistancesMut, Store, Top},
 };
 use crate::board::grid::Cell;
 use buckets::Buckets;
@@ -28,9 +28,9 @@ use windows::{Job, Windows};
 /// Work done, counted and not timed so that it is the same on every run. One is about a nanosecond.
 pub(crate) type Effort = usize;
 
-/// What a game's budget of so many tiles allows. Flooding a tile of open ground takes about one.
+/// What a game's budget of so many tiles allows. Flooding a tile takes about two.
 pub(crate) fn effort_of(tiles: u32) -> Effort {
-    tiles as Effort
+    (tiles as Effort).saturating_mul(2)
 }
 
 /// Settling one cell with [`spread`].
@@ -51,6 +51,16 @@ pub(super) const BUCKETS_FROM: u32 = 40;
 pub(super) struct Seed {
     pub(super) cell: Cell,
     pub(super) distance: Units,
+}
+
+impl Codes<'_> {
+    /// Leaves out any whose distance does not fit.
+    pub(super) fn write_seeds(&mut self, seeds: &[Seed]) {
+        for &Seed { cell, distance } in seeds {
+            let code = &mut self.cells[cell as usize];
+            *code = self.top.encode(distance).map_or(*code, |seed| seed.max(*code));
+        }
+    }
 }
 
 /// The distances do not fit 32 bits. Those that were written are too high at worst.
@@ -154,7 +164,9 @@ fn run_kernel(
     {
         corridors::flood(&ground, bounds.cells(), lowest, limit, codes, &mut buffers.corridors).ok()
     } else if clutter >= BUCKETS_FROM {
-        Buckets::new(&squares, codes, limit, &mut buffers.queue).run(bounds.cells(), None).ok()
+        Buckets::new(&squares, codes, limit, &mut buffers.queue)
+            .run(bounds.cells(), Job::up_to(limit))
+            .ok()
     } else if Windows::suit(&squares) {
         bounds.wake(ground, codes.cells, &mut buffers.windows);
         buffers.windows.run(&squares, codes, Job::up_to(limit)).ok()

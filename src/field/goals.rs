@@ -31,6 +31,7 @@ pub(crate) struct Goals {
     by_cell: HashMap<Cell, Biases>,
     best_by_cell: HashMap<Cell, Best>,
     any_adjacent: bool,
+    any_bias: bool,
     highest_bias: Units,
     /// The one tile that has goals, if there is just one.
     only_tile: Option<IVec2>,
@@ -51,6 +52,10 @@ impl Goals {
         self.highest_bias
     }
 
+    pub(super) fn any_bias(&self) -> bool {
+        self.any_bias
+    }
+
     pub(super) fn set(&mut self, goals: impl Iterator<Item = PlacedGoal>) {
         let list: Vec<_> = goals.collect();
         self.pending |= list != self.list;
@@ -64,6 +69,7 @@ impl Goals {
         let mut before = std::mem::take(&mut self.by_cell);
         (self.pending, self.any_adjacent, self.highest_bias) = (false, false, -FAR);
         self.best_by_cell.clear();
+        self.any_bias = self.list.iter().any(|placed| bias(placed) != 0);
         for (index, placed) in (0..).zip(&self.list) {
             let Some(cell) = grid.cell(placed.tile()) else { continue };
             let bias = bias(placed);

@@ -37,7 +37,7 @@ pub(crate) struct Step {
     pub(crate) cell: Cell,
     pub(crate) cost: Units,
     /// Which way `cell` lies: an index into [`DIRECTIONS`], or [`Step::LINK`].
-    pub(super) direction: u8,
+    pub(crate) direction: u8,
 }
 
 impl Step {
@@ -89,8 +89,8 @@ struct Patch {
 #[derive(Clone, Copy)]
 pub(crate) struct Ground<'a> {
     pub(crate) grid: Grid,
-    pub(super) board: &'a Board,
-    pub(super) movement: &'a Movement,
+    pub(crate) board: &'a Board,
+    pub(crate) movement: &'a Movement,
     cells: &'a [u8],
     costs: &'a [u8; Terrain::COUNT],
     /// The length of a diagonal step, if there are any.
@@ -244,6 +244,16 @@ impl<'a> Ground<'a> {
         });
     }
 
+    /// If `cell` is impassable, the first passable one that is adjacent.
+    #[inline]
+    pub(crate) fn way_off(&self, cell: Cell) -> Option<Cell> {
+        let mut way_off = None;
+        if !self.is_passable(cell) {
+            self.adjacent(cell, |cell| way_off = way_off.or(Some(cell)));
+        }
+        way_off
+    }
+
     /// Visits the cells, passable or not, from which `cell` is [adjacent](Self::adjacent).
     pub(crate) fn beside(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
         self.neighbors(cell, |step, _| visit(step.cell));
@@ -252,9 +262,24 @@ impl<'a> Ground<'a> {
     /// The neighbours that can be walked to from `cell` and back whenever both are passable,
     /// whatever other tiles are. With links, these alone join all that any steps join.
     #[inline]
-    pub(super) fn always_joined(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+    pub(crate) fn always_joined(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let turn = if self.for_connectivity().has_diagonals() { 1 } else { 2 };
         (0..8).step_by(turn).map(move |direction| self.neighbor(cell, direction))
+    }
+
+    /// Which way `to` lies from its neighbour `from`, as in [`Step::direction`].
+    #[inline]
+    pub(crate) fn direction(from: IVec2, to: IVec2) -> Option<u8> {
+        const BY_OFFSET: [[u8; 3]; 3] = [[5, 6, 7], [4, Step::LINK, 0], [3, 2, 1]];
+        let index = (to - from + 1).as_usizevec2();
+        BY_OFFSET.get(index.y)?.get(index.x).copied().filter(|&it| it != Step::LINK)
+    }
+
+    /// How many of the neighbours that share a side with `cell` are passable.
+    #[inline]
+    pub(crate) fn open_sides(&self, cell: Cell) -> u8 {
+        let is_open = |direction| u8::from(self.is_passable(self.neighbor(cell, direction)));
+        is_open(0) + is_open(2) + is_open(4) + is_open(6)
     }
 
     /// Every tile that some movement counts as adjacent to `tile`.
@@ -319,6 +344,13 @@ impl<'a> Ground<'a> {
             let cost = STRAIGHT * Units::from(end.cost) + self.toll(cell);
             visit(Step { cell: end.far_cell, cost, direction: Step::LINK });
         }
+    }
+
+    /// How much longer it can be to go through `cell` than by a diagonal that `cell` allows.
+    pub(crate) fn cost_of_passing_through(&self, cell: Cell) -> Units {
+        let diagonal = self.diagonal.filter(|_| !self.corners.allow(false, false));
+        let entering = STRAIGHT * Units::from(self.cost(cell)) + self.toll(cell);
+        diagonal.map_or(0, |diagonal| entering - (diagonal - STRAIGHT))
     }
 
     /// What the cheapest step from `from` to `to` costs, if there is one.

@@ -17,13 +17,14 @@ use crate::board::grid::Cell;
 const MOST_GOALS_TO_AIM_AT: usize = 16;
 
 /// Distances together with the ground that they were computed for.
+#[derive(Clone)]
 pub(crate) struct FieldGuide<'a, D = Store> {
     pub(crate) ground: Ground<'a>,
     pub(super) distances: &'a D,
     pub(super) goals: &'a Goals,
     pub(super) limit: Units,
     /// In a flee field, agents go on downhill whatever the step costs.
-    pub(super) is_flight: bool,
+    pub(crate) is_flight: bool,
     pub(super) uniform: Option<UniformField<'a>>,
 }
 
@@ -110,13 +111,7 @@ impl<D: Distances> FieldGuide<'_, D> {
     /// Where an agent on `cell` wants to go: the best step, or any way off an impassable cell.
     #[inline]
     pub(crate) fn wished_cell(&self, cell: Cell) -> Option<Cell> {
-        self.next_cell(cell).or_else(|| {
-            let mut way_off = None;
-            if !self.ground.is_passable(cell) {
-                self.ground.adjacent(cell, |cell| way_off = way_off.or(Some(cell)));
-            }
-            way_off
-        })
+        self.next_cell(cell).or_else(|| self.ground.way_off(cell))
     }
 
     /// As [`Self::wished_cell`], for one who has the `tile` of `cell` at hand.

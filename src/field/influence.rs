@@ -4,6 +4,7 @@ use bevy::platform::collections::HashMap;
 
 use super::{
     Field,
+    crowding::Crowding,
     distance::{STRAIGHT, Units},
     store::Distances,
     tolls::Tolls,
@@ -29,7 +30,8 @@ use crate::board::{Board, Revision, grid::Cell};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Influences<'a> {
     pub(super) threat: Option<Threat<'a>>,
-    pub(super) danger: Option<Danger<'a>>,
+    danger: Option<Danger<'a>>,
+    crowds: Option<(&'a Crowding, u8)>,
 }
 
 impl<'a> Influences<'a> {
@@ -52,6 +54,37 @@ impl<'a> Influences<'a> {
     pub fn keeping_away(self, danger: &'a Field, radius: u32, cost: u8) -> Self {
         Self { danger: Some(Danger { field: danger, radius, cost }), ..self }
     }
+
+    pub(crate) fn avoiding(self, crowding: &'a Crowding, cost: u8) -> Self {
+        Self { crowds: Some((crowding, cost)), ..self }
+    }
+
+    pub(super) fn toll_key(self) -> TollKey {
+        let danger = self.danger.map(|it| (it.field.revision(), it.radius, it.cost));
+        TollKey { danger, crowds: self.crowds.map(|(crowding, cost)| (crowding.key(), cost)) }
+    }
+
+    pub(super) fn tolls(self, board: &Board) -> Tolls {
+        /// The queue of a flood has room for no more.
+        const HIGHEST: Units = u8::MAX as Units * STRAIGHT;
+        let mut tolls = self.danger.map(|danger| danger.tolls(board)).unwrap_or_default();
+        for (tile, extra) in
+            self.crowds.into_iter().flat_map(|(crowding, cost)| crowding.tolls(cost))
+        {
+            if let Some(cell) = board.grid().cell(tile) {
+                let toll = tolls.entry(cell).or_default();
+                *toll = (Units::from(*toll) + extra).min(HIGHEST) as u16;
+            }
+        }
+        Tolls::new(board.grid(), tolls)
+    }
+}
+
+/// Equal for two influences that give the same tolls.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct TollKey {
+    danger: Option<(Revision, u32, u8)>,
+    crowds: Option<(u64, u8)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,26 +104,18 @@ impl Threat<'_> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Danger<'a> {
+struct Danger<'a> {
     field: &'a Field,
     radius: u32,
     cost: u8,
 }
 
-/// Equal for two dangers that give the same tolls.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct DangerKey(Revision, u32, u8);
-
 impl Danger<'_> {
-    pub(super) fn key(self) -> DangerKey {
-        DangerKey(self.field.revision(), self.radius, self.cost)
-    }
-
     /// Walks out from the danger's goals, so that it takes time for the cells near them alone.
-    pub(super) fn tolls(self, board: &Board) -> Tolls {
+    fn tolls(self, board: &Board) -> HashMap<Cell, u16> {
         let mut tolls = HashMap::new();
         let Some(danger) = self.field.guide(board).filter(|_| self.radius > 0) else {
-            return Tolls::default();
+            return tolls;
         };
         let radius = Units::from(self.radius) * STRAIGHT;
         let mut visit = |cell: Cell, unexplored: &mut Vec<Cell>| {
@@ -109,6 +134,6 @@ impl Danger<'_> {
         while let Some(cell) = unexplored.pop() {
             danger.ground.steps_into(cell, |step| visit(step.cell, &mut unexplored));
         }
-        Tolls::new(board.grid(), tolls)
+        tolls
     }
 }

@@ -89,6 +89,22 @@ impl Pathfinder {
         self.can_reach(board, from, to).then(|| route(board, &self.movement, from, to))?
     }
 
+    /// The shortest route that visits `waypoints` in order. `None` if there are none, or one cannot
+    /// be reached. End with the first for a patrol.
+    pub fn route_through(
+        &mut self,
+        board: &Board,
+        waypoints: impl IntoIterator<Item = IVec2>,
+    ) -> Option<Route> {
+        let mut waypoints = waypoints.into_iter();
+        let first = waypoints.next()?;
+        let start = self.route(board, first, first)?;
+        waypoints.try_fold(start, |route, to| {
+            let leg = self.route(board, route.end(), to)?;
+            route.then(&leg)
+        })
+    }
+
     /// A shortest route to `to`, or if that is cut off, impassable or off the board, to the tile
     /// that can be reached and is nearest to it in a straight line.
     ///

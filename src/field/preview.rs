@@ -13,7 +13,7 @@ use super::{
     scratch::Scratch,
     store::{Distances, DistancesMut, Store},
 };
-use crate::board::{Board, Obstacle, grid::Cell};
+use crate::board::{Board, Terrain, grid::Cell};
 
 /// What a [`Field`] would say with one more obstacle on the board. [`Field::preview`] makes it.
 ///
@@ -67,13 +67,19 @@ impl DistancesMut for Amended<'_> {
 }
 
 impl<'a> Preview<'a> {
-    pub(super) fn new(field: &'a Field, board: &'a Board, obstacle: Obstacle, tile: IVec2) -> Self {
+    /// With no `cover`, it is `board` itself that differs from the field's within `footprint`.
+    pub(crate) fn new(
+        field: &'a Field,
+        board: &'a Board,
+        footprint: IRect,
+        cover: Option<Terrain>,
+    ) -> Self {
         let original = &field.state.distances;
         let mut distances = Amended::Repaired { original, changes: HashMap::new() };
         let mut patched = field.guide(board);
         if let Some(guide) = patched.as_mut().filter(|_| !field.state.is_flight()) {
-            let footprint = obstacle.area(tile);
-            guide.ground = guide.ground.with_patch(footprint, obstacle.terrain());
+            guide.ground =
+                cover.map_or(guide.ground, |cover| guide.ground.with_patch(footprint, cover));
             let (ground, goals, limit) = (&guide.ground, guide.goals, field.limit());
             Scratch::with(|scratch| {
                 let grid = ground.grid;
@@ -91,7 +97,8 @@ impl<'a> Preview<'a> {
                     // The fast kernels read the board's own cells, so they are given a copy.
                     let mut board = board.clone();
                     grid.tiles_in(footprint)
-                        .for_each(|tile| board.cover(tile, Some(obstacle.terrain())));
+                        .filter(|_| cover.is_some())
+                        .for_each(|tile| board.cover(tile, cover));
                     let ground =
                         super::Ground::new(&board, &field.movement).with_tolls(&field.state.tolls);
                     flood::flood(&ground, &bounds, &mut store, scratch);
@@ -109,9 +116,15 @@ impl<'a> Preview<'a> {
 
     /// The route that an agent on `tile` would walk.
     pub fn route(&self, tile: IVec2) -> Option<Route> {
+        self.distance(tile)?;
+        self.route_from(self.patched.as_ref()?.ground.grid.cell(tile)?)
+    }
+
+    /// From an impassable cell, it starts with the best step off.
+    pub(crate) fn route_from(&self, cell: Cell) -> Option<Route> {
         let FieldGuide { ground, goals, limit, is_flight, .. } = *self.patched.as_ref()?;
         FieldGuide { ground, goals, limit, is_flight, distances: &self.distances, uniform: None }
-            .route(tile)
+            .route_from(cell)
     }
 
     /// Whether `tile` has a route now and would have none. A tile under a new wall would have none.

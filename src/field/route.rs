@@ -2,13 +2,17 @@ use std::fmt;
 
 use bevy::{platform::collections::HashSet, prelude::*};
 
-use super::Distance;
+use serde::{Deserialize, Serialize};
+
+use super::{Distance, distance::Units};
 use crate::board::Board;
 
 /// The tiles from a start to an end, both included, one turn apart.
 ///
 /// It prints as `(0, 0) → (1, 0)`. [`Self::display`] draws it on its board.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "StoredRoute", into = "StoredRoute")]
 pub struct Route {
     /// Never empty.
     tiles: Vec<IVec2>,
@@ -16,7 +20,7 @@ pub struct Route {
 }
 
 impl Route {
-    pub(super) fn new(tiles: Vec<IVec2>, length: Distance) -> Self {
+    pub(crate) fn new(tiles: Vec<IVec2>, length: Distance) -> Self {
         Self { tiles, length }
     }
 
@@ -45,6 +49,13 @@ impl Route {
         self.length
     }
 
+    /// This route and then `next`. `None` unless `next` starts where this ends.
+    pub fn then(mut self, next: &Self) -> Option<Self> {
+        let joins = self.end() == next.start();
+        self.tiles.extend(&next.tiles[1..]);
+        joins.then(|| Self::new(self.tiles, self.length + next.length))
+    }
+
     /// Prints `board` with the route on it: `S` at the start, `E` at the end and `X` between.
     pub fn display(&self, board: &Board) -> impl fmt::Display {
         let tiles: HashSet<_> = self.tiles.iter().collect();
@@ -55,6 +66,31 @@ impl Route {
                 _ => tiles.contains(&tile).then_some('X'),
             })
         })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRoute {
+    tiles: Vec<[i32; 2]>,
+    length: Units,
+}
+
+impl From<Route> for StoredRoute {
+    fn from(route: Route) -> Self {
+        Self { tiles: route.tiles.into_iter().map(Into::into).collect(), length: route.length.0 }
+    }
+}
+
+impl TryFrom<StoredRoute> for Route {
+    type Error = &'static str;
+
+    fn try_from(StoredRoute { tiles, length }: StoredRoute) -> Result<Self, Self::Error> {
+        let tiles: Vec<_> = tiles.into_iter().map(Into::into).collect();
+        if tiles.is_empty() {
+            Err("a route has no tiles")
+        } else {
+            Ok(Self::new(tiles, Distance(length)))
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     Distance, PlacedGoal, Route,
     distance::{FAR, Units},
     flood::{
-        self, Bounds, Effort,
+        self, Bounds, Effort, Seed,
         buckets::Buckets,
         windows::{Job, Windows},
     },
@@ -48,7 +48,7 @@ impl Distances for Lent<'_> {
     }
 }
 
-/// The route that an agent on `from` walks on a field of `goals`, which have no bias. From an
+/// The route that an agent on `from` walks on a field of `goals`. From an
 /// impassable cell, it starts with the best step off.
 pub(crate) fn route(
     ground: &Ground,
@@ -56,21 +56,22 @@ pub(crate) fn route(
     goals: impl IntoIterator<Item = PlacedGoal>,
 ) -> Searched<Option<Route>> {
     let target = Some(from).filter(|&from| ground.is_passable(from));
-    let mut searched = toward(ground, target, goals, |guide| guide.route_from(from));
+    let mut searched = toward(ground, target, 0, goals, |guide| guide.route_from(from));
     searched.effort += searched.found.as_ref().map_or(0, Route::steps) * STEP_EFFORT;
     searched
 }
 
 /// The length of that route, from a passable cell.
 pub(super) fn distance(ground: &Ground, from: Cell, goal: PlacedGoal) -> Option<Distance> {
-    toward(ground, Some(from), [goal], |guide| Distance::known(guide.distance(from))).found
+    toward(ground, Some(from), 0, [goal], |guide| Distance::known(guide.distance(from))).found
 }
 
-/// Lends `read` distances to `goals`. They are exact on every shortest route from `target`, or
-/// without one everywhere, and elsewhere may be too high.
+/// Lends `read` distances to `goals`. They are exact on every route from `target` that is at most
+/// `slack` longer than the shortest, and elsewhere may be too high. With no target, all are exact.
 pub(crate) fn toward<T>(
     ground: &Ground,
     target: Option<Cell>,
+    slack: Units,
     goals: impl IntoIterator<Item = PlacedGoal>,
     read: impl FnOnce(&FieldGuide<Lent>) -> T,
 ) -> Searched<T> {
@@ -78,7 +79,7 @@ pub(crate) fn toward<T>(
     let (mut table, mut seeds) = (Goals::default(), Vec::new());
     table.set(goals.into_iter());
     table.apply(ground.grid, &mut Vec::new());
-    table.seeds(ground, |cell, _| seeds.push(cell));
+    table.seeds(ground, |cell, distance| seeds.push(Seed { cell, distance }));
     let read = |distances: &Lent| {
         let (ground, goals) = (*ground, &table);
         read(&FieldGuide {
@@ -91,7 +92,7 @@ pub(crate) fn toward<T>(
         })
     };
     Scratch::with(|scratch| {
-        let job = Job { target, ..Job::up_to(UNLIMITED) };
+        let job = Job { target, slack, ..Job::up_to(UNLIMITED) };
         in_blank_codes(ground, &seeds, job, scratch, read).unwrap_or_else(|read| {
             let mut store = Store::default();
             let effort = flood::flood(
@@ -122,26 +123,28 @@ pub(crate) fn around<T>(
     read: impl FnOnce(&Lent) -> T,
 ) -> Option<Searched<T>> {
     let job = Job { outward: direction == Direction::FromSeeds, ..Job::up_to(limit.min(FAR - 1)) };
-    Scratch::with(|scratch| in_blank_codes(ground, seeds, job, scratch, read).ok())
+    let seeds: Vec<_> = seeds.iter().map(|&cell| Seed { cell, distance: 0 }).collect();
+    Scratch::with(|scratch| in_blank_codes(ground, &seeds, job, scratch, read).ok())
 }
 
 /// Floods in the thread's own codes, and clears them after `read`. If no kernel can, it gives
 /// `read` back.
 fn in_blank_codes<T, R: FnOnce(&Lent) -> T>(
     ground: &Ground,
-    seeds: &[Cell],
+    seeds: &[Seed],
     job: Job,
     Scratch { flood: buffers, blank, .. }: &mut Scratch,
     read: R,
 ) -> Result<Searched<T>, R> {
-    let Some(ground) = ground.as_squares().filter(Windows::suit) else { return Err(read) };
-    let (cells, top, windows) =
-        (blank.for_cells(ground.grid.cell_count()), Top::above(0), &mut buffers.windows);
-    let start = top.encode(0).unwrap_or(UNREACHED);
-    let sow = |cells: &mut [Code]| seeds.iter().for_each(|&cell| cells[cell as usize] = start);
-    sow(cells);
+    let top = Top::above(seeds.iter().map(|seed| seed.distance).min().unwrap_or(0));
+    let fits = seeds.iter().all(|seed| top.encode(seed.distance).is_some());
+    let Some(ground) = ground.as_squares().filter(|it| fits && Windows::suit(it)) else {
+        return Err(read);
+    };
+    let (cells, windows) = (blank.for_cells(ground.grid.cell_count()), &mut buffers.windows);
+    Codes { top, cells }.write_seeds(seeds);
     windows.begin(ground.grid);
-    seeds.iter().for_each(|&cell| windows.wake_cell(cell, start));
+    seeds.iter().for_each(|seed| windows.wake_cell(seed.cell, cells[seed.cell as usize]));
     let is_cluttered = || !job.outward && flood::clutter(&ground) >= flood::BUCKETS_FROM;
     let mut effort =
         windows.run(&ground, Codes { top, cells }, Job { budget: SHORT_SEARCH, ..job });
@@ -155,11 +158,12 @@ fn in_blank_codes<T, R: FnOnce(&Lent) -> T>(
     let mut written = 0..0;
     if effort.is_ok() && !windows.is_done() {
         clear_windows(&ground, windows, cells);
-        sow(cells);
+        Codes { top, cells }.write_seeds(seeds);
         let mut buckets =
             Buckets::new(&ground, Codes { top, cells }, job.limit, &mut buffers.queue);
-        effort = buckets.run(seeds.iter().copied(), job.target);
-        written = buckets.written.start.min(buckets.written.end) as usize..buckets.written.end as usize;
+        effort = buckets.run(seeds.iter().map(|seed| seed.cell), job);
+        written =
+            buckets.written.start.min(buckets.written.end) as usize..buckets.written.end as usize;
     }
     let searched = match effort {
         Ok(effort) => Ok(Searched { found: read(&Lent::Narrow(top, cells)), effort }),

@@ -1,5 +1,7 @@
 //! What a field has computed and from what, and the choice between nothing, a repair and a flood.
 
+use std::sync::Arc;
+
 use super::{
     Influences, Movement,
     distance::{FAR, Units},
@@ -8,7 +10,7 @@ use super::{
     goals::Goals,
     ground::Ground,
     guide::UniformField,
-    influence::{DangerKey, Threat, ThreatKey},
+    influence::{Threat, ThreatKey, TollKey},
     repair::Repair,
     scratch::Scratch,
     store::{Distances, DistancesMut, Store},
@@ -58,7 +60,7 @@ struct Basis {
     limit: Units,
     threat: Option<ThreatKey>,
     scale: Option<Scale>,
-    danger: Option<DangerKey>,
+    tolls: TollKey,
 }
 
 #[derive(Clone, Default)]
@@ -66,7 +68,7 @@ pub(super) struct State {
     pub(super) grid: Grid,
     pub(super) distances: Store,
     pub(super) goals: Goals,
-    pub(super) tolls: Tolls,
+    pub(super) tolls: Arc<Tolls>,
     pub(super) journal: Journal,
     basis: Option<Basis>,
     /// What the last flood took.
@@ -120,7 +122,7 @@ impl State {
                 && !self.is_flooding()
                 && basis.limit == settings.limit
                 && basis.threat == influences.threat.map(Threat::key)
-                && basis.danger == influences.danger.map(|danger| danger.key())
+                && basis.tolls == influences.toll_key()
                 && basis.movement == *settings.movement
         })
     }
@@ -146,7 +148,7 @@ impl State {
             limit: settings.limit,
             threat: influences.threat.map(Threat::key),
             scale: influences.threat.and_then(|threat| self.scale(board, threat)),
-            danger: influences.danger.map(|danger| danger.key()),
+            tolls: influences.toll_key(),
         };
         let flight = basis
             .scale
@@ -197,10 +199,12 @@ impl State {
             let moved = old.and_then(|old| threat.field.state.journal.since(old.threat?.0));
             repairable &= moved.map(|moved| edited.extend(moved)).is_some();
         }
-        if old.is_none_or(|old| old.danger != new.danger) || !repairable {
-            let tolls = influences.danger.map(|danger| danger.tolls(board)).unwrap_or_default();
+        if old.is_none_or(|old| old.tolls != new.tolls) || !repairable {
+            let tolls = influences.tolls(board);
             edited.extend(tolls.differences(&self.tolls));
-            self.tolls = tolls;
+            if !tolls.is_empty() || !self.tolls.is_empty() {
+                self.tolls = Arc::new(tolls);
+            }
         }
         if self.goals.pending || !repairable {
             repairable &= self.goals.apply(board.grid(), edited);

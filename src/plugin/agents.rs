@@ -1,26 +1,24 @@
 //! Agents: what guides each, its step, its state, and what the game is told.
 
 pub(super) mod agent;
-pub(super) mod destination;
 pub(super) mod events;
 pub(super) mod guides;
 mod judging;
 mod prefetch;
 pub(super) mod state;
 pub(super) mod stepping;
-mod trip;
+pub(super) mod trip;
 
 use bevy::prelude::*;
 
 use super::{
-    Agent, AgentState, Destination, Turn,
+    Agent, AgentState, Turn,
     schedule::{MoveSystems, UpdateFields, UpdateSystems},
     tiles::restore_required,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_type::<(Agent, AgentState, Destination)>()
-        .init_resource::<destination::DestinationFields>()
+    app.register_type::<(Agent, AgentState)>()
         .init_resource::<events::PendingEvents>()
         .init_resource::<state::MissedGoals>()
         .init_resource::<judging::UpdatesAtStep>()
@@ -34,11 +32,11 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             Turn,
             (
-                (events::find_observers, destination::update, judging::note_updates)
+                events::find_observers.in_set(MoveSystems::FindObservers),
+                (judging::note_updates, stepping::step_sharing)
                     .chain()
-                    .in_set(MoveSystems::PrepareGuides),
-                stepping::step_sharing.in_set(MoveSystems::StepSharing),
-                (destination::update, judging::judge).chain().in_set(MoveSystems::SetStates),
+                    .in_set(MoveSystems::StepSharing),
+                judging::judge.in_set(MoveSystems::SetStates),
                 events::trigger.in_set(MoveSystems::TriggerEvents),
             ),
         );

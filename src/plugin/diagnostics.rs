@@ -13,7 +13,7 @@ use crate::field::FieldUpdate;
 pub struct GridflowDiagnosticsPlugin;
 
 impl GridflowDiagnosticsPlugin {
-    /// Milliseconds spent on floods and repairs, those for destinations included.
+    /// Milliseconds spent on floods and repairs, and on agents' own routes.
     pub const FIELD_TIME: DiagnosticPath = DiagnosticPath::const_new("gridflow/field_time");
     /// Milliseconds spent in turns, with the game's own systems and any field work inside them.
     pub const TURN_TIME: DiagnosticPath = DiagnosticPath::const_new("gridflow/turn_time");
@@ -23,7 +23,7 @@ impl GridflowDiagnosticsPlugin {
     pub const REPAIRS: DiagnosticPath = DiagnosticPath::const_new("gridflow/repairs");
     /// The number of distances that repairs wrote.
     pub const REPAIR_WRITES: DiagnosticPath = DiagnosticPath::const_new("gridflow/repair_writes");
-    /// The number of searches that are kept for destinations.
+    /// The number of different destinations that agents have.
     pub const SEARCHES: DiagnosticPath = DiagnosticPath::const_new("gridflow/searches");
 }
 

@@ -11,17 +11,18 @@ pub(super) mod update;
 use bevy::prelude::*;
 
 use super::{
-    FieldAgents, FieldError, FieldGoals, FieldLost, Flee, Follows, GoalOf, KeepAway, MainField,
-    Pathfinders, SameGoalsAs,
+    AvoidCrowds, FieldAgents, FieldError, FieldGoals, FieldLost, Flee, Follows, GoalOf, KeepAway,
+    MainField, Pathfinders, SameGoalsAs,
     schedule::{UpdateFields, UpdateSystems},
 };
 use crate::field::{Field, Goal};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_type::<(Field, MainField, Goal, Pathfinders, Flee, KeepAway, FieldError)>()
+    app.register_type::<(Field, MainField, Goal, Pathfinders, Flee, KeepAway, AvoidCrowds, FieldError)>()
         .register_type::<(Follows, FieldAgents, GoalOf, FieldGoals, SameGoalsAs, FieldLost)>()
         .init_resource::<Pathfinders>()
         .init_resource::<goals::Claims>()
+        .init_resource::<goals::Assignments>()
         .init_resource::<update::FieldUpdates>()
         .init_resource::<update::NewFrame>()
         .add_systems(First, update::begin_frame)

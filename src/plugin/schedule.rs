@@ -98,10 +98,12 @@ pub enum GridflowSystems {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum MoveSystems {
     UpdateBeforeStep,
-    PrepareGuides,
+    FindObservers,
+    RoutesBeforeStep,
     StepSharing,
     StepSolid,
     UpdateAfterStep,
+    RoutesAfterStep,
     SetStates,
     UpdateAfterStates,
     TriggerEvents,
@@ -141,10 +143,12 @@ pub(super) fn plugin(app: &mut App) {
         use MoveSystems::*;
         (
             UpdateBeforeStep,
-            PrepareGuides,
+            FindObservers,
+            RoutesBeforeStep,
             StepSharing,
             StepSolid,
             UpdateAfterStep,
+            RoutesAfterStep,
             SetStates,
             UpdateAfterStates,
             TriggerEvents,

@@ -1,4 +1,6 @@
 mod determinism;
+mod endless;
+mod jams;
 mod passing;
 mod rules;
 mod settling;

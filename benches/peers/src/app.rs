@@ -11,11 +11,16 @@ use crate::{
     support::{Map, median, time, typical},
 };
 
-pub fn app(board: Board, goal: IVec2) -> App {
+pub fn app_with(board: Board, movement: Movement) -> App {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, GridflowPlugin::default()))
+    app.add_plugins((MinimalPlugins, GridflowPlugin::default().with_movement(movement)))
         .insert_resource(board)
         .insert_resource(Turns::manual());
+    app
+}
+
+pub fn app(board: Board, goal: IVec2) -> App {
+    let mut app = app_with(board, Movement::four_way());
     app.world_mut().spawn((Goal::default(), Tile(goal)));
     app.update();
     app

@@ -6,6 +6,8 @@
 
 mod app;
 mod boards;
+mod crowds;
+mod errands;
 mod floods;
 mod growth;
 mod maps;
@@ -16,6 +18,8 @@ mod paths;
 #[path = "../../../tests/suite/support/plain.rs"]
 mod plain;
 mod queries;
+#[path = "../../../tests/suite/support/referee.rs"]
+mod referee;
 mod repairs;
 mod report;
 #[path = "../../support/mod.rs"]
@@ -38,6 +42,15 @@ struct Options {
     /// Leave the other crates out of the part `boards`, where they take most of the time
     #[arg(long)]
     alone: bool,
+    /// The folder of the multi-agent maps and scenarios, for the parts `errands`, `endless` and `one-trip`
+    #[arg(long)]
+    crowd_maps: Option<PathBuf>,
+    /// Run one case of `errands`, on the map that DIR then names
+    #[arg(long, hide = true)]
+    errand: Option<errands::Case>,
+    /// Its budget, in floods
+    #[arg(long, hide = true)]
+    budget: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -51,6 +64,9 @@ enum Part {
     Edits,
     Turns,
     Growth,
+    Errands,
+    Endless,
+    OneTrip,
     #[cfg(feature = "northstar")]
     Northstar,
 }
@@ -67,13 +83,29 @@ fn main() -> ExitCode {
 
 fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let wanted = |part| options.only.is_empty() || options.only.contains(&part);
+    if let Some((case, map)) = options.errand.zip(options.dir.as_deref()) {
+        return errands::measure(case, map, options.budget);
+    }
     let mut report = Report::default();
     // First, since the peak of a process only ever rises.
     if wanted(Part::Memory) {
         memory::measure().unwrap_or_else(|| println!("memory is measured only on Linux"));
     }
     let maps = options.dir.as_deref().map_or_else(|| Ok(support::generated_maps()), maps::read)?;
-    for map in &maps {
+    let is_on_each_map = |part: &Part| {
+        !matches!(
+            part,
+            Part::Memory
+                | Part::Turns
+                | Part::Growth
+                | Part::Errands
+                | Part::Endless
+                | Part::OneTrip
+        )
+    };
+    for map in
+        maps.iter().filter(|_| options.only.is_empty() || options.only.iter().any(is_on_each_map))
+    {
         println!("\n{} ({}×{})", map.name, map.board.width(), map.board.height());
         let baselines = floods::Baselines::measure(map);
         if wanted(Part::Floods) {
@@ -108,6 +140,20 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
     }
     if wanted(Part::Growth) {
         growth::measure(&mut report);
+    }
+    if let Some(crowd_maps) = &options.crowd_maps {
+        if let Some(dir) = options.dir.as_deref().filter(|_| wanted(Part::Errands)) {
+            errands::measure_all(
+                &dir.join("Boston_0_1024.map"),
+                &crowd_maps.join("Paris_1_256.map"),
+            )?;
+        }
+        if wanted(Part::Endless) {
+            crowds::measure_endless(crowd_maps)?;
+        }
+        if wanted(Part::OneTrip) {
+            crowds::measure_one_trip(crowd_maps)?;
+        }
     }
     report.print_means();
     Ok(())

@@ -16,16 +16,7 @@ pub fn read(dir: &Path) -> Result<Vec<Map>, Box<dyn Error>> {
         let path = entry?.path();
         let scenario = path.with_extension("map.scen");
         if path.extension().is_some_and(|extension| extension == "map") && scenario.exists() {
-            let board = Level::load(&path)?.into_board();
-            let problems = scenario::load(&scenario, &board)
-                .map_err(|cause| format!("{}: {cause}", scenario.display()))?;
-            let problems: Vec<_> =
-                problems.iter().map(|problem| [problem.start, problem.goal]).collect();
-            if problems.is_empty() {
-                return Err(format!("{} has no problems", scenario.display()).into());
-            }
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-            maps.push(Map { name, board, problems });
+            maps.push(read_one(&path, &scenario)?);
         }
     }
     if maps.is_empty() {
@@ -33,6 +24,29 @@ pub fn read(dir: &Path) -> Result<Vec<Map>, Box<dyn Error>> {
     }
     maps.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(maps)
+}
+
+pub fn read_one(path: &Path, scenario: &Path) -> Result<Map, Box<dyn Error>> {
+    let board = Level::load(path)?.into_board();
+    let problems = scenario::load(scenario, &board)
+        .map_err(|cause| format!("{}: {cause}", scenario.display()))?;
+    let problems: Vec<_> = problems.iter().map(|problem| [problem.start, problem.goal]).collect();
+    if problems.is_empty() {
+        return Err(format!("{} has no problems", scenario.display()).into());
+    }
+    Ok(Map { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), board, problems })
+}
+
+/// The tiles of the largest part of `board` that four-way steps join, by a sample of twenty tiles.
+pub fn largest_region(board: &Board) -> Vec<IVec2> {
+    let floor = || board.tiles().filter(|&tile| board.terrain(tile) == Some(Terrain::FLOOR));
+    let region = |tile| {
+        let mut field = Field::default();
+        field.set_goals([tile]);
+        field.update(board);
+        floor().filter(|&tile| field.distance(tile).is_some()).collect::<Vec<_>>()
+    };
+    floor().step_by(floor().count() / 20 + 1).map(region).max_by_key(Vec::len).unwrap_or_default()
 }
 
 impl Map {

@@ -7,7 +7,7 @@ use crate::app;
 
 const SIDE: u32 = 4096;
 
-fn megabytes(name: &str) -> Option<f64> {
+pub fn megabytes(name: &str) -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kibibytes =
         status.lines().find_map(|line| line.strip_prefix(name))?.trim_end_matches("kB").trim();

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Effort, Outgrown};
+use super::{Effort, Outgrown, windows::Job};
 use crate::{
     board::{Terrain, grid::Cell},
     field::{
@@ -45,11 +45,11 @@ impl<'a> Buckets<'a> {
         Self { ground, codes, queue, masks, limit, outgrown: false, writes: 0, written }
     }
 
-    /// Floods from `seeds`, whose distances are stored, until `target` and all nearer are final.
+    /// Floods from `seeds`, whose distances are stored, until the cells that `job` wants are final.
     pub(in crate::field) fn run(
         &mut self,
         seeds: impl Iterator<Item = Cell>,
-        target: Option<Cell>,
+        job: Job,
     ) -> Result<Effort, Outgrown> {
         let (ground, top) = (self.ground, self.codes.top);
         for cell in seeds {
@@ -61,14 +61,17 @@ impl<'a> Buckets<'a> {
         let has_corridors = !ground.has_diagonals() || !ground.allows_diagonal(true, false);
         while let Some((cell, distance)) = self.queue.pop() {
             let code = self.codes.cells[cell as usize];
-            if target.is_some_and(|target| code <= self.codes.cells[target as usize]) {
+            let of_target = job.target.map_or(0, |target| self.codes.cells[target as usize]);
+            if Units::from(code) + job.slack <= Units::from(of_target) {
                 self.queue.clear();
             } else if top.0 - Units::from(code) == distance {
                 ground.steps_into(
                     cell,
                     #[inline(always)]
                     |step| match self.lower(step.cell, distance + step.cost) {
-                        true if has_corridors && step.is_straight() => self.follow(cell, step.cell, distance + step.cost),
+                        true if has_corridors && step.is_straight() => {
+                            self.follow(cell, step.cell, distance + step.cost)
+                        }
                         true => self.queue.push(step.cell, distance + step.cost),
                         false => {}
                     },
@@ -95,8 +98,13 @@ impl<'a> Buckets<'a> {
             }
             // At a bend this is the cell on its inside, and on a straight it is `cell`.
             let inside = previous.wrapping_add(next).wrapping_sub(cell);
-            let has_diagonal = || (inside != cell) & (self.masks[usize::from(terrain[inside as usize])] != 0);
-            if open_sides != 2 || has_link || distance > furthest || ground.has_diagonals() && has_diagonal() {
+            let has_diagonal =
+                || (inside != cell) & (self.masks[usize::from(terrain[inside as usize])] != 0);
+            if open_sides != 2
+                || has_link
+                || distance > furthest
+                || ground.has_diagonals() && has_diagonal()
+            {
                 return self.queue.push(cell, distance);
             }
             distance += STRAIGHT * Units::from(ground.cost(cell)) + ground.toll(cell);

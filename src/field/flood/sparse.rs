@@ -1,7 +1,7 @@
 //! Floods that stay on a small part of the board, in time and memory for that part alone.
 
 use super::{
-    Bounds, Effort, Seed, spread_all,
+    Bounds, Effort, spread_all,
     windows::{Job, Windows},
 };
 use crate::{
@@ -52,9 +52,7 @@ fn flood_and_copy(
     let top = Top::above(bounds.lowest());
     top.encode(bounds.limit).or(bounds.seeds.is_empty().then_some(UNREACHED))?;
     let (cells, windows) = (scratch.blank.for_cells(grid.cell_count()), &mut scratch.flood.windows);
-    for &Seed { cell, distance } in &bounds.seeds {
-        cells[cell as usize] = cells[cell as usize].max(top.encode(distance).unwrap_or(UNREACHED));
-    }
+    Codes { top, cells }.write_seeds(&bounds.seeds);
     bounds.wake(ground, cells, windows);
     let effort = windows.run(&squares, Codes { top, cells }, Job::up_to(bounds.limit));
 

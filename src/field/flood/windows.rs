@@ -63,6 +63,8 @@ pub(in crate::field) struct Job {
     pub(in crate::field) outward: bool,
     /// The one cell whose routes to the seeds are wanted.
     pub(in crate::field) target: Option<Cell>,
+    /// Routes from the target that are longer than the shortest by up to this are wanted too.
+    pub(in crate::field) slack: Units,
     /// It stops after this much, and can be run again to go on.
     pub(in crate::field) budget: Effort,
     pub(in crate::field) level: Level,
@@ -70,7 +72,14 @@ pub(in crate::field) struct Job {
 
 impl Job {
     pub(in crate::field) fn up_to(limit: Units) -> Self {
-        Self { limit, outward: false, target: None, budget: Effort::MAX, level: Level::new() }
+        Self {
+            limit,
+            outward: false,
+            target: None,
+            slack: 0,
+            budget: Effort::MAX,
+            level: Level::new(),
+        }
     }
 }
 
@@ -173,6 +182,7 @@ impl Windows {
             costliest_step: ground.costliest_step() as Code,
             least,
             estimate: job.target.map(|target| Estimate::new(ground, target)),
+            slack: job.slack.min(Code::MAX.into()) as Code,
             budget: job.budget,
         };
         match (ground.has_diagonals(), job.outward) {
@@ -193,6 +203,7 @@ struct Flood<'a> {
     /// No lower code is wanted.
     least: Code,
     estimate: Option<Estimate>,
+    slack: Code,
     budget: Effort,
 }
 
@@ -263,7 +274,8 @@ impl Flood<'_> {
     #[inline]
     fn next(&mut self, visits: usize) -> Option<(Window, Pending)> {
         if let Some(estimate) = &mut self.estimate {
-            self.least = self.least.max(self.cells[estimate.start as usize]);
+            self.least =
+                self.least.max(self.cells[estimate.start as usize].saturating_sub(self.slack));
             // By now the visits have cost about as much, so a short search never pays for far links.
             if self.ground.links().is_some_and(|links| links.len() / 2 == visits) {
                 estimate.study_links(self.ground);

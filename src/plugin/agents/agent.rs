@@ -40,7 +40,7 @@ pub struct Agent {
     /// Turns sat out since its last step, until it is next free to take one.
     rested: Option<u16>,
     pub(in crate::plugin) last_turn: Outcome,
-    #[serde(skip_serializing_if = "Trip::is_empty")]
+
     pub(in crate::plugin) trip: Trip,
     /// The move found it to have a route and to be nowhere near its end.
     #[serde(skip)]

@@ -39,7 +39,7 @@ pub struct AgentArrived {
     pub entity: Entity,
     /// The tile that it is on.
     pub tile: IVec2,
-    /// The goal, or `None` at a destination.
+    /// The goal, the job or the prey. `None` at a destination, or at the end of a given route.
     pub goal: Option<Entity>,
 }
 
@@ -51,6 +51,16 @@ pub struct AgentLostRoute {
     pub entity: Entity,
     /// The tile that it is on.
     pub tile: IVec2,
+}
+
+/// What an agent was to [`Chase`](crate::plugin::Chase) is despawned, or has no tile.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AgentLostPrey {
+    /// The agent.
+    pub entity: Entity,
+    /// The prey, which may no longer exist.
+    pub prey: Entity,
 }
 
 /// A solid agent wanted to step and could not. It is triggered in each turn that this is so.
@@ -69,6 +79,7 @@ pub(in crate::plugin) enum AgentEvent {
     Blocked(AgentBlocked),
     Arrived(AgentArrived),
     LostRoute(AgentLostRoute),
+    LostPrey(AgentLostPrey),
 }
 
 /// The events of the turn under way.
@@ -133,6 +144,7 @@ pub(in crate::plugin) fn trigger(world: &mut World) {
                 world.trigger(event)
             }
             AgentEvent::LostRoute(event) if exists(event.entity) => world.trigger(event),
+            AgentEvent::LostPrey(event) if exists(event.entity) => world.trigger(event),
             AgentEvent::Arrived(event) if exists(event.entity) => {
                 world.trigger(event);
                 world.flush();

@@ -5,13 +5,17 @@ use bevy::{
     prelude::*,
 };
 
-use super::{destination::DestinationFields, prefetch::Place};
+use super::prefetch::Place;
 use crate::{
     board::Board,
-    crowd::Guide,
-    field::Field,
+    crowd::{Guide, RouteGuide},
+    field::{Field, ground::Ground, guide::FieldGuide},
     plugin::{
-        Destination,
+        Agent, Destination,
+        errands::{
+            course::Pass,
+            sharing::{Key, SharedFields},
+        },
         fields::{main_field::Main, relations::AgentField},
     },
 };
@@ -28,16 +32,18 @@ pub(in crate::plugin) struct GuideSources<'w, 's> {
     board: Option<Res<'w, Board>>,
     main: Res<'w, Main>,
     fields: Query<'w, 's, (Entity, &'static Field)>,
-    searches: Res<'w, DestinationFields>,
+    shared: Res<'w, SharedFields>,
+    pass: Res<'w, Pass>,
 }
 
-/// The guides of all the destinations' searches and all the fields, for the length of one system.
+/// The guides of all the fields, those that destinations share included, for the length of one system.
 pub(in crate::plugin) struct Guides<'a> {
     pub(in crate::plugin) guides: Vec<Guide<'a>>,
     main: Entity,
     main_index: Option<u32>,
     index_of_field: EntityHashMap<u32>,
-    searches: &'a DestinationFields,
+    shared: &'a SharedFields,
+    pub(in crate::plugin) pass: u64,
 }
 
 impl GuideSources<'_, '_> {
@@ -48,9 +54,9 @@ impl GuideSources<'_, '_> {
     pub(in crate::plugin) fn guides(&self) -> Guides<'_> {
         let (mut guides, mut index_of_field) = (Vec::new(), EntityHashMap::new());
         if let Some(board) = self.board() {
-            // Every search has just been updated for this board, so none is left out.
+            // Every shared field has just been updated for this board, so none is left out.
             guides.extend(
-                self.searches.fields().filter_map(|field| field.guide(board).map(Guide::Field)),
+                self.shared.fields().filter_map(|field| field.guide(board).map(Guide::Field)),
             );
             for (entity, field) in &self.fields {
                 if let Some(guide) = field.guide(board).map(Guide::Field) {
@@ -61,30 +67,60 @@ impl GuideSources<'_, '_> {
         }
         let main = self.main.entity;
         let main_index = index_of_field.get(&main).copied();
-        Guides { guides, main, main_index, index_of_field, searches: &self.searches }
+        Guides {
+            guides,
+            main,
+            main_index,
+            index_of_field,
+            shared: &self.shared,
+            pass: self.pass.now,
+        }
     }
 }
 
 impl<'a> Guides<'a> {
-    /// `None` for an agent that has no guide, or is off the board.
+    /// `None` for an agent that has no field, or is off the board.
     #[inline(always)]
     pub(in crate::plugin) fn place(
         &self,
         heading: &HeadingItem,
         tile: IVec2,
-    ) -> Option<(Place, &Guide<'a>)> {
+    ) -> Option<(Place, &FieldGuide<'a>)> {
         let index = self.index(heading)?;
-        let guide = self.guides.get(index as usize)?;
-        Some((Place { guide: index, cell: guide.ground().grid.cell(tile)? }, guide))
+        let guide = self.guides.get(index as usize)?.field()?;
+        Some((Place { guide: index, cell: guide.ground.grid.cell(tile)? }, guide))
     }
 
     #[inline(always)]
     pub(in crate::plugin) fn index(&self, heading: &HeadingItem) -> Option<u32> {
         let field = heading.field.or(self.main)?;
         match heading.destination {
-            Some(&destination) => self.searches.slot(field, destination).map(|slot| slot as u32),
-            None if field == self.main => self.main_index,
-            None => self.index_of_field.get(&field).copied(),
+            Some(&destination) => {
+                self.shared.slot(Key { field, destination }).map(|slot| slot as u32)
+            }
+            None => self.index_of(field),
         }
+    }
+
+    #[inline(always)]
+    fn index_of(&self, field: Entity) -> Option<u32> {
+        if field == self.main { self.main_index } else { self.index_of_field.get(&field).copied() }
+    }
+
+    /// The ground of the field that an agent names.
+    #[inline]
+    pub(in crate::plugin) fn ground(&self, heading: &HeadingItem) -> Option<&Ground<'a>> {
+        Some(self.guides[self.index_of(heading.field.or(self.main)?)? as usize].ground())
+    }
+
+    /// The guide of an agent that is on a route. Any other is guided by its field.
+    #[inline]
+    pub(in crate::plugin) fn route<'b>(
+        &'b self,
+        agent: &'b Agent,
+        heading: &HeadingItem,
+    ) -> Option<RouteGuide<'b>> {
+        let (itinerary, manner) = agent.trip.itinerary(self.pass)?;
+        Some(RouteGuide::new(self.ground(heading)?, itinerary, manner))
     }
 }

@@ -11,10 +11,10 @@ use super::{
 };
 use crate::{
     board::grid::Cell,
-    crowd::Guide,
-    field::distance::FAR,
+    field::{distance::FAR, guide::FieldGuide},
     plugin::{
         Agent, AgentArrived, AgentLostRoute, AgentState, SpawnOrder, Tile,
+        errands::course::Course,
         fields::{goals::Claims, update::FieldUpdates},
     },
 };
@@ -35,6 +35,7 @@ pub(super) fn judge(
     mut doubtful: Local<Vec<Entity>>,
     mut prefetcher: Local<Prefetcher>,
 ) {
+    let guides = sources.guides();
     // If so, what the step found out about an agent still holds, and its guide need not be read.
     let fields_held = updates.0 == at_step.0;
     agents.iter_mut().fold(
@@ -42,7 +43,10 @@ pub(super) fn judge(
         #[inline(always)]
         |(), (mut agent, mut state, entity)| {
             let agent = agent.bypass_change_detection();
-            if std::mem::take(&mut agent.mid_route) && fields_held {
+            if std::mem::take(&mut agent.mid_route)
+                && fields_held
+                && agent.trip.itinerary(guides.pass).is_none()
+            {
                 agent.unjudged = false;
                 state.replace(on_the_way(agent.last_turn));
             } else {
@@ -51,7 +55,6 @@ pub(super) fn judge(
         },
     );
 
-    let guides = sources.guides();
     prefetcher.begin_pass();
     for entity in doubtful.drain(..) {
         let (Ok((mut agent, mut state, ..)), Ok((&Tile(tile), &order, heading))) =
@@ -60,14 +63,24 @@ pub(super) fn judge(
             continue;
         };
         let (place, held) = (guides.place(&heading, tile), claims.held_by(entity));
-        let now = match place {
+        let course = agent.trip.course(guides.pass);
+        let now = match (guides.route(&agent, &heading), place) {
             _ if held.is_some() => AgentState::Arrived,
-            Some((place, guide)) => {
+            _ if course.is_some_and(Course::is_searching) && agent.trip.diversion().is_none() => {
+                AgentState::Searching
+            }
+            (Some(guide), _) => match guide.ground.grid.cell(tile).filter(|_| guide.has_route()) {
+                Some(cell) if guide.is_arrival(cell) => AgentState::Arrived,
+                Some(_) => on_the_way(agent.last_turn),
+                None => AgentState::NoRoute,
+            },
+            (None, Some((place, guide))) => {
                 prefetcher.pass(place, &guides.guides);
                 state_on(guide, place.cell, agent.last_turn)
             }
-            None => AgentState::NoRoute,
+            (None, None) => AgentState::NoRoute,
         };
+        let own_goal = course.map(|course| course.seen.goal);
         let despawns = agent.despawns_on_arrival();
         let Agent { unjudged, trip, .. } = agent.bypass_change_detection();
         let (stepped, changed) = (std::mem::take(unjudged), state.replace(now) != now);
@@ -81,7 +94,8 @@ pub(super) fn judge(
             trip.forget_told();
         }
         if events.arrivals_observed || despawns {
-            let goal = held.or_else(|| place?.1.field()?.goal_at(tile)?.entity());
+            let goal =
+                held.or_else(|| own_goal.unwrap_or_else(|| place?.1.goal_at(tile)?.entity()));
             let goal_order = goal.and_then(|goal| orders.get(goal).ok());
             if stepped || changed || goal_order.is_some_and(|&it| trip.is_new_goal(it, Tile(tile)))
             {
@@ -96,7 +110,7 @@ pub(super) fn note_updates(updates: Res<FieldUpdates>, mut at_step: ResMut<Updat
 }
 
 #[inline]
-fn state_on(guide: &Guide, cell: Cell, last_turn: Outcome) -> AgentState {
+fn state_on(guide: &FieldGuide, cell: Cell, last_turn: Outcome) -> AgentState {
     if guide.distance(cell) == FAR && guide.next_cell(cell).is_none() {
         AgentState::NoRoute
     } else if guide.is_arrival(cell) {

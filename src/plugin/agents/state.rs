@@ -6,9 +6,9 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::plugin::Solid;
+use crate::plugin::{Agent, Solid};
 
-/// How things stood with an [`Agent`](crate::plugin::Agent) at the end of the last turn.
+/// How things stood with an [`Agent`] at the end of the last turn.
 ///
 /// It is written only when it changes, so `Changed<AgentState>` is a way to poll.
 #[derive(
@@ -28,6 +28,8 @@ pub enum AgentState {
     /// No goal can be reached from its tile. It goes on by itself once one can. An exclusive goal
     /// that is taken does not count.
     NoRoute,
+    /// Its route has yet to be found, because of a [`SearchBudget`](crate::plugin::SearchBudget).
+    Searching,
 }
 
 /// Lets the judging at the end of a move set states.
@@ -97,6 +99,9 @@ pub(in crate::plugin) fn start_afresh(mut world: DeferredWorld, context: HookCon
     }
     if let Some(mut state) = world.get_mut::<AgentState>(context.entity) {
         state.set_if_neq(AgentState::Waiting);
+    }
+    if let Some(mut agent) = world.get_mut::<Agent>(context.entity) {
+        agent.bypass_change_detection().trip = default();
     }
     if let Some(mut solid) = world.get_mut::<Solid>(context.entity) {
         let solid = solid.bypass_change_detection();

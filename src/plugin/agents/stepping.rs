@@ -4,7 +4,7 @@ use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
     events::{AgentEvent, PendingEvents},
-    guides::{GuideSources, Heading},
+    guides::{GuideSources, Guides, Heading, HeadingItem},
     prefetch::Prefetcher,
 };
 use crate::plugin::{Agent, AgentStepped, Solid, SpawnOrder, Tile};
@@ -52,13 +52,39 @@ pub(super) fn step_sharing(
         #[inline(always)]
         |(), (mut moving, heading)| {
             let (ready, tile) = (moving.agent().begin_turn(), moving.tile.0);
+            if !moving.agent.trip.is_empty()
+                && step_along_route(&mut moving, &heading, ready, &guides, events)
+            {
+                return;
+            }
             let Some((mut place, guide)) = guides.place(&heading, tile) else { return };
             moving.agent().mid_route = guide.is_mid_route(place.cell);
             if ready && let Some(next) = guide.wished_tile(place.cell, tile) {
                 moving.step(next, events);
-                place.cell = guide.ground().grid.cell_within(next);
+                place.cell = guide.ground.grid.cell_within(next);
             }
             prefetcher.pass(place, &guides.guides);
         },
     );
+}
+
+/// Returns `false` if the agent is on no route.
+#[inline(never)]
+fn step_along_route(
+    moving: &mut MovingAgentItem,
+    heading: &HeadingItem,
+    ready: bool,
+    guides: &Guides,
+    events: &mut PendingEvents,
+) -> bool {
+    // It may have been solid until now.
+    moving.agent().trip.details().diversion = default();
+    let Some(guide) = guides.route(&moving.agent, heading) else { return false };
+    let grid = guide.ground.grid;
+    if let Some(next) =
+        grid.cell(moving.tile.0).filter(|_| ready).and_then(|cell| guide.wished_cell(cell))
+    {
+        moving.step(grid.tile(next), events);
+    }
+    true
 }

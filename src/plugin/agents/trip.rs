@@ -3,7 +3,16 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::plugin::{SpawnOrder, Tile};
+use crate::{
+    crowd::{Itinerary, Manner},
+    plugin::{
+        SpawnOrder, Tile,
+        errands::{
+            course::{Aim, Course, Kind},
+            jobs::HeldJob,
+        },
+    },
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -12,7 +21,16 @@ pub(in crate::plugin) struct Trip(Option<Box<Details>>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
-struct Details {
+pub(in crate::plugin) struct Details {
+    pub(in crate::plugin) course: Course,
+    /// A short route that a solid agent takes before it goes on, to get out of a jam.
+    pub(in crate::plugin) diversion: Itinerary,
+    /// The diversion is round others, and not out of their way.
+    pub(in crate::plugin) goes_round: bool,
+    pub(in crate::plugin) job: Option<HeldJob>,
+    /// How many tiles of a route that the game gave are still to be visited.
+    pub(in crate::plugin) unvisited: Option<usize>,
+    pub(in crate::plugin) prey_is_lost: bool,
     /// The goals that the game was told of since the agent arrived, from the earliest.
     told: Vec<SpawnOrder>,
     told_at: Tile,
@@ -22,8 +40,42 @@ impl Trip {
     /// Only an agent under which goals keep appearing is told of more without a step.
     const MOST_TOLD: usize = 16;
 
-    pub(super) fn is_empty(&self) -> bool {
+    #[inline(always)]
+    pub(in crate::plugin) fn is_empty(&self) -> bool {
         self.0.is_none()
+    }
+
+    pub(in crate::plugin) fn details(&mut self) -> &mut Details {
+        self.0.get_or_insert_default()
+    }
+
+    #[inline]
+    pub(in crate::plugin) fn job(&self) -> Option<HeldJob> {
+        self.0.as_ref()?.job
+    }
+
+    /// The course, if `pass` has seen it.
+    #[inline]
+    pub(in crate::plugin) fn course(&self, pass: u64) -> Option<&Course> {
+        Some(&self.0.as_ref()?.course).filter(|course| course.seen.pass == pass && pass != 0)
+    }
+
+    #[inline]
+    pub(in crate::plugin) fn diversion(&self) -> Option<&Itinerary> {
+        Some(&self.0.as_ref()?.diversion).filter(|diversion| !diversion.is_empty())
+    }
+
+    /// Where its route ends, if it is bound there as others may be.
+    pub(in crate::plugin) fn shared_aim(&self, pass: u64) -> Option<Aim> {
+        let course = self.course(pass).filter(|_| self.diversion().is_none())?;
+        matches!(course.kind, Kind::Shortest | Kind::Adapted { .. }).then_some(course.aim)
+    }
+
+    /// The route that guides the agent, if it is no field that does.
+    #[inline]
+    pub(in crate::plugin) fn itinerary(&self, pass: u64) -> Option<(&Itinerary, Manner)> {
+        let diversion = self.diversion().map(|diversion| (diversion, Manner::default()));
+        diversion.or_else(|| self.course(pass).map(|course| (&course.itinerary, course.manner())))
     }
 
     /// Whether `goal` is news to an agent that was `Arrived` already and is on `tile`.

@@ -1,9 +1,10 @@
 //! Fields that are derived from other fields, and the order in which to update them.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::field::{Field, Influences};
+use crate::field::{Field, Influences, crowding::Crowding};
 
 /// Makes a [`Field`] lead away from the goals of another, and stay current as they move.
 ///
@@ -120,6 +121,59 @@ impl KeepAway {
     }
 }
 
+/// Makes tiles on which solid agents have lately had to wait cost more in this [`Field`], so that a
+/// stream spreads over several doors. Where nobody waits, it changes nothing.
+///
+/// The costs are an average over some sixty turns, and are renewed in every fourth, which takes up
+/// to a flood. They are held here, so save it with a game.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_gridflow::prelude::*;
+/// fn setup(main: Single<Entity, With<MainField>>, mut commands: Commands) {
+///     commands.entity(*main).insert(AvoidCrowds::default());
+/// }
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Eq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[require(Field)]
+#[serde(default)]
+pub struct AvoidCrowds {
+    cost: u8,
+    crowding: Crowding,
+    turns_since_sample: u8,
+}
+
+/// A cost of 8.
+impl Default for AvoidCrowds {
+    fn default() -> Self {
+        Self { cost: 8, crowding: default(), turns_since_sample: 0 }
+    }
+}
+
+impl AvoidCrowds {
+    const TURNS_PER_SAMPLE: u8 = 4;
+
+    /// Sets the extra cost of a tile on which someone is always waiting. The higher, the further
+    /// agents go to avoid a queue.
+    #[must_use]
+    pub fn with_cost(self, cost: u8) -> Self {
+        Self { cost, ..self }
+    }
+
+    /// The extra cost of a tile on which someone is always waiting.
+    pub fn cost(&self) -> u8 {
+        self.cost
+    }
+
+    pub(in crate::plugin) fn end_turn(&mut self, waiting: &[IVec2]) {
+        self.turns_since_sample = self.turns_since_sample.wrapping_add(1) % Self::TURNS_PER_SAMPLE;
+        if self.turns_since_sample == 0 {
+            self.crowding.sample(waiting);
+        }
+    }
+}
+
 /// Put on a derived field for as long as it cannot be derived, and logged once. Meanwhile the field
 /// does without what it cannot have.
 #[derive(Component, Error, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
@@ -136,13 +190,14 @@ pub enum FieldError {
 
 /// What one field is derived from.
 #[derive(Clone, Copy)]
-pub(in crate::plugin) struct Derivation {
+pub(in crate::plugin) struct Derivation<'a> {
+    pub(in crate::plugin) avoid_crowds: Option<&'a AvoidCrowds>,
     pub(in crate::plugin) flee: Option<Flee>,
     pub(in crate::plugin) keep_away: Option<KeepAway>,
     pub(in crate::plugin) main: Entity,
 }
 
-impl Derivation {
+impl<'a> Derivation<'a> {
     pub(in crate::plugin) fn sources(self) -> impl Iterator<Item = Entity> {
         let named =
             self.flee.map(Flee::threat).into_iter().chain(self.keep_away.map(KeepAway::danger));
@@ -150,11 +205,16 @@ impl Derivation {
     }
 
     /// The influences of those sources that `find` finds.
-    pub(in crate::plugin) fn influences<'a>(
+    pub(in crate::plugin) fn influences<'b>(
         self,
-        find: impl Fn(Entity) -> Option<&'a Field>,
-    ) -> Influences<'a> {
-        let mut influences = Influences::default();
+        find: impl Fn(Entity) -> Option<&'b Field>,
+    ) -> Influences<'b>
+    where
+        'a: 'b,
+    {
+        let mut influences = self
+            .avoid_crowds
+            .map_or_else(default, |it| Influences::default().avoiding(&it.crowding, it.cost));
         if let Some(Flee { threat, factor }) = self.flee
             && let Some(threat) = find(threat.unwrap_or(self.main))
         {

@@ -36,6 +36,19 @@ impl Claims {
     }
 }
 
+/// Who has each job. It too is made afresh from what agents remember.
+#[derive(Resource, Default, PartialEq)]
+pub(in crate::plugin) struct Assignments {
+    pub(in crate::plugin) taken_jobs: EntityHashSet,
+    pub(in crate::plugin) job_of_agent: EntityHashMap<Entity>,
+}
+
+impl Assignments {
+    pub(in crate::plugin) fn job_of(&self, agent: Entity) -> Option<Entity> {
+        self.job_of_agent.get(&agent).copied()
+    }
+}
+
 #[derive(QueryData)]
 pub(in crate::plugin) struct GoalEntity {
     pub(in crate::plugin) entity: Entity,
@@ -81,6 +94,7 @@ pub(in crate::plugin) struct Goals<'w, 's> {
     wide: Query<'w, 's, Entity, (With<Goal>, With<Obstacle>)>,
     borrowers: Query<'w, 's, (Entity, Ref<'static, SameGoalsAs>)>,
     claims: Res<'w, Claims>,
+    assignments: Res<'w, Assignments>,
     lists: Local<'s, [EntityList; 6]>,
     grid: Local<'s, Grid>,
 }
@@ -100,6 +114,7 @@ impl Goals<'_, '_> {
         ];
         differences.contains(&true)
             || self.claims.is_changed()
+            || self.assignments.is_changed()
             || self.borrowers.iter().any(|(_, borrowed)| borrowed.is_changed())
             || !self.changed.is_empty()
     }
@@ -110,8 +125,9 @@ impl Goals<'_, '_> {
         main: Entity,
         grid: Grid,
     ) -> EntityHashMap<Vec<PlacedGoal>> {
-        let mut goals: Vec<_> =
-            self.goals.iter().filter(|goal| !self.claims.is_taken(goal.entity)).collect();
+        let is_taken =
+            |goal| self.claims.is_taken(goal) || self.assignments.taken_jobs.contains(&goal);
+        let mut goals: Vec<_> = self.goals.iter().filter(|goal| !is_taken(goal.entity)).collect();
         goals.sort_by_key(|goal| goal.order);
         let mut lists = EntityHashMap::<Vec<_>>::new();
         for goal in goals {

@@ -1,6 +1,9 @@
 use std::{collections::VecDeque, hash::BuildHasher};
 
-use bevy::{platform::{collections::HashMap, hash::FixedHasher}, prelude::*};
+use bevy::{
+    platform::{collections::HashMap, hash::FixedHasher},
+    prelude::*,
+};
 
 use crate::field::{Movement, Pathfinder};
 

@@ -4,14 +4,15 @@ use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
     platform::time::Instant,
     prelude::*,
-    tasks::ComputeTaskPool,
 };
 
 use super::{derived::Derivation, goals::Goals, main_field::Main};
 use crate::{
     board::Board,
-    field::{Field, FieldUpdate, Influences},
-    plugin::{FieldError, Flee, KeepAway, diagnostics::Work},
+    field::{Field, Influences},
+    plugin::{
+        AvoidCrowds, FieldError, Flee, KeepAway, diagnostics::Work, parallel::map_in_parallel,
+    },
 };
 
 /// How many times any field has been repaired or flooded.
@@ -38,7 +39,7 @@ impl Default for NoBoard {
 struct Waiting<'a> {
     entity: Entity,
     field: Mut<'a, Field>,
-    derivation: Derivation,
+    derivation: Derivation<'a>,
     error: Option<FieldError>,
 }
 
@@ -47,7 +48,14 @@ pub(super) fn update(
     no_board: Local<NoBoard>,
     main: Res<Main>,
     mut goals: Goals,
-    mut fields: Query<(Entity, &mut Field, Option<&Flee>, Option<&KeepAway>, Option<&FieldError>)>,
+    mut fields: Query<(
+        Entity,
+        &mut Field,
+        Option<&Flee>,
+        Option<&KeepAway>,
+        Option<&AvoidCrowds>,
+        Option<&FieldError>,
+    )>,
     mut updates: ResMut<FieldUpdates>,
     mut new_frame: ResMut<NewFrame>,
     mut work: ResMut<Work>,
@@ -57,8 +65,9 @@ pub(super) fn update(
     let floods_go_on = std::mem::take(&mut new_frame.0);
     let mut waiting: Vec<_> = fields
         .iter_mut()
-        .map(|(entity, field, flee, keep_away, error)| {
+        .map(|(entity, field, flee, keep_away, avoid_crowds, error)| {
             let derivation = Derivation {
+                avoid_crowds,
                 flee: flee.copied(),
                 keep_away: keep_away.copied(),
                 main: main.entity,
@@ -127,27 +136,15 @@ fn report(field: &Waiting, error: Option<FieldError>, commands: &mut Commands) {
 
 pub(in crate::plugin) fn update_in_parallel(
     board: &Board,
-    mut fields: Vec<(&mut Field, Influences)>,
+    fields: Vec<(&mut Field, Influences)>,
     work: &mut Work,
 ) {
-    /// Enough batches that threads which finish early find more to do.
-    const BATCHES_PER_THREAD: usize = 4;
     if fields.is_empty() {
         return;
     }
     let start = Instant::now();
-    let update = |batch: &mut [(&mut Field, Influences)]| -> Vec<FieldUpdate> {
-        batch.iter_mut().map(|(field, influences)| field.update_with(board, *influences)).collect()
-    };
-    let updates = match ComputeTaskPool::try_get().filter(|_| fields.len() > 1) {
-        Some(pool) => {
-            let size = fields.len().div_ceil(pool.thread_num().max(1) * BATCHES_PER_THREAD);
-            pool.scope(|scope| {
-                fields.chunks_mut(size).for_each(|batch| scope.spawn(async move { update(batch) }))
-            })
-        }
-        None => vec![update(&mut fields)],
-    };
-    updates.into_iter().flatten().for_each(|update| work.count(update));
+    let updates =
+        map_in_parallel(fields, |(field, influences)| field.update_with(board, influences));
+    updates.into_iter().for_each(|update| work.count(update));
     work.field_time += start.elapsed();
 }

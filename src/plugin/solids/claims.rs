@@ -6,7 +6,8 @@ use crate::{
     board::Board,
     field::{Field, Goal, ground::Ground},
     plugin::{
-        Agent, AgentState, Destination, Occupancy, SameGoalsAs, Solid, SpawnOrder, Tile,
+        Agent, AgentState, Chase, Destination, FollowRoute, Occupancy, SameGoalsAs, Solid,
+        SpawnOrder, Tile,
         agents::state::MissedGoals,
         fields::{
             goals::{Claims, GoalEntity, GoalEntityItem},
@@ -25,8 +26,8 @@ type Agents<'w, 's> = Query<
         &'static Tile,
         &'static SpawnOrder,
         AgentField,
-        Has<Destination>,
     ),
+    (Without<Destination>, Without<Chase>, Without<FollowRoute>),
 >;
 
 pub(in crate::plugin) fn any_exclusive(goals: Query<&Goal>) -> bool {
@@ -58,7 +59,7 @@ pub(in crate::plugin) fn update(
             let around = Ground::touching(placed.tile()).filter(|_| goal.goal.is_adjacent());
             for entity in around.chain([placed.tile()]).filter_map(|tile| occupancy.solid_at(tile))
             {
-                let Ok((_, _, tile, &order, field, false)) = agents.get(entity) else { continue };
+                let Ok((_, _, tile, &order, field)) = agents.get(entity) else { continue };
                 let Some(own) = field.or(main.entity) else { continue };
                 let Ok((field, borrowed)) = fields.get(own) else { continue };
                 let sources = [Some(own), borrowed.map(|borrowed| borrowed.source_or(main.entity))];

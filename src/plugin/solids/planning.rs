@@ -1,13 +1,14 @@
 //! The turn of the solid agents: handing them to the crowd planner, and carrying out its plan.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 use prefetch_index::prefetch_index;
 
+use super::diversions::{self, Jams};
 use crate::{
     board::grid::{Cell, Grid},
-    crowd::{Crowd, Member, PREFETCHED},
+    crowd::{Crowd, Guide, Member, PREFETCHED},
     plugin::{
-        Agent, AgentBlocked, Solid, SpawnOrder, Tile,
+        Agent, AgentBlocked, AvoidCrowds, Solid, SpawnOrder, Tile,
         agents::{
             events::{AgentEvent, PendingEvents},
             guides::{GuideSources, Heading},
@@ -66,12 +67,14 @@ fn member_at<'a>(
     members.get_mut(member_of[index] as usize)
 }
 
-pub(in crate::plugin) fn step_solid(
+pub(super) fn step_solid(
     sources: GuideSources,
     claims: Res<Claims>,
     mut agents: Query<(MovingAgent, &mut Solid, Heading)>,
     non_agents: Query<(Entity, &Tile, &SpawnOrder), (With<Solid>, Without<Agent>)>,
     mut events: ResMut<PendingEvents>,
+    avoiding: Query<(), With<AvoidCrowds>>,
+    mut jams: ResMut<Jams>,
     mut planner: Local<Planner>,
 ) {
     if agents.is_empty() {
@@ -83,18 +86,31 @@ pub(in crate::plugin) fn step_solid(
     planner.sort(grid, agents.iter().map(|(moving, ..)| moving.tile.0).chain(standing));
     let Planner { crowd, slots, members, member_of } = &mut *planner;
 
-    let mut places = 0..;
+    let (mut places, mut on_routes) = (0.., Vec::new());
     agents.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (mut moving, solid, heading)| {
+        |(), (mut moving, mut solid, heading)| {
             let ready = moving.agent().begin_turn();
             let Some(place) = places.next().and_then(|index| member_at(members, member_of, index))
             else {
                 return;
             };
             let mut member = Member::standing(grid.cell_within(moving.tile.0), moving.order.0);
-            member.guide = guides.index(&heading).filter(|_| !moving.agent.is_paused()).into();
+            let is_on_route = !moving.agent.trip.is_empty()
+                && diversions::is_on_route(
+                    &mut moving,
+                    solid.bypass_change_detection(),
+                    &heading,
+                    &guides,
+                );
+            let guide = if is_on_route {
+                on_routes.push(moving.entity);
+                Some((guides.guides.len() + on_routes.len() - 1) as u32)
+            } else {
+                guides.index(&heading)
+            };
+            member.guide = guide.filter(|_| !moving.agent.is_paused()).into();
             member.priority = solid.priority();
             member.immovable = solid.is_immovable();
             member.ready = ready;
@@ -109,18 +125,31 @@ pub(in crate::plugin) fn step_solid(
         }
     }
 
-    crowd.plan(grid, &guides.guides, members);
+    let (mut all_guides, mut ends) =
+        (guides.guides.clone(), Vec::from_iter(0..guides.guides.len() as u32));
+    let mut end_of_aim = HashMap::new();
+    for (moving, _, heading) in agents.iter_many(&on_routes) {
+        let own = all_guides.len() as u32;
+        let aim = moving.agent.trip.shared_aim(guides.pass);
+        ends.push(aim.map_or(own, |aim| *end_of_aim.entry(aim).or_insert(own)));
+        all_guides.extend(guides.route(moving.agent, &heading).map(Guide::Route));
+    }
+    crowd.plan(grid, &all_guides, &ends, members);
+    drop(all_guides);
 
     let mut entities = Vec::new();
-    if events.blocks_observed {
+    if events.blocks_observed || !crowd.in_need_of_way_out().is_empty() {
         let standing = non_agents.iter().map(|(entity, ..)| entity);
         entities.extend(agents.iter().map(|(moving, ..)| moving.entity).chain(standing));
     }
+    let entity_of = |member: u32| entities[slots[member as usize].index as usize];
+    let (jams, counts_waiting) = (&mut *jams, !avoiding.is_empty());
+    jams.cornered.extend(crowd.in_need_of_way_out().iter().map(|it| [it.id, it.by].map(entity_of)));
     let mut places = 0..;
     agents.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (mut moving, mut solid, _)| {
+        |(), (mut moving, mut solid, heading)| {
             let Some(member) = places.next().and_then(|index| member_at(members, member_of, index))
             else {
                 return;
@@ -131,11 +160,23 @@ pub(in crate::plugin) fn step_solid(
             if let Some(cell) = member.step() {
                 solid.claim = None;
                 moving.step(grid.tile(cell), events);
-            } else if let Some(blocker) = member.blocker.get().filter(|_| events.blocks_observed) {
-                let (entity, by) =
-                    (moving.entity, entities[slots[blocker as usize].index as usize]);
-                events.push(*moving.order, AgentEvent::Blocked(AgentBlocked { entity, by }));
+                if moving.agent.trip.diversion().is_some() {
+                    diversions::follow_step(&mut moving, solid, guides.ground(&heading));
+                }
+            } else if let Some(blocker) = member.blocker.get() {
+                if events.blocks_observed {
+                    let blocked = AgentBlocked { entity: moving.entity, by: entity_of(blocker) };
+                    events.push(*moving.order, AgentEvent::Blocked(blocked));
+                }
+                jams.held_up.extend(member.wants_way_round().then_some(moving.entity));
+                jams.waiting.extend((counts_waiting && !member.queued).then_some(moving.tile.0));
             }
         },
     );
+    jams.fixed.clear();
+    if !jams.held_up.is_empty() && crowd.may_have_fixed_members() {
+        let fixed = members.iter().filter(|it| it.will_not_make_way() && it.step().is_none());
+        jams.fixed.extend(fixed.map(|member| grid.tile(member.cell)));
+    }
+    jams.held_up.retain(|_| !jams.fixed.is_empty());
 }

@@ -16,7 +16,7 @@ pub(in crate::plugin) struct Layer {
     order: SpawnOrder,
     pub(in crate::plugin) terrain: Terrain,
     /// The part of the footprint that is on the board, both corners included.
-    pub(in crate::plugin) area: IRect,
+    area: IRect,
 }
 
 /// What has been laid on the board.
@@ -30,6 +30,14 @@ pub(in crate::plugin) struct Layers {
 }
 
 impl Layers {
+    pub(in crate::plugin) fn is_empty(&self) -> bool {
+        self.by_entity.is_empty()
+    }
+
+    pub(in crate::plugin) fn area_of(&self, entity: Entity) -> Option<IRect> {
+        self.by_entity.get(&entity).map(|layer| layer.area)
+    }
+
     /// The obstacles on `tile`, from the top.
     pub(in crate::plugin) fn at(&self, tile: IVec2) -> impl Iterator<Item = &Layer> {
         let block = self.by_block.get(&(tile >> BLOCK_BITS)).into_iter().flatten();

@@ -1,11 +1,15 @@
-use bevy_gridflow::{plugin::GridflowDiagnosticsPlugin as Measures, prelude::*};
+use bevy::prelude::*;
+use bevy_gridflow::{field::Influences, plugin::GridflowDiagnosticsPlugin as Measures, prelude::*};
 
-use crate::support::{at, game::Game, random::cases};
+use crate::support::{
+    at,
+    game::Game,
+    random::{Dice, cases},
+};
 
 #[test]
 fn a_destination_gives_the_moves_of_a_whole_field_under_edits() {
     cases(40, |dice| {
-        // Large enough that the search stays partial.
         let board = dice.board(24).resized(200, 200).unwrap();
         let corner = board.resized(30, 30).unwrap();
         let mut game = Game::moving(board, dice.movement());
@@ -50,4 +54,119 @@ fn a_new_destination_ends_the_last_arrival_at_once() {
     assert_eq!(game.state(agent), AgentState::Waiting);
     game.turn();
     assert_eq!(game.recorded::<AgentArrived>().len(), 2);
+}
+
+/// Where a fresh field says that an agent on `tile` goes, with the game's danger if it has any.
+fn fresh_route(
+    game: &Game,
+    danger: Option<Entity>,
+    tile: IVec2,
+    destination: Destination,
+) -> Option<Route> {
+    let mut field = Field::new(game.field(game.main()).movement().clone());
+    let goal = if destination.is_adjacent() { Goal::default().adjacent() } else { Goal::default() };
+    field.set_goals([goal.at(destination.tile())]);
+    let none = Influences::default();
+    field.update_with(
+        game.board(),
+        danger.map_or(none, |it| none.keeping_away(game.field(it), 5, 20)),
+    );
+    field.route(game.board(), tile)
+}
+
+#[test]
+fn every_route_is_that_of_a_fresh_field_under_edits_tolls_and_teleports() {
+    cases(24, |dice| {
+        let board = dice.board(26);
+        let mut game = Game::moving(board.clone(), dice.movement());
+        let danger = dice.one_in(3).then(|| game.spawn(Field::default()));
+        let fire = game.spawn(Tile(dice.tile(&board)));
+        if let (Some(danger), main) = (danger, game.main()) {
+            game.entity(fire).insert((Goal::default(), GoalOf(danger)));
+            game.entity(main).insert(KeepAway::new(danger));
+        }
+        // Enough for the searches round an opened tile to be worth it, and for a shared field.
+        let popular = Destination::new(dice.tile(&board));
+        let errand = |dice: &mut Dice| match dice.u32(..8) {
+            0 | 1 => popular,
+            2 => Destination::new(dice.tile(&board)).adjacent(),
+            _ => Destination::new(dice.any_tile(&board)),
+        };
+        let agents = [(); 60].map(|()| game.spawn((errand(dice), Tile(dice.tile(&board)))));
+        for _ in 0..25 {
+            (0..dice.u32(..3)).for_each(|_| dice.edit(&mut game.board_mut()));
+            game.entity(dice.pick(&agents)).insert(errand(dice));
+            game.entity(dice.pick(&agents)).insert(Tile(dice.any_tile(&board)));
+            game.insert_if(dice.one_in(5), fire, Tile(dice.tile(&board)));
+            let before = game.tiles(&agents);
+            game.turn();
+            for (&agent, from) in agents.iter().zip(before) {
+                let destination = *game.world().get::<Destination>(agent).unwrap();
+                let Some(route) = fresh_route(&game, danger, from, destination) else {
+                    let is_stranded = game.tile(agent) == from;
+                    assert!(!is_stranded || game.state(agent) == AgentState::NoRoute);
+                    continue;
+                };
+                let rest = &route.tiles()[route.steps().min(1)..];
+                assert_eq!(game.ask(|routes| routes.route(agent)).unwrap().tiles(), rest);
+                assert_eq!(game.state(agent) == AgentState::Arrived, rest.len() == 1);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_solid_agent_that_is_alone_walks_the_one_route() {
+    cases(30, |dice| {
+        let board = dice.board(40);
+        let (from, to) = (dice.tile(&board), dice.tile(&board));
+        let mut game = Game::moving(board, dice.movement());
+        let [sharing, solid] =
+            [game.spawn((Tile(from), Destination::new(to))), game.traveller(from, to)];
+        for _ in 0..40 {
+            dice.edit(&mut game.board_mut());
+            game.turn();
+            assert_eq!(game.tile(solid), game.tile(sharing));
+        }
+    });
+}
+
+#[test]
+fn an_agent_goes_as_near_as_it_can_and_on_when_a_way_opens() {
+    let mut game = Game::new(crate::support::board("....#.. ....#.. ....#.."));
+    game.record::<AgentArrived>();
+    let agent = game.spawn((Tile::new(0, 0), Destination::new(at(6, 2)).or_nearest()));
+    game.turns(9);
+    game.board_mut().set(at(4, 0), Terrain::FLOOR);
+    game.turns(9);
+    let arrivals: Vec<_> =
+        game.recorded::<AgentArrived>().iter().map(|it| (it.entity, it.tile)).collect();
+    assert_eq!(arrivals, [(agent, at(3, 2)), (agent, at(6, 2))]);
+}
+
+#[test]
+fn under_a_budget_agents_say_that_they_wait_and_none_waits_for_ever() {
+    let mut game = Game::new(Board::new(64, 64));
+    game.insert_resource(SearchBudget::per_turn(0));
+    game.record::<AgentLostRoute>();
+    let agents: Vec<_> =
+        (0..10).map(|y| game.spawn((Tile::new(0, y), Destination::new(at(60, y))))).collect();
+    for turn in 1..=10 {
+        // A stream of new searches must not keep the old ones waiting.
+        game.spawn((Tile::new(0, 30), Destination::new(at(turn, 40))));
+        game.turn();
+        let searching = agents.iter().filter(|&&agent| game.state(agent) == AgentState::Searching);
+        assert_eq!(searching.count(), 10 - turn as usize);
+    }
+    assert_eq!(game.recorded::<AgentLostRoute>(), []);
+
+    let before = game.tiles(&agents);
+    (0..10).for_each(|y| drop(game.board_mut().set(at(40, y), Terrain::rough(9))));
+    game.board_mut().set(before[9] + IVec2::X, Terrain::WALL);
+    game.turn();
+    let moved: Vec<_> =
+        game.tiles(&agents).iter().zip(before).map(|(now, then)| *now != then).collect();
+    assert_eq!(moved, [[true; 9].as_slice(), &[false]].concat());
+    game.turns(130);
+    assert!(agents.iter().all(|&agent| game.state(agent) == AgentState::Arrived));
 }

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use bevy_gridflow::prelude::*;
 
-use crate::support::{at, board, game::Game};
+use crate::support::{at, board, game::Game, random::cases};
 
 fn shown(game: &mut Game) -> String {
     game.update();
@@ -33,4 +33,60 @@ fn a_copy_of_the_board_gets_the_obstacles_of_now() {
     game.update();
     game.insert_resource(copy);
     assert_eq!(shown(&mut game), "..##");
+}
+
+#[test]
+fn an_agents_own_obstacle_does_not_count_for_it() {
+    cases(60, |dice| {
+        let (board, movement) = (dice.board(14), dice.movement());
+        let (from, to) = (dice.tile(&board), dice.tile(&board));
+        let Some(route) = Pathfinder::new(movement.clone()).route(&board, from, to) else { return };
+        let mut game = Game::moving(board, movement);
+        game.record::<AgentArrived>();
+        let (goal, agent) =
+            (game.goal(to), game.spawn((Agent::default(), dice.obstacle(), Tile(from))));
+        let is_sent = dice.bool();
+        game.insert_if(is_sent, agent, Destination::new(to));
+        game.insert_if(dice.bool(), agent, Solid::default());
+        for &tile in route.tiles()[1..].iter().chain([&to; 3]) {
+            game.turn();
+            assert_eq!(game.tile(agent), tile);
+        }
+        let arrivals: Vec<_> = game.recorded::<AgentArrived>().iter().map(|it| it.goal).collect();
+        assert_eq!(arrivals, [Some(goal).filter(|_| !is_sent)]);
+    });
+}
+
+#[test]
+fn an_agents_own_obstacle_counts_for_others() {
+    let mut game = Game::new(Board::new(9, 1));
+    game.goal(at(8, 0));
+    let [behind, _] = [
+        game.agent(at(0, 0)),
+        game.spawn((Agent::default(), Obstacle::default(), Tile::new(4, 0))),
+    ];
+    game.turn();
+    assert_eq!((game.tile(behind), game.state(behind)), (at(0, 0), AgentState::NoRoute));
+}
+
+#[test]
+fn an_agent_walks_out_from_under_an_obstacle_and_through_no_other_wall() {
+    for (solid, sent) in [(false, false), (false, true), (true, false), (true, true)] {
+        let mut game = Game::new(board("........ ........ .#...... ........ ........"));
+        game.record::<AgentLostRoute>();
+        game.goal(at(7, 2));
+        let agent = game.agent(at(2, 2));
+        game.insert_if(solid, agent, Solid::default());
+        game.insert_if(sent, agent, Destination::new(at(7, 2)));
+        game.spawn((Obstacle::new(5, 5), Tile::new(1, 0)));
+        game.spawn((Obstacle::new(1, 2), Tile::new(1, 3)));
+        game.spawn((Obstacle::new(1, 2), Tile::new(1, 0)));
+        game.turns(4);
+        assert_eq!(game.tile(agent), at(6, 2));
+        game.turn();
+        assert_eq!(
+            (game.state(agent), game.recorded::<AgentLostRoute>()),
+            (AgentState::Arrived, vec![])
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 use bevy::{
     diagnostic::{DiagnosticPath, DiagnosticsStore},
+    ecs::system::SystemState,
     prelude::*,
 };
 use bevy_gridflow::{plugin::GridflowDiagnosticsPlugin, prelude::*};
@@ -121,6 +122,11 @@ impl Game {
 
     pub fn distance(&self, tile: IVec2) -> Option<Distance> {
         self.field(self.main()).distance(tile)
+    }
+
+    pub fn ask<T: 'static>(&mut self, question: impl Fn(&AgentRoutes) -> T) -> T {
+        let mut routes = SystemState::<AgentRoutes>::new(self.world_mut());
+        question(&routes.get(self.world()).unwrap())
     }
 
     /// The last frame's value.

@@ -161,7 +161,7 @@ impl<S: Simd> Steps<S> {
         nearness: &mut Square<S>,
     ) -> bool {
         let (mut up, mut down) = (nearness[0], nearness[LAST]);
-        let mut changed = up & 0;
+        let mut changed = Row::splat(up.simd, 0);
         for y in 1..WINDOW {
             up = nearness[y].max(self.offer::<DIAGONALS, OUTWARD>(up, y - 1, y));
             changed |= up ^ nearness[y];

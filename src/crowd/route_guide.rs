@@ -1,0 +1,169 @@
+//! A route standing in for a field: distances on the route, and for a few steps round the agent
+//! those of the best way back onto it (Chen, Harabor, Li and Stuckey, 2024).
+
+use std::cell::OnceCell;
+
+use bevy::prelude::*;
+
+use super::Itinerary;
+use crate::{
+    board::grid::Cell,
+    field::{
+        distance::{FAR, Units},
+        ground::Ground,
+    },
+};
+
+/// How far from the agent, along each axis, tiles off the route have distances.
+const RADIUS: i32 = 4;
+const SIDE: usize = 2 * RADIUS as usize + 1;
+/// How many of the route's next tiles a way back may end on.
+const NEAR_STEPS: usize = 8;
+/// How many of them are looked through for a tile that is further off.
+const FAR_STEPS: usize = 260;
+
+/// How an itinerary is to be followed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Manner {
+    /// It is finished when this many steps are left.
+    pub(crate) short: usize,
+    /// Finishing it is an arrival.
+    pub(crate) arrives: bool,
+    /// No tile may be left out.
+    pub(crate) exact: bool,
+    pub(crate) on_own_obstacle: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct RouteGuide<'a> {
+    pub(crate) ground: &'a Ground<'a>,
+    itinerary: &'a Itinerary,
+    manner: Manner,
+    /// Most agents meet nobody in a turn, and never need it.
+    near: OnceCell<Box<[Units; SIDE * SIDE]>>,
+}
+
+impl<'a> RouteGuide<'a> {
+    #[inline]
+    pub(crate) fn new(ground: &'a Ground<'a>, itinerary: &'a Itinerary, manner: Manner) -> Self {
+        Self { ground, itinerary, manner, near: OnceCell::new() }
+    }
+
+    #[inline]
+    pub(crate) fn has_route(&self) -> bool {
+        !self.itinerary.is_empty()
+    }
+
+    /// How many steps on `cell` is, if it is on the route.
+    #[inline]
+    fn steps_to(&self, cell: Cell) -> Option<usize> {
+        let tile = self.ground.grid.tile(cell);
+        self.itinerary.tiles().take(FAR_STEPS).position(|other| other == tile)
+    }
+
+    #[inline]
+    fn near_index(&self, tile: IVec2) -> Option<usize> {
+        let offset = (tile - self.itinerary.tile(0)? + RADIUS).as_usizevec2();
+        (offset.max_element() < SIDE).then(|| offset.y * SIDE + offset.x)
+    }
+
+    pub(crate) fn distance(&self, cell: Cell) -> Units {
+        let tile = self.ground.grid.tile(cell);
+        let on_route = |steps| self.itinerary.left(steps).unwrap_or(FAR);
+        if let Some(steps) = self.itinerary.tiles().take(2).position(|other| other == tile) {
+            return on_route(steps);
+        }
+        let near =
+            self.near_index(tile).map(|index| self.near.get_or_init(|| self.find_near())[index]);
+        near.filter(|&near| near < FAR).unwrap_or_else(|| self.steps_to(cell).map_or(FAR, on_route))
+    }
+
+    /// The route's own tiles keep their distances, since it may be long on purpose.
+    #[inline(never)]
+    fn find_near(&self) -> Box<[Units; SIDE * SIDE]> {
+        let (mut near, mut on_route) = (Box::new([FAR; SIDE * SIDE]), 0_u128);
+        let (mut reached, mut next) = (Vec::with_capacity(SIDE * SIDE), 0);
+        let ends = self.itinerary.tiles().take(if self.manner.exact { 2 } else { NEAR_STEPS });
+        for (steps, tile) in ends.enumerate() {
+            if let Some(index) = self.near_index(tile).filter(|&index| near[index] == FAR) {
+                (near[index], on_route) =
+                    (self.itinerary.left(steps).unwrap_or(FAR), on_route | 1 << index);
+                reached.push((tile, index));
+            }
+        }
+        for _ in 0..crate::knob!("DEPTH", 2) {
+            for at in std::mem::replace(&mut next, reached.len())..next {
+                let (tile, from) = reached[at];
+                self.ground.steps_into(self.ground.grid.cell_within(tile), |step| {
+                    let tile = step
+                        .offset()
+                        .map_or_else(|| self.ground.grid.tile(step.cell), |offset| tile + offset);
+                    let Some(index) =
+                        self.near_index(tile).filter(|index| on_route >> index & 1 == 0)
+                    else {
+                        return;
+                    };
+                    if near[index] == FAR {
+                        reached.push((tile, index));
+                    }
+                    near[index] = near[index].min(near[from] + step.cost);
+                });
+            }
+        }
+        near
+    }
+
+    /// Where the route leads from `cell`, if that is on it.
+    #[inline]
+    pub(crate) fn next_cell(&self, cell: Cell) -> Option<Cell> {
+        let steps = self.steps_to(cell).filter(|&steps| !self.is_finished(steps))?;
+        self.ground.grid.cell(self.itinerary.tile(steps + 1)?)
+    }
+
+    /// With no route, an agent still steps off an impassable cell, unless that is its own doing.
+    #[inline]
+    pub(crate) fn wished_cell(&self, cell: Cell) -> Option<Cell> {
+        let must_leave = self.itinerary.is_empty() && !self.manner.on_own_obstacle;
+        if must_leave { self.ground.way_off(cell) } else { self.next_cell(cell) }
+    }
+
+    #[inline]
+    pub(crate) fn is_arrival(&self, cell: Cell) -> bool {
+        let may_be = self.manner.arrives && self.is_finished(FAR_STEPS);
+        may_be && self.steps_to(cell).is_some_and(|steps| self.is_finished(steps))
+    }
+
+    #[inline]
+    fn is_finished(&self, steps: usize) -> bool {
+        steps + self.manner.short >= self.itinerary.steps()
+    }
+}
+
+impl Itinerary {
+    /// Starts it from `tile`, which an agent has stepped aside to, by the best way back onto it.
+    /// Returns `false` if there is none nearby.
+    pub(crate) fn rejoin_from(&mut self, ground: &Ground, tile: IVec2) -> bool {
+        let guide = RouteGuide::new(ground, self, Manner::default());
+        let (Some(mut cell), mut way) = (ground.grid.cell(tile), Vec::new()) else { return false };
+        let steps = loop {
+            if let Some(steps) = guide.steps_to(cell) {
+                break steps;
+            }
+            let (mut best, here) = (None, guide.distance(cell));
+            ground.steps_from(cell, |step| {
+                let there = guide.distance(step.cell);
+                let offer = (there + step.cost, there, step.cell, step.cost);
+                best = best.into_iter().chain((there < here).then_some(offer)).min();
+            });
+            let Some((_, _, next, cost)) = best else { return false };
+            way.push((ground.grid.tile(std::mem::replace(&mut cell, next)), cost));
+        };
+        let mut left = self.left(steps).unwrap_or(0);
+        for (_, cost) in way.iter_mut().rev() {
+            left += *cost;
+            *cost = left;
+        }
+        self.rejoin(steps, way.into_iter());
+        true
+    }
+}

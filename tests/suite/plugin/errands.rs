@@ -1,0 +1,166 @@
+//! Chases, given routes, and asking where an agent is going.
+
+use bevy::prelude::*;
+use bevy_gridflow::{
+    plugin::{Chase, GridflowDiagnosticsPlugin as Measures},
+    prelude::*,
+};
+
+use crate::support::{at, board, game::Game, random::cases, tiles};
+
+#[test]
+fn a_hunter_stops_within_range_and_is_told_of_each_catch_and_of_the_loss() {
+    let mut game = Game::new(Board::new(40, 1));
+    game.record::<AgentArrived>();
+    game.record::<AgentLostPrey>();
+    let prey = game.spawn(Tile::new(10, 0));
+    let hunter = game.spawn((Tile::new(0, 0), Chase::new(prey).within(3)));
+    game.turns(9);
+    game.entity(prey).insert(Tile::new(30, 0));
+    game.turns(25);
+    let catches: Vec<_> =
+        game.recorded::<AgentArrived>().iter().map(|it| (it.tile.x, it.goal)).collect();
+    assert_eq!(catches, [(7, Some(prey)), (27, Some(prey))]);
+
+    game.entity(prey).despawn();
+    game.turns(3);
+    let losses: Vec<_> =
+        game.recorded::<AgentLostPrey>().iter().map(|it| (it.entity, it.prey)).collect();
+    assert_eq!((losses, game.state(hunter)), (vec![(hunter, prey)], AgentState::NoRoute));
+}
+
+#[test]
+fn a_hunter_catches_slower_prey_exactly_when_it_is_in_range() {
+    cases(40, |dice| {
+        let (board, movement) = (dice.board(40), dice.movement());
+        let (range, mut pathfinder) = (dice.u32(..4), Pathfinder::new(movement.clone()));
+        let [start, prey_start, prey_end] = [(); 3].map(|()| dice.tile(&board));
+        let mut game = Game::moving(board.clone(), movement.clone());
+        let prey = game.spawn((
+            Agent::default().with_period(2),
+            Tile(prey_start),
+            Destination::new(prey_end),
+        ));
+        let hunter = game.spawn((Tile(start), Chase::new(prey).within(range)));
+        game.insert_if(dice.bool(), hunter, Solid::default());
+        for _ in 0..250 {
+            game.turn();
+            let mut field = Field::new(movement.clone());
+            let goal = if range > 0 { Goal::default().adjacent() } else { Goal::default() };
+            field.set_goals([goal.at(game.tile(prey))]);
+            if game.state(hunter) == AgentState::Arrived {
+                field.update(&board);
+                assert!(
+                    field.route(&board, game.tile(hunter)).unwrap().steps() < range.max(1) as usize
+                );
+            }
+        }
+        let is_joined = pathfinder.can_reach(&board, game.tile(hunter), game.tile(prey));
+        assert!(!is_joined || game.state(hunter) == AgentState::Arrived);
+    });
+}
+
+fn patrol(game: &Game, corners: &[IVec2]) -> Route {
+    Pathfinder::default().route_through(game.board(), corners.iter().copied()).unwrap()
+}
+
+#[test]
+fn a_given_route_is_walked_tile_by_tile_and_stops_while_it_is_cut() {
+    let mut game = Game::new(Board::new(5, 5));
+    game.record::<AgentStepped>();
+    game.record::<AgentArrived>();
+    game.record::<AgentLostRoute>();
+    let route = patrol(&game, &[at(0, 0), at(4, 0), at(4, 4), at(4, 0), at(0, 0)]);
+    let agent = game.spawn((Tile::new(0, 0), FollowRoute::new(route.clone())));
+    game.turns(2);
+    game.board_mut().set(at(4, 3), Terrain::WALL);
+    game.turns(4);
+    assert_eq!((game.tile(agent), game.recorded::<AgentLostRoute>().len()), (at(2, 0), 1));
+    game.board_mut().set(at(4, 3), Terrain::FLOOR);
+    game.turns(20);
+    let walked: Vec<_> = game.recorded::<AgentStepped>().iter().map(|step| step.to).collect();
+    assert_eq!((&walked[..], game.recorded::<AgentArrived>().len()), (&route.tiles()[1..], 1));
+}
+
+#[test]
+fn solid_agents_that_push_each_other_off_their_routes_leave_out_no_tile() {
+    cases(20, |dice| {
+        let mut game = Game::new(Board::new(9, 9));
+        game.record::<AgentStepped>();
+        let agents: Vec<_> = (0..8)
+            .map(|index| {
+                let route =
+                    patrol(&game, &[at(index, 0), dice.tile(game.board()), at(8 - index, 8)]);
+                (
+                    game.spawn((
+                        Solid::default(),
+                        Tile::new(index, 1),
+                        FollowRoute::new(route.clone()),
+                    )),
+                    route,
+                )
+            })
+            .collect();
+        game.turns(150);
+        let steps = game.recorded::<AgentStepped>();
+        for (agent, route) in agents {
+            let mut walked = steps.iter().filter(|step| step.entity == agent).map(|step| step.to);
+            let start = at(route.start().x, 1);
+            let first = route.tiles().iter().position(|&tile| tile == start).map_or(0, |at| at + 1);
+            assert!(
+                route.tiles()[first..].iter().all(|&tile| walked.any(|to| to == tile)),
+                "{route}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_new_errand_takes_the_place_of_the_last() {
+    let mut game = Game::new(Board::new(9, 1));
+    let (prey, agent) =
+        (game.spawn(Tile::new(0, 0)), game.spawn((Tile::new(4, 0), Destination::new(at(8, 0)))));
+    game.turn();
+    game.entity(agent).insert(Chase::new(prey));
+    game.turn();
+    assert_eq!((game.tile(agent), game.entity(agent).contains::<Destination>()), (at(4, 0), false));
+}
+
+#[test]
+fn any_agent_tells_its_route_its_distance_and_its_goal() {
+    let mut game = Game::new(board("..3..."));
+    let goal = game.spawn((Goal::default().with_bias(-7), Tile::new(5, 0)));
+    let route = patrol(&game, &[at(0, 0), at(4, 0)]);
+    let agents = [
+        (game.agent(at(0, 0)), 5, Some(goal)),
+        (game.spawn((Tile::new(0, 0), Destination::new(at(3, 0)))), 3, None),
+        (game.spawn((Tile::new(0, 0), Chase::new(goal).within(2))), 3, Some(goal)),
+        (game.spawn((Tile::new(0, 0), FollowRoute::new(route))), 4, None),
+    ];
+    game.update();
+    for turn in 0..2 {
+        for (agent, end, goal) in agents {
+            let told = game.ask(|it| {
+                (it.route(agent).map(|route| route.end()), it.distance(agent), it.goal(agent))
+            });
+            assert_eq!(told, (Some(at(end, 0)), tiles(end + 2 - turn), goal));
+        }
+        game.turn();
+    }
+    assert_eq!(game.ask(|routes| routes.route(goal)), None);
+}
+
+#[test]
+fn a_field_with_a_budget_floods_over_several_frames_while_its_agents_walk_on() {
+    let mut game = Game::new(Board::new(100, 100));
+    let (main, goal, agent) = (game.main(), game.goal(at(99, 0)), game.agent(at(50, 0)));
+    game.entity(main).insert(Field::default().with_flood_budget(1000));
+    game.update();
+    game.entity(goal).insert(Tile::new(0, 0));
+    game.board_mut().set(at(53, 0), Terrain::WALL);
+    game.turns(4);
+    assert_eq!((game.tile(agent), game.measured(Measures::FLOODS)), (at(52, 0), 0.0));
+    (0..20).for_each(|_| game.update());
+    game.turn();
+    assert_eq!(game.tile(agent), at(51, 0));
+}
