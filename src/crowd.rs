@@ -11,6 +11,7 @@
 //! only when it is passing through. Otherwise it asks, and the occupant leaves only by a step that
 //! it wants to take anyway.
 
+mod dead_ends;
 mod detour;
 mod guide;
 mod itinerary;
@@ -60,6 +61,7 @@ pub(crate) struct Crowd {
     ranked: Vec<options::Ranked>,
     detours: detour::Buffers,
     cornered: Vec<jams::Cornered>,
+    kept: Vec<dead_ends::Kept>,
     any_fixed: bool,
 }
 
@@ -107,6 +109,7 @@ impl Crowd {
         debug_assert!(members.is_sorted_by_key(|member| member.cell));
         self.reservations.reset(grid.cell_count(), members.len());
         self.cornered.clear();
+        self.kept.clear();
         self.any_fixed = false;
         let mut plan =
             Plan { grid, guides, ends, members, crowd: self, bids_count: false, mixed: false };
@@ -134,7 +137,8 @@ impl<'a> Plan<'a> {
     fn go_together(&self, one: &Member, other: &Member) -> bool {
         let end = |member: &Member| member.guide.get().map(|guide| self.ends[guide as usize]);
         // Two routes to one place can still meet head-on.
-        one.guide == other.guide || end(one) == end(other) && other.wish() != Some(one.cell)
+        let are_opposed = || one.wish() == Some(other.cell) && other.wish() == Some(one.cell);
+        one.guide == other.guide || end(one) == end(other) && !are_opposed()
     }
 
     /// Whether `other` has a guide, which leads somewhere else than that of `one`.
@@ -242,7 +246,8 @@ impl<'a> Plan<'a> {
     /// already, and one that is queued would only be stopped further on.
     fn is_passing(&self, id: Id, other: Id) -> bool {
         let (member, other) = (self.member(id), self.member(other));
-        !member.queued && (!self.go_together(member, other) || other.holds_goal)
+        !member.queued
+            && (!self.go_together(member, other) || other.holds_goal || self.keeps_dead_end(id))
     }
 
     /// Who rules out the step of `id` to `cell`, given the moves that are chosen so far.
@@ -259,6 +264,11 @@ impl<'a> Plan<'a> {
         };
         if let Some(other) = reservations.claimant(cell).or(heads_for(cell, from)) {
             return Some(other);
+        }
+        if !self.crowd.kept.is_empty()
+            && let Some(keeper) = self.keeper(id, cell)
+        {
+            return Some(keeper);
         }
         let [left, right] = Ground::crossing(self.grid, from, cell)?;
         heads_for(left, right).or(heads_for(right, left))

@@ -83,6 +83,9 @@
 //! | to | use |
 //! | --- | --- |
 //! | keep one agent to a tile | [`Solid`], and [`Occupancy`] to see who is where |
+//! | chase, patrol, or hand out work | [`Chase`], [`FollowRoute`], [`Job`] |
+//! | ask where an agent is going | [`AgentRoutes`] |
+//! | spread searches over turns | [`SearchBudget`], [`Field::with_flood_budget`] |
 //! | add stairs, portals and ledges | [`Link`] |
 //! | ask whether a building would cut anyone off | [`Field::preview`], [`Field::chokepoints`] |
 //! | find one route, or where a unit can go | [`Pathfinder`], shared through [`Pathfinders`] |
@@ -108,7 +111,7 @@
 //! **An agent does not move.** Read its [`AgentState`]. `NoRoute` means that there is no board, that
 //! the agent is off it, or that its field has no goal that it can reach. A goal on an impassable
 //! tile needs [`Goal::adjacent`]. `Waiting` means that it is blocked or paused, or has had no turn:
-//! see whether [`Turns`] is paused.
+//! see whether [`Turns`] is paused. `Searching` means that the [`SearchBudget`] is spent.
 //!
 //! **A field does not show my edit.** Fields are updated in `PostUpdate` and in each turn. To read
 //! one earlier in the frame, call [`GridflowCommands::update_fields`] after the edit.
@@ -121,7 +124,7 @@
 //! [`Board::row_column`] convert.
 //!
 //! **Agents walk through each other, or queue where there is a way round.** They share tiles unless
-//! they are [`Solid`]. Fields do not see solid entities: only an [`Obstacle`] changes routes.
+//! they are [`Solid`]. A field sees solid agents only with [`AvoidCrowds`].
 //!
 //! **Nothing is drawn.** The view and the editor go after `DefaultPlugins`, and need a camera of
 //! yours. A board in the XZ plane needs the feature `3d`.
@@ -135,22 +138,28 @@
 //! [`AgentArrived`]: plugin::AgentArrived
 //! [`AgentBlocked`]: plugin::AgentBlocked
 //! [`AgentLostRoute`]: plugin::AgentLostRoute
+//! [`AgentRoutes`]: plugin::AgentRoutes
+//! [`AvoidCrowds`]: plugin::AvoidCrowds
 //! [`AgentState`]: plugin::AgentState
 //! [`AgentStepped`]: plugin::AgentStepped
 //! [`Board`]: board::Board
 //! [`Board::row_column`]: board::Board::row_column
 //! [`Board::tile_at`]: board::Board::tile_at
 //! [`BoardLayout`]: board::BoardLayout
+//! [`Chase`]: plugin::Chase
 //! [`Field`]: field::Field
 //! [`Field::chokepoints`]: field::Field::chokepoints
 //! [`Field::preview`]: field::Field::preview
+//! [`Field::with_flood_budget`]: field::Field::with_flood_budget
 //! [`Flee`]: plugin::Flee
+//! [`FollowRoute`]: plugin::FollowRoute
 //! [`Follows`]: plugin::Follows
 //! [`Goal`]: field::Goal
 //! [`Goal::adjacent`]: field::Goal::adjacent
 //! [`GoalOf`]: plugin::GoalOf
 //! [`GridflowCommands::update_fields`]: plugin::GridflowCommands::update_fields
 //! [`GridflowPlugin`]: plugin::GridflowPlugin
+//! [`Job`]: plugin::Job
 //! [`KeepAway`]: plugin::KeepAway
 //! [`Level`]: level::Level
 //! [`LevelSource`]: plugin::LevelSource
@@ -162,6 +171,7 @@
 //! [`Occupancy`]: plugin::Occupancy
 //! [`Pathfinder`]: field::Pathfinder
 //! [`Pathfinders`]: plugin::Pathfinders
+//! [`SearchBudget`]: plugin::SearchBudget
 //! [`Solid`]: plugin::Solid
 //! [`Terrain`]: board::Terrain
 //! [`Tile`]: plugin::Tile
@@ -209,18 +219,10 @@ mod manual {
     #[cfg(feature = "editor")]
     #[doc = include_str!("../docs/editor.md")]
     mod editor {}
+    #[doc = include_str!("../docs/errands.md")]
+    mod errands {}
     #[doc = include_str!("../docs/levels.md")]
     mod levels {}
     #[doc = include_str!("../docs/recipes.md")]
     mod recipes {}
 }
-
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static K: std::sync::OnceLock<i64> = std::sync::OnceLock::new();
-        *K.get_or_init(|| {
-            std::env::var($name).ok().and_then(|it| it.parse().ok()).unwrap_or($default)
-        })
-    }};
-}
-pub(crate) use knob;

@@ -8,6 +8,8 @@ use super::Terrain;
 /// The entity's tile is the bottom left of the footprint. Where obstacles overlap, the one spawned
 /// later wins, and when they are gone the terrain under them is back.
 ///
+/// On an agent, it counts for all but that agent. An agent that it is laid over walks out.
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_gridflow::prelude::*;

@@ -13,7 +13,7 @@ pub(crate) struct Cornered {
     pub(crate) id: Id,
     pub(crate) by: Id,
     /// Whose choice began the chain of shoves.
-    first: Id,
+    pub(super) first: Id,
 }
 
 impl Crowd {
@@ -46,12 +46,19 @@ impl Member {
 impl Plan<'_> {
     /// Notes that the last in the chain was shoved and has to stay.
     pub(super) fn note_cornered(&mut self) {
-        let [.., by, last] = &self.crowd.chain[..] else { return };
-        let (id, by, first) = (last.id, by.id, self.crowd.chain[0].id);
-        let (member, shover) = (self.member(id), self.member(by));
-        let wants_out = member.wish().is_none_or(|wish| wish == shover.cell);
-        if self.member(first).memory.is_jammed() && wants_out && !member.immovable {
-            self.crowd.cornered.push(Cornered { id, by, first });
+        let (Some(first), Some(last)) = (self.crowd.chain.first(), self.crowd.chain.last()) else {
+            return;
+        };
+        // One that could not back out for another leaves that other cornered too.
+        let follower = last.follower.map(|follower| [follower, last.id]);
+        let shoved = self.crowd.chain.iter().nth_back(1).map(|shover| [last.id, shover.id]);
+        for [id, by] in follower.into_iter().chain(shoved) {
+            let (member, shover) = (&self.members[id as usize], &self.members[by as usize]);
+            let wants_out = member.wish().is_none_or(|wish| wish == shover.cell);
+            if self.members[first.id as usize].memory.is_jammed() && wants_out && !member.immovable
+            {
+                self.crowd.cornered.push(Cornered { id, by, first: first.id });
+            }
         }
     }
 

@@ -59,7 +59,6 @@ pub(crate) struct Member {
     pub(super) shares_tile: bool,
     /// One with another guide wants the same tile.
     pub(super) contests_other_guide: bool,
-    pub(super) gives_up_rank: bool,
     /// Once planned, whether it is sure to have a route, and to be at no goal.
     pub(crate) mid_route: bool,
     next: Maybe,
@@ -116,7 +115,7 @@ impl Member {
     pub(super) fn remember(&mut self, blocker: Option<Id>) {
         self.blocker = blocker.into();
         let moved = self.step().is_some();
-        let starts_over = self.wish().is_none() || self.gives_up_rank;
+        let starts_over = self.wish().is_none();
         let memory = &mut self.memory;
         memory.urgency = if starts_over { 0 } else { memory.urgency.saturating_add(1) };
         memory.lent_priority = if starts_over { 0 } else { memory.lent_priority };

@@ -14,12 +14,16 @@ use crate::{
 
 /// Turns without headway after which it shoves one who rests, and no longer walks round.
 const POLITE_FOR: u8 = 2;
+/// Turns without headway after which it passes its rank to those that it fails to shove.
+const JAMMED_AFTER: u8 = 4;
 /// Turns without headway after which it leaves some choices to chance.
 const STEADY_FOR: u8 = 6;
-/// Turns without headway after which it drops a detour, and may give up its rank.
+/// Turns without headway after which it now and then drops a detour, or gives up its rank.
 const STUBBORN_FOR: u8 = 12;
 /// Turns without headway after which it looks for a way round those that will not move.
 const PATIENT_FOR: u8 = 8;
+/// Turns without headway after which it goes into a corridor ahead of all that it outranks.
+const GENEROUS_FOR: u8 = 32;
 /// A trip of up to this many tiles may be part of a repeating pattern that passes its goal.
 const SHORT_TRIP: u16 = 2;
 /// What it does by chance, it does in one turn out of this many.
@@ -64,8 +68,10 @@ impl Memory {
         } else {
             self.fruitless = self.fruitless.saturating_add(1);
         }
-        self.on_detour &=
-            self.fruitless < STUBBORN_FOR && self.detour_from(distance) <= Some(distance);
+        let gives_up = self.fruitless >= STUBBORN_FOR
+            && !self.queued
+            && self.tries.is_multiple_of(STUBBORN_FOR.into());
+        self.on_detour &= !gives_up && self.detour_from(distance) <= Some(distance);
     }
 
     #[inline]
@@ -87,7 +93,7 @@ impl Memory {
     /// Whether those that it fails to shove are to take its rank.
     #[inline]
     pub(super) fn is_jammed(&self) -> bool {
-        self.fruitless >= crate::knob!("JAM", 4) as u8
+        self.fruitless >= JAMMED_AFTER
     }
 
     /// It looks often at first, and then seldom, since where there is no way each look is a flood.
@@ -108,6 +114,24 @@ impl Memory {
         (self.nearest, self.fruitless, self.on_detour) = (u16::MAX, 0, false);
     }
 
+    /// Whether its route ended, in the last turn, in someone who will not make way.
+    pub(crate) fn is_queued(&self) -> bool {
+        self.queued
+    }
+
+    #[inline]
+    pub(super) fn has_waited_long(&self) -> bool {
+        self.fruitless >= GENEROUS_FOR
+    }
+
+    pub(super) fn has_been_as_near(&self, distance: Units) -> bool {
+        Units::from(self.nearest) <= distance / STRAIGHT
+    }
+
+    pub(crate) fn turns_without_headway(&self) -> u8 {
+        self.fruitless
+    }
+
     pub(super) fn is_polite(&self) -> bool {
         self.fruitless < POLITE_FOR
     }
@@ -117,7 +141,7 @@ impl Memory {
         (self.fruitless >= STEADY_FOR || self.trip <= SHORT_TRIP) && self.by_chance(cell, 0)
     }
 
-    /// Whether, having had to back out yet again, it goes to the end of the order.
+    /// Whether, having had to back out yet again, it lets the other outrank it.
     pub(super) fn gives_up_rank(&self, cell: Cell) -> bool {
         self.fruitless >= STUBBORN_FOR && self.by_chance(cell, 1)
     }

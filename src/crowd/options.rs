@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Choice, Guide, Id, Plan};
+use super::{Choice, Guide, Id, Plan, jams::Cornered};
 use crate::{
     board::grid::Cell,
     field::distance::{FAR, STRAIGHT, Units},
@@ -131,9 +131,9 @@ impl Plan<'_> {
         self.crowd.ranked = ranked;
     }
 
-    /// Lists the steps by which `choice` backs away to let `follower` by.
-    fn list_retreats(&mut self, choice: &mut Choice, follower: Id, ranked: &mut [Ranked]) {
-        let (member, follower) = (self.member(choice.id), self.member(follower));
+    /// Lists the steps by which `choice` backs away to let `follower_id` by.
+    fn list_retreats(&mut self, choice: &mut Choice, follower_id: Id, ranked: &mut [Ranked]) {
+        let (member, follower) = (self.member(choice.id), self.member(follower_id));
         let (memory, cell, shoved) = (member.memory, member.cell, choice.forced);
         // Backing out is of use only if the other can follow at once.
         if shoved || follower.ready {
@@ -145,7 +145,9 @@ impl Plan<'_> {
             let away = ranked.iter().filter(|step| shoved || !step.downhill);
             self.crowd.options.extend(away.map(|step| step.cell));
         }
-        self.members[choice.id as usize].gives_up_rank = !shoved && memory.gives_up_rank(cell);
+        if !shoved && memory.gives_up_rank(cell) {
+            self.crowd.cornered.push(Cornered { id: follower_id, by: choice.id, first: choice.id });
+        }
         choice.forced = true;
     }
 

@@ -44,6 +44,7 @@ impl Plan<'_> {
                 guide.prefetch_steps(self.member(soon).cell);
             }
             self.members[id as usize].queued = self.is_queued(id);
+            self.keep_dead_end(id);
             let member = self.member(id);
             if !member.ready || member.guide.get().is_none() {
                 self.stay(id);
@@ -51,6 +52,7 @@ impl Plan<'_> {
                 ranked.push((member.rank(), id));
             }
         }
+        self.sort_kept();
         ranked.sort_unstable();
         let (before, after) =
             ranked.split_at(ranked.partition_point(|&(_, id)| !self.member(id).defers()));

@@ -17,9 +17,11 @@ use crate::{
 /// How far from the agent, along each axis, tiles off the route have distances.
 const RADIUS: i32 = 4;
 const SIDE: usize = 2 * RADIUS as usize + 1;
+/// In steps.
+const LONGEST_WAY_BACK: usize = 2;
 /// How many of the route's next tiles a way back may end on.
 const NEAR_STEPS: usize = 8;
-/// How many of them are looked through for a tile that is further off.
+/// How many of them have distances.
 const FAR_STEPS: usize = 260;
 
 /// How an itinerary is to be followed.
@@ -83,15 +85,15 @@ impl<'a> RouteGuide<'a> {
     fn find_near(&self) -> Box<[Units; SIDE * SIDE]> {
         let (mut near, mut on_route) = (Box::new([FAR; SIDE * SIDE]), 0_u128);
         let (mut reached, mut next) = (Vec::with_capacity(SIDE * SIDE), 0);
-        let ends = self.itinerary.tiles().take(if self.manner.exact { 2 } else { NEAR_STEPS });
+        let ends = self.itinerary.tiles().take(if self.manner.exact { 2 } else { FAR_STEPS });
         for (steps, tile) in ends.enumerate() {
             if let Some(index) = self.near_index(tile).filter(|&index| near[index] == FAR) {
                 (near[index], on_route) =
                     (self.itinerary.left(steps).unwrap_or(FAR), on_route | 1 << index);
-                reached.push((tile, index));
+                reached.extend((steps < NEAR_STEPS).then_some((tile, index)));
             }
         }
-        for _ in 0..crate::knob!("DEPTH", 2) {
+        for _ in 0..LONGEST_WAY_BACK {
             for at in std::mem::replace(&mut next, reached.len())..next {
                 let (tile, from) = reached[at];
                 self.ground.steps_into(self.ground.grid.cell_within(tile), |step| {

@@ -10,7 +10,7 @@ use crate::board::grid::Cell;
 const LOOKAHEAD: usize = 256;
 
 /// What lies beyond a cell, for one who came from a given neighbour.
-enum Beyond {
+pub(super) enum Beyond {
     DeadEnd,
     Corridor(Cell),
     Junction,
@@ -35,12 +35,14 @@ impl Plan<'_> {
                 && self.is_stuck(id, other, member.cell, best)
         });
         // Going in first would only get it stuck in front of one who has further to go.
-        let behind = || {
-            neighbors.ids().iter().copied().find(|&other| {
-                let waits = self.member(other).queued || self.member(other).cell == best;
-                can_take_part(other) && !waits && self.is_stuck(other, id, member.cell, best)
-            })
+        let goes_first = |&other_id: &Id| {
+            let other = self.member(other_id);
+            // In an endless stream there is always someone with further to go.
+            let has_right_of_way = member.memory.has_waited_long() && member.rank() < other.rank();
+            let waits = other.queued || other.cell == best || has_right_of_way;
+            can_take_part(other_id) && !waits && self.is_stuck(other_id, id, member.cell, best)
         };
+        let behind = || neighbors.ids().iter().copied().find(goes_first);
         ahead.or_else(behind).filter(|_| self.has_junction_behind(guide, best, member.cell))
     }
 
@@ -69,7 +71,25 @@ impl Plan<'_> {
             // Both are past its horizon only if it was shoved far uphill.
             let wants_back = there < beyond
                 || there == beyond && there > front.distance && first != [behind, ahead];
-            return wants_back && (at_dead_end || back_guide.is_arrival(behind));
+            // If both are bound for one tile, each would let the other go first for ever.
+            let ends_here = back_guide.is_arrival(behind);
+            return wants_back
+                && if ends_here { !front_guide.is_arrival(behind) } else { at_dead_end };
+        }
+        false
+    }
+
+    pub(super) fn leads_to_dead_end(
+        &self,
+        guide: &Guide,
+        mut behind: Cell,
+        mut ahead: Cell,
+    ) -> bool {
+        for _ in 0..LOOKAHEAD {
+            match self.beyond(guide, behind, ahead) {
+                Beyond::Corridor(next) => (behind, ahead) = (ahead, next),
+                end => return matches!(end, Beyond::DeadEnd),
+            }
         }
         false
     }
@@ -88,7 +108,7 @@ impl Plan<'_> {
         false
     }
 
-    fn beyond(&self, guide: &Guide, previous: Cell, cell: Cell) -> Beyond {
+    pub(super) fn beyond(&self, guide: &Guide, previous: Cell, cell: Cell) -> Beyond {
         let mut beyond = Beyond::DeadEnd;
         guide.ground().steps_from(cell, |step| {
             if step.cell != previous && !self.is_held_for_good(guide, step.cell) {

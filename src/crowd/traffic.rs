@@ -19,11 +19,31 @@ use crate::{
         guide::FieldGuide,
         search::{self, Lent, Searched},
     },
-    knob,
 };
 
+/// Only so many steps of each route count. Where an agent will be later is too unsure to be of use.
+const STEPS_COUNTED: usize = 32;
+/// What a step costs more for each route that takes it the other way, and for each on its tile.
+const OPPOSED_IN_CORRIDOR: Units = 400;
+const ANY_IN_CORRIDOR: Units = 20;
+const OPPOSED_IN_OPEN: Units = 40;
+const ANY_IN_OPEN: Units = 10;
+/// A delay of less than one part in this many of a route is not worth a search.
+const LENGTH_PER_LEAST_DELAY: Units = 8;
 /// Expanding one cell of the search.
-const CELL_EFFORT: Effort = 150;
+const CELL_EFFORT: Effort = 250;
+/// Looking up the delay of one step.
+const STEP_EFFORT: Effort = 10;
+/// Routes that are longer than the shortest by half, and this, are not looked at.
+const LEAST_SLACK: Units = 32 * STRAIGHT;
+
+/// How much of the traffic an agent allows for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Heed {
+    /// Only opposed routes where two cannot pass. In a thin crowd, the rest seldom costs a turn.
+    Corridors,
+    All,
+}
 
 /// For each cell, how many routes leave it in each direction.
 #[derive(Default)]
@@ -56,9 +76,7 @@ impl Traffic {
     }
 
     fn count(&mut self, itinerary: &Itinerary, change: i16) {
-        for (from, to) in
-            itinerary.tiles().zip(itinerary.tiles().skip(1)).take(knob!("HORIZON", 32) as usize)
-        {
+        for (from, to) in itinerary.tiles().zip(itinerary.tiles().skip(1)).take(STEPS_COUNTED) {
             if let Some(direction) = Ground::direction(from, to) {
                 let flow =
                     &mut self.flows[self.grid.cell_within(from) as usize][usize::from(direction)];
@@ -69,61 +87,59 @@ impl Traffic {
 
     /// What other routes add to the cost of a step to `to` in `direction`.
     #[inline]
-    fn delay(&self, ground: &Ground, to: Cell, direction: u8) -> Units {
+    fn delay(&self, ground: &Ground, to: Cell, direction: u8, heed: Heed) -> Units {
         let flows = &self.flows[to as usize];
         let all: Units = flows.iter().map(|&flow| Units::from(flow)).sum();
         if all == 0 || usize::from(direction) >= flows.len() {
             return 0;
         }
         let opposed = Units::from(flows[usize::from(direction + 4) % 8]);
-        let crossing = all - opposed - Units::from(flows[usize::from(direction)]);
-        let room = ground.open_sides(to);
-
-        let (per_opposed, per_route) = if room <= 2 {
-            (knob!("ON", 340), knob!("VN", 20))
-        } else {
-            (knob!("OW", 40), knob!("VW", 10))
-        };
-        per_opposed * opposed + per_route * all + knob!("CR", 0) * crossing
+        match (ground.open_sides(to) <= 2, heed) {
+            (true, Heed::All) => OPPOSED_IN_CORRIDOR * opposed + ANY_IN_CORRIDOR * all,
+            (true, Heed::Corridors) => OPPOSED_IN_CORRIDOR * opposed,
+            (false, Heed::All) => OPPOSED_IN_OPEN * opposed + ANY_IN_OPEN * all,
+            (false, Heed::Corridors) => 0,
+        }
     }
 
-    fn total_delay(&self, ground: &Ground, itinerary: &Itinerary) -> Units {
+    fn total_delay(&self, ground: &Ground, itinerary: &Itinerary, heed: Heed) -> Units {
         let steps = itinerary.tiles().zip(itinerary.tiles().skip(1));
         let delay = |(from, to)| {
-            Some(self.delay(ground, ground.grid.cell_within(to), Ground::direction(from, to)?))
+            Some(self.delay(
+                ground,
+                ground.grid.cell_within(to),
+                Ground::direction(from, to)?,
+                heed,
+            ))
         };
-        steps.take(knob!("OWN", 32) as usize).filter_map(delay).sum()
+        steps.filter_map(delay).sum()
     }
 
     /// The best route to `goal` for an agent that is on `present`, which the traffic must not
-    /// include. `None` if that is as good as any that was found.
+    /// include. `None` if that is as good as any that was found, or is hardly delayed.
     pub(crate) fn choose(
         &self,
         ground: &Ground,
         present: &Itinerary,
-        is_shortest: bool,
         goal: PlacedGoal,
+        heed: Heed,
     ) -> Searched<Option<Choice>> {
-        let delay = self.total_delay(ground, present);
+        let delay = self.total_delay(ground, present, heed);
         let start = present.tile(0).map(|tile| ground.grid.cell_within(tile));
-        let is_light =
-            is_shortest && delay <= present.length() * knob!("LIGHT", 10) / 100 + STRAIGHT;
+        let is_light = delay <= present.length() / LENGTH_PER_LEAST_DELAY + STRAIGHT;
         let Some(start) = start.filter(|&start| ground.is_passable(start) && !is_light) else {
-            return Searched { found: None, effort: present.steps() * 5 };
+            return Searched { found: None, effort: present.steps() * STEP_EFFORT };
         };
-        let slack =
-            delay.min(present.length() * knob!("SLACKP", 50) / 100 + knob!("SLACK", 32) * STRAIGHT);
+        let slack = delay.min(present.length() / 2 + LEAST_SLACK);
         let mut expanded = 0;
         let searched = search::toward(ground, Some(start), slack, [goal], |guide| {
-            let cost =
-                |itinerary: &Itinerary| itinerary.length() + self.total_delay(ground, itinerary);
             let shortest = Itinerary::of(ground, Some(guide.route_from(start)?));
-            let (length, least) =
-                (shortest.length(), cost(&shortest).min(present.length() + delay));
-            match self.search(guide, start, least, &mut expanded) {
+            let length = shortest.length();
+            let cost = length + self.total_delay(ground, &shortest, heed);
+            let least = cost.min(present.length() + delay);
+            match self.search(guide, start, least, heed, &mut expanded) {
                 Some(itinerary) => Some(Choice { itinerary, shortest: Some(length) }),
-                None => (cost(&shortest) == least)
-                    .then_some(Choice { itinerary: shortest, shortest: None }),
+                None => (cost == least).then_some(Choice { itinerary: shortest, shortest: None }),
             }
         });
         Searched { effort: searched.effort + expanded * CELL_EFFORT, ..searched }
@@ -138,50 +154,42 @@ impl Traffic {
         guide: &FieldGuide<Lent>,
         start: Cell,
         to_beat: Units,
+        heed: Heed,
         expanded: &mut usize,
     ) -> Option<Itinerary> {
+        const WHOLE: Units = 256;
+        const SHARE_OF_DELAY: Units = 160;
+        const EXPANDED_PER_TILE: Units = 32;
         let (ground, shortest) = (&guide.ground, guide.distance(start).max(1));
-        let own = knob!("OWN", 32).min(shortest / STRAIGHT + 1);
-        let per_step = knob!("GREED", 128) * (to_beat - shortest) / own / 256;
-        let most_expanded = (knob!("EXPAND", 32) * (shortest / STRAIGHT + 16)) as usize;
-        let mut best = HashMap::<Cell, (Units, Cell)>::with_capacity(512);
-        best.insert(start, (0, start));
-        let mut open = BinaryHeap::from([Reverse((0, 0, start, 0, 0))]);
-        while let Some(Reverse((_, _, cell, cost, steps))) =
+        let scale = WHOLE + SHARE_OF_DELAY * (to_beat - shortest) / shortest;
+        let most_expanded = (EXPANDED_PER_TILE * (shortest / STRAIGHT + 16)) as usize;
+        // A cell keeps the first way that is found to it. Opening it again gains no arrivals.
+        let mut came_from = HashMap::with_capacity(512);
+        came_from.insert(start, None);
+        let mut open = BinaryHeap::from([Reverse((0, 0, start, 0))]);
+        while let Some(Reverse((_, _, cell, cost))) =
             open.pop().filter(|_| *expanded < most_expanded)
         {
-            if best[&cell].0 != cost {
-                continue;
-            } else if guide.distance(cell) == 0 || steps == knob!("OWN", 32) {
-                let back = std::iter::successors(Some(cell), |at| {
-                    Some(best[at].1).filter(|_| *at != start)
-                });
+            if guide.distance(cell) == 0 {
+                let back = std::iter::successors(Some(cell), |at| came_from[at]);
                 let tiles: Vec<_> = back.map(|cell| ground.grid.tile(cell)).collect();
-                let rest = guide.route_from(cell)?;
-                return Some(Itinerary::new(
-                    ground,
-                    tiles.into_iter().rev().chain(rest.tiles()[1..].iter().copied()),
-                ));
+                return Some(Itinerary::new(ground, tiles.into_iter().rev()));
             }
             *expanded += 1;
             ground.steps_from(cell, |step| {
                 let left = guide.distance(step.cell);
-                if left == FAR {
+                if left == FAR || came_from.contains_key(&step.cell) {
                     return;
                 }
-                let cost = cost + step.cost + self.delay(ground, step.cell, step.direction);
+                let cost = cost + step.cost + self.delay(ground, step.cell, step.direction, heed);
                 if cost + left < to_beat {
-                    let known = best.entry(step.cell).or_insert((FAR, cell));
-                    if cost < known.0 && (known.0 == FAR || knob!("REOPEN", 0) == 1) {
-                        *known = (cost, cell);
-                        open.push(Reverse((
-                            cost + left
-                                + per_step * (knob!("OWN", 32) - steps - 1).min(left / STRAIGHT),
-                            left,
-                            step.cell,
- cost, steps + 1,
-                        )));
-                    }
+                    came_from.insert(step.cell, Some(cell));
+                    open.push(Reverse((
+                        cost + left.saturating_mul(scale) / WHOLE,
+                        left,
+                        step.cell,
+                        cost,
+                    )));
                 }
             });
         }

@@ -83,7 +83,7 @@ impl Pathfinder {
         found.then(|| Distance(self.frontier.distance(end)))
     }
 
-    /// The shortest route: of several, the one that an agent walks. `None` if there is none, or
+    /// The shortest route: of several, the one that a lone agent walks. `None` if there is none, or
     /// either tile is impassable.
     pub fn route(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Route> {
         self.can_reach(board, from, to).then(|| route(board, &self.movement, from, to))?

@@ -11,6 +11,8 @@
 //! | events | exclusive goals that were just reached; only if there are any |
 //! | `AfterMove` | edits by observers; only if any event was triggered |
 //! | the turn returns | edits in `AfterMove` |
+//!
+//! Handing out jobs adds one after each round of matches.
 
 use bevy::prelude::*;
 

@@ -76,26 +76,26 @@ fn fields_equal_the_plain_search_and_lengths_equal_the_published_ones() {
     }
 }
 
-/// The map, the scenario, the agents, and the cost ratio of the PIBT in Okumura's lacam0.
-const CROWDS: [(&str, &str, usize, f64); 11] = [
-    ("empty-32-32", "random", 400, 1.775),
-    ("random-32-32-10", "random", 300, 1.713),
-    ("random-32-32-20", "random", 200, 1.712),
-    ("random-64-64-20", "random", 500, 1.572),
-    ("room-64-64-8", "random", 300, 1.851),
-    ("maze-32-32-2", "random", 100, 1.573),
-    ("maze-128-128-2", "random", 300, 1.364),
-    ("warehouse-10-20-10-2-1", "random", 500, 1.875),
-    ("warehouse-20-40-10-2-2", "random", 1000, 1.367),
-    ("Paris_1_256", "random", 1000, 1.242),
-    ("warehouse-20-40-10-2-2", "10000agents", 10_000, 2.085),
+/// The map, the scenario, the agents, and the turns and the cost ratio of the PIBT in Okumura's lacam0.
+const CROWDS: [(&str, &str, usize, usize, f64); 11] = [
+    ("empty-32-32", "random", 400, 52, 1.775),
+    ("random-32-32-10", "random", 300, 53, 1.713),
+    ("random-32-32-20", "random", 200, 56, 1.712),
+    ("random-64-64-20", "random", 500, 112, 1.572),
+    ("room-64-64-8", "random", 300, 197, 1.851),
+    ("maze-32-32-2", "random", 100, 129, 1.573),
+    ("maze-128-128-2", "random", 300, 1460, 1.364),
+    ("warehouse-10-20-10-2-1", "random", 500, 239, 1.875),
+    ("warehouse-20-40-10-2-2", "random", 1000, 440, 1.367),
+    ("Paris_1_256", "random", 1000, 529, 1.242),
+    ("warehouse-20-40-10-2-2", "10000agents", 10_000, 473, 2.085),
 ];
 
 #[test]
 #[ignore = "needs GRIDFLOW_MAPS"]
 fn crowds_all_arrive_at_no_more_cost_than_the_reference() {
     let mut product = 1.0;
-    for (name, kind, count, reference) in CROWDS {
+    for (name, kind, count, their_turns, reference) in CROWDS {
         let [map, scenario] = [format!("{name}.map"), format!("{name}-{kind}-1.scen")]
             .map(|file| folder("crowd").join(file));
         let board = Level::load(&map).unwrap().into_board();
@@ -131,12 +131,12 @@ fn crowds_all_arrive_at_no_more_cost_than_the_reference() {
             .map(|it| pathfinder.distance(&board, it.start, it.goal).unwrap().tiles());
         let ratio = last_moves.iter().sum::<usize>() as f64 / shortest.sum::<f64>();
         println!(
-            "{name:<24} {count:>6} agents {:>5} turns {ratio:.3} against {reference}",
+            "{name:<24} {count:>6} agents {:>5} turns against {their_turns:>4}, cost {ratio:.3} against {reference}",
             printed.lines().count() - 1
         );
         product *= ratio / reference;
     }
     let mean = product.powf(1.0 / CROWDS.len() as f64);
     println!("geometric mean {mean:.3}");
-    assert!(mean <= 1.0);
+    assert!(mean <= 0.9);
 }

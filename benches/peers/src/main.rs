@@ -42,7 +42,7 @@ struct Options {
     /// Leave the other crates out of the part `boards`, where they take most of the time
     #[arg(long)]
     alone: bool,
-    /// The folder of the multi-agent maps and scenarios, for the parts `errands`, `endless` and `one-trip`
+    /// The folder of the multi-agent maps and scenarios, for the parts `errands` and `endless`
     #[arg(long)]
     crowd_maps: Option<PathBuf>,
     /// Run one case of `errands`, on the map that DIR then names
@@ -66,9 +66,10 @@ enum Part {
     Growth,
     Errands,
     Endless,
-    OneTrip,
     #[cfg(feature = "northstar")]
     Northstar,
+    #[cfg(feature = "northstar")]
+    FarGoals,
 }
 
 fn main() -> ExitCode {
@@ -100,7 +101,7 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
                 | Part::Growth
                 | Part::Errands
                 | Part::Endless
-                | Part::OneTrip
+               
         )
     };
     for map in
@@ -130,6 +131,10 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         if wanted(Part::Northstar) {
             northstar::measure(map, &mut report);
         }
+        #[cfg(feature = "northstar")]
+        if wanted(Part::FarGoals) {
+            northstar::measure_far_goals(map, &mut report);
+        }
     }
     if wanted(Part::Turns)
         && let Some(largest) = maps
@@ -150,9 +155,6 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         }
         if wanted(Part::Endless) {
             crowds::measure_endless(crowd_maps)?;
-        }
-        if wanted(Part::OneTrip) {
-            crowds::measure_one_trip(crowd_maps)?;
         }
     }
     report.print_means();

@@ -26,7 +26,7 @@ pub fn read(dir: &Path) -> Result<Vec<Map>, Box<dyn Error>> {
     Ok(maps)
 }
 
-pub fn read_one(path: &Path, scenario: &Path) -> Result<Map, Box<dyn Error>> {
+fn read_one(path: &Path, scenario: &Path) -> Result<Map, Box<dyn Error>> {
     let board = Level::load(path)?.into_board();
     let problems = scenario::load(scenario, &board)
         .map_err(|cause| format!("{}: {cause}", scenario.display()))?;

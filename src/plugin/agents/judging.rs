@@ -45,7 +45,7 @@ pub(super) fn judge(
             let agent = agent.bypass_change_detection();
             if std::mem::take(&mut agent.mid_route)
                 && fields_held
-                && agent.trip.itinerary(guides.pass).is_none()
+                && agent.trip.course(guides.pass).is_none()
             {
                 agent.unjudged = false;
                 state.replace(on_the_way(agent.last_turn));
@@ -64,11 +64,14 @@ pub(super) fn judge(
         };
         let (place, held) = (guides.place(&heading, tile), claims.held_by(entity));
         let course = agent.trip.course(guides.pass);
-        let now = match (guides.route(&agent, &heading), place) {
+        let is_diverted = agent.trip.diversion().is_some();
+        let now = match (course.and_then(|_| guides.route(&agent, &heading)), place) {
             _ if held.is_some() => AgentState::Arrived,
-            _ if course.is_some_and(Course::is_searching) && agent.trip.diversion().is_none() => {
-                AgentState::Searching
+            // Making way for another is no route of its own.
+            (Some(_), _) if is_diverted && state.get() == AgentState::NoRoute => {
+                AgentState::NoRoute
             }
+            _ if course.is_some_and(Course::is_searching) && !is_diverted => AgentState::Searching,
             (Some(guide), _) => match guide.ground.grid.cell(tile).filter(|_| guide.has_route()) {
                 Some(cell) if guide.is_arrival(cell) => AgentState::Arrived,
                 Some(_) => on_the_way(agent.last_turn),

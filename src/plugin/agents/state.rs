@@ -40,6 +40,10 @@ pub(super) struct StateWriter {
 }
 
 impl StateWriterItem<'_, '_> {
+    pub(super) fn get(&self) -> AgentState {
+        *self.state
+    }
+
     /// Returns what it was.
     #[inline]
     pub(super) fn replace(&mut self, state: AgentState) -> AgentState {

@@ -7,15 +7,27 @@ use bevy::prelude::*;
 
 use super::course::{Course, Due, Kind};
 use crate::{
-    crowd::{Itinerary, traffic::Traffic},
+    crowd::{
+        Itinerary,
+        traffic::{Heed, Traffic},
+    },
     field::{
         flood::Effort,
         ground::Ground,
         search::{self, Searched},
     },
-    knob,
     plugin::{SpawnOrder, parallel::map_in_parallel},
 };
+
+/// How many batches the solid agents are split into to choose their routes.
+const BATCHES: usize = 64;
+const LARGEST_BATCH: usize = 64;
+/// All traffic is heeded when one agent in this many is held up, or the chooser has been for so long.
+const THICK_FROM_ONE_IN: usize = 5;
+const HELD_UP_FOR: u8 = 4;
+/// The least turns between two choices. In a thin crowd a choice is seldom more than a look.
+const PERIOD_IN_THICK: u16 = 12;
+const PERIOD_IN_THIN: u16 = 4;
 
 /// An agent with a route of its own, for the length of a pass.
 pub(super) struct Traveler<'a> {
@@ -25,6 +37,8 @@ pub(super) struct Traveler<'a> {
     pub(super) order: SpawnOrder,
     /// Whether it is solid, and so counts as traffic.
     pub(super) solid: bool,
+    /// Turns since it last got nearer.
+    pub(super) held_up: u8,
     /// Its check is only to confirm a saved route, which the game that was saved did not pay for.
     pub(super) is_restored: bool,
     /// Of a route that the game gave: the last tile that it visited, if any, and those to come.
@@ -83,12 +97,15 @@ pub(super) fn allow_for_traffic(
     traffic.fit(ground.grid);
     solids.iter().for_each(|it| traffic.add(&it.course.itinerary));
     // Those who choose together cannot see each other, so they are a small share of all.
-    let together = (solids.len() / knob!("SHARE", 64) as usize).clamp(1, 64);
+    let together = (solids.len() / BATCHES).clamp(1, LARGEST_BATCH);
+    let held_up = solids.iter().filter(|it| it.held_up > 0).count();
+    let is_thick = held_up * THICK_FROM_ONE_IN >= solids.len();
     let mut choosers = &mut solids[first..];
     while let count @ 1.. = together.min(allowance.searches(ground)).min(choosers.len()) {
         let (batch, rest) = choosers.split_at_mut(count);
         batch.iter().for_each(|it| traffic.remove(&it.course.itinerary));
-        let efforts = map_in_parallel(batch.iter_mut(), |traveler| traveler.choose(traffic));
+        let efforts =
+            map_in_parallel(batch.iter_mut(), |traveler| traveler.choose(traffic, is_thick));
         allowance.spend(efforts.into_iter().sum());
         batch.iter().for_each(|it| traffic.add(&it.course.itinerary));
         choosers = rest;
@@ -136,20 +153,22 @@ impl Traveler<'_> {
         effort
     }
 
-    fn choose(&mut self, traffic: &Traffic) -> Effort {
+    fn choose(&mut self, traffic: &Traffic, is_thick: bool) -> Effort {
         let course = &mut *self.course;
-        let is_shortest = course.kind == Kind::Shortest;
+        let heed =
+            if is_thick || self.held_up >= HELD_UP_FOR { Heed::All } else { Heed::Corridors };
         let Searched { found, effort } =
-            traffic.choose(self.ground, &course.itinerary, is_shortest, course.aim.goal());
+            traffic.choose(self.ground, &course.itinerary, course.aim.goal(), heed);
         if let Some(choice) = found {
             (course.itinerary, course.kind) = (choice.itinerary, Kind::Shortest);
             if let Some(shortest) = choice.shortest {
                 course.mark_adapted(course.from.0, shortest);
             }
         }
-        let period = knob!("PERIOD", 16) as usize
-            + course.itinerary.steps() * knob!("PERIODP", 0) as usize / 100;
-        course.traffic_in = period.min(u16::MAX.into()) as u16;
+        // Periods that differ keep those who set out together from all choosing in one turn.
+        let spread = course.from.element_sum().rem_euclid(8) as u16;
+        course.traffic_in =
+            spread + if heed == Heed::All { PERIOD_IN_THICK } else { PERIOD_IN_THIN };
         effort
     }
 }

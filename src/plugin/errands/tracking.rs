@@ -31,6 +31,8 @@ use crate::{
 const STEPS_PER_TILE_OF_DRIFT: usize = 8;
 /// With fewer steps than this left, a new route costs no more than a way back onto the old.
 const LEAST_STEPS_TO_REJOIN: usize = 8;
+/// How long an agent must have been out of a queue to choose its route again.
+const TURNS_AFTER_QUEUEING: u16 = 8;
 /// The aim of an agent whose prey or job is gone. It is on no board.
 const NOWHERE: Aim = Aim { tile: Tile(IVec2::MIN), adjacent: false, short: 0 };
 
@@ -44,7 +46,7 @@ pub(super) struct Errand {
     chase: Option<&'static Chase>,
     given: Option<&'static FollowRoute>,
     pub(super) obstacle: Option<&'static Obstacle>,
-    solid: Has<Solid>,
+    solid: Option<&'static Solid>,
 }
 
 impl ErrandItem<'_, '_> {
@@ -170,7 +172,7 @@ impl<'a> Entry<'a, '_, '_> {
         let moved = std::mem::replace(&mut course.from, Tile(tile)).0 != tile;
         if moved
             && !course.itinerary.advance_to(tile)
-            && !(stepped && errand.solid && course.rejoin(ground))
+            && !(stepped && errand.solid.is_some() && course.rejoin(ground))
         {
             (course.itinerary, course.due) = default();
         }
@@ -205,13 +207,19 @@ impl<'a> Entry<'a, '_, '_> {
         (course.seen.pass, course.seen.field, course.seen.board) =
             (pass, Some(field), ground.board.revision());
         course.seen.on_own_obstacle = false;
-        let (order, solid) = (*errand.order, errand.solid);
+        let (order, solid) = (*errand.order, errand.solid.is_some());
+        let held_up = errand.solid.map_or(0, |solid| solid.memory.turns_without_headway());
+        // New routes would keep a crowd that can only wait from coming to rest.
+        if errand.solid.is_some_and(|solid| solid.memory.is_queued()) {
+            course.traffic_in = TURNS_AFTER_QUEUEING;
+        }
         Some(Traveler {
             course,
             ground,
             field,
             order,
             solid,
+            held_up,
             is_restored: is_restored && !is_paid_for,
             given,
         })

@@ -91,8 +91,10 @@ pub(super) fn update(
         let Agent { trip, unjudged, .. } = agent.bypass_change_detection();
         let details = trip.details();
         if !details.diversion.is_empty() && errand.has_aim(details) {
-            // Its course waits, and is checked afresh when the diversion ends.
-            (details.course.seen.pass, details.course.seen.field) = (sources.pass.now, None);
+            // Its course is found afresh from where the diversion ends.
+            let course = &mut details.course;
+            (course.itinerary, course.due, course.seen.pass) =
+                (default(), Due::Search, sources.pass.now);
         } else if details.diversion.is_empty() && details.course.seen.pass != sources.pass.now {
             entries.push(Entry { errand, details, field, stepped: *unjudged });
         }

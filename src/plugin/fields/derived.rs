@@ -144,10 +144,10 @@ pub struct AvoidCrowds {
     turns_since_sample: u8,
 }
 
-/// A cost of 8.
+/// A cost of 16.
 impl Default for AvoidCrowds {
     fn default() -> Self {
-        Self { cost: 8, crowding: default(), turns_since_sample: 0 }
+        Self { cost: 16, crowding: default(), turns_since_sample: 0 }
     }
 }
 

@@ -9,8 +9,8 @@ use crate::{crowd::Memory, plugin::Tile};
 /// entity that is solid and no [`Agent`](crate::plugin::Agent) stands its ground, and moves only when the
 /// game moves it.
 ///
-/// Fields do not see solid entities. To close a way so that routes go round, use an
-/// [`Obstacle`](crate::board::Obstacle).
+/// Fields do not see solid entities, so an agent goes round one only after it has been held up. To
+/// close a way so that routes go round from the start, use an [`Obstacle`](crate::board::Obstacle).
 ///
 /// It also holds what an agent remembers of the crowd, so save it with a game. That may grow, so use
 /// a format that names its fields, such as RON or JSON.

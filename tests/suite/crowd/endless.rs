@@ -117,13 +117,13 @@ fn generate(dice: &mut Dice) -> (Board, Vec<IVec2>) {
         let door = x + dice.i32(0..size.x);
         if door != width / 2 {
             let room = Obstacle::new(size.x as u32, size.y as u32).footprint(at(x, YARD + 1));
-            room.chain([at(door, YARD)]).for_each(|tile| drop(board.set(tile, Terrain::FLOOR)));
+            room.chain([at(door, YARD)]).for_each(|tile| _ = board.set(tile, Terrain::FLOOR));
             corners.push(at(x, YARD + size.y));
         }
         x += size.x + 1;
     }
     let yard = |dice: &mut Dice, x: std::ops::Range<i32>| at(dice.i32(x), dice.i32(0..YARD));
-    (0..dice.u32(..9)).for_each(|_| drop(board.set(yard(dice, 0..width / 2), MUD)));
+    (0..dice.u32(..9)).for_each(|_| _ = board.set(yard(dice, 0..width / 2), MUD));
     if dice.one_in(4) {
         board.add_link(Link::two_way(yard(dice, 0..3), yard(dice, width - 3..width))).unwrap();
     }

@@ -37,7 +37,7 @@ fn haulers_of_equal_priority_share_one_door_fairly() {
 #[test]
 fn idlers_leave_a_dead_end_that_someone_wants() {
     let mut game = Game::new(board("####.... ........ ####...."));
-    (0..3).for_each(|x| drop(game.solid(at(x, 1))));
+    (0..3).for_each(|x| _ = game.solid(at(x, 1)));
     let worker = game.traveller(at(7, 1), at(0, 1));
     game.turns(150);
     assert_eq!(game.state(worker), AgentState::Arrived);
@@ -75,7 +75,7 @@ fn an_agent_goes_round_a_long_line_of_standing_solids() {
     for movement in [Movement::four_way(), Movement::eight_way()] {
         let mut game = Game::moving(Board::new(9, 31), movement);
         game.goal(at(8, 15));
-        (3..28).for_each(|y| drop(game.spawn((Solid::default(), Tile::new(4, y)))));
+        (3..28).for_each(|y| _ = game.spawn((Solid::default(), Tile::new(4, y))));
         let agent = game.solid(at(0, 15));
         game.turns(70);
         assert_eq!(game.state(agent), AgentState::Arrived);
@@ -88,7 +88,7 @@ fn turns_through_doors(avoids_crowds: bool) -> usize {
         Game::new(Board::from_fn(40, 31, |tile| tile.x == 20 && ![3, 15, 27].contains(&tile.y)));
     let main = game.main();
     game.insert_if(avoids_crowds, main, AvoidCrowds::default());
-    (12..19).for_each(|y| drop(game.goal(at(39, y))));
+    (12..19).for_each(|y| _ = game.goal(at(39, y)));
     for index in 0..150 {
         game.spawn((
             Agent::default().despawn_on_arrival(),

@@ -161,7 +161,7 @@ fn under_a_budget_agents_say_that_they_wait_and_none_waits_for_ever() {
     assert_eq!(game.recorded::<AgentLostRoute>(), []);
 
     let before = game.tiles(&agents);
-    (0..10).for_each(|y| drop(game.board_mut().set(at(40, y), Terrain::rough(9))));
+    (0..10).for_each(|y| _ = game.board_mut().set(at(40, y), Terrain::rough(9)));
     game.board_mut().set(before[9] + IVec2::X, Terrain::WALL);
     game.turn();
     let moved: Vec<_> =

@@ -154,7 +154,7 @@ fn any_agent_tells_its_route_its_distance_and_its_goal() {
 fn a_field_with_a_budget_floods_over_several_frames_while_its_agents_walk_on() {
     let mut game = Game::new(Board::new(100, 100));
     let (main, goal, agent) = (game.main(), game.goal(at(99, 0)), game.agent(at(50, 0)));
-    game.entity(main).insert(Field::default().with_flood_budget(1000));
+    game.entity(main).insert(Field::default().with_flood_budget(300));
     game.update();
     game.entity(goal).insert(Tile::new(0, 0));
     game.board_mut().set(at(53, 0), Terrain::WALL);

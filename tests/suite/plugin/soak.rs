@@ -1,7 +1,7 @@
 //! Everything at once through a real `App`, checked against the oracle after every frame.
 
 use bevy::prelude::*;
-use bevy_gridflow::{field::PlacedGoal, prelude::*};
+use bevy_gridflow::{field::PlacedGoal, plugin::Chase, prelude::*};
 
 use crate::support::{
     game::Game,
@@ -62,6 +62,11 @@ impl Soak {
                 game.insert_if(dice.bool(), entity, Solid::default());
                 let nearby = Destination::new(tile.saturating_add(IVec2::new(3, -2)));
                 game.insert_if(dice.one_in(4), entity, nearby);
+                if let Some(prey) = dice.choice(&self.agents).filter(|_| dice.one_in(8)) {
+                    game.entity(entity).insert(Chase::new(prey.entity).within(dice.u32(..3)));
+                } else if let Some(route) = game.board().route(tile.0, dice.tile(game.board())) {
+                    game.insert_if(dice.one_in(6), entity, FollowRoute::new(route));
+                }
                 self.agents.push(Member { entity, field });
             }
             30..38 => {
@@ -77,6 +82,8 @@ impl Soak {
                 }
             }
             48..60 => self.turn(),
+            60 if dice.bool() => _ = game.insert_resource(SearchBudget::per_turn(dice.u32(..2000))),
+            60 => _ = game.world_mut().remove_resource::<SearchBudget>(),
             _ => dice.edit(&mut game.board_mut()),
         }
         if let Some(entity) = gone {
@@ -128,9 +135,21 @@ impl Soak {
         }
         let (agent, field) = (game.world().entity(entity), game.field(field));
         let steps = Rules { board: game.board(), movement: field.movement() }.steps(from);
-        assert!(to == from || steps.iter().any(|&(step, _)| step == to));
+        let covers = |entity, tile| {
+            let obstacle = game.world().get::<Obstacle>(entity).unwrap();
+            obstacle.footprint(game.tile(entity)).any(|at| at == tile)
+        };
+        let walks_out = self.obstacles.iter().any(|&it| covers(it, from) && covers(it, to))
+            && from.chebyshev_distance(to) == 1;
+        assert!(
+            to == from || walks_out || steps.iter().any(|&(step, _)| step == to),
+            "from {from} to {to}"
+        );
         let passable = game.board().terrain(to).and_then(|terrain| field.movement().cost(terrain));
-        if passable.is_some() && !agent.contains::<Destination>() {
+        let has_errand = agent.contains::<Destination>()
+            || agent.contains::<Chase>()
+            || agent.contains::<FollowRoute>();
+        if passable.is_some() && !has_errand {
             let at_end = field.route(game.board(), to).map(|route| route.steps() == 0);
             let state = game.state(entity);
             assert_eq!(
@@ -138,7 +157,7 @@ impl Soak {
                 (state != AgentState::NoRoute).then_some(state == AgentState::Arrived)
             );
         }
-        let simple = !agent.contains::<Solid>() && !agent.contains::<Destination>();
+        let simple = !agent.contains::<Solid>() && !has_errand;
         if simple && agent.get::<Agent>().unwrap().period() == 1 && field.distance(from).is_some() {
             assert_eq!(to, field.next_step(game.board(), from).unwrap_or(from));
         }
