@@ -261,6 +261,11 @@ impl Field {
         &self.state.tolls
     }
 
+    /// Whether it was last updated for `board` as that is now.
+    pub(crate) fn is_for(&self, board: &Board) -> bool {
+        self.state.board_revision() == Some(board.revision())
+    }
+
     /// What walking the route from `tile` costs.
     pub(crate) fn route_length(&self, board: &Board, tile: IVec2) -> Option<Distance> {
         let is_distance = !self.state.is_flight() && !self.state.goals.any_bias();

@@ -65,8 +65,8 @@ impl<'a> RouteGuide<'a> {
 
     #[inline]
     fn near_index(&self, tile: IVec2) -> Option<usize> {
-        let offset = (tile - self.itinerary.tile(0)? + RADIUS).as_usizevec2();
-        (offset.max_element() < SIDE).then(|| offset.y * SIDE + offset.x)
+        let offset = (tile - self.itinerary.tile(0)? + RADIUS).as_uvec2();
+        (offset.max_element() < SIDE as u32).then(|| offset.y as usize * SIDE + offset.x as usize)
     }
 
     pub(crate) fn distance(&self, cell: Cell) -> Units {
@@ -137,7 +137,7 @@ impl<'a> RouteGuide<'a> {
 
     #[inline]
     fn is_finished(&self, steps: usize) -> bool {
-        steps + self.manner.short >= self.itinerary.steps()
+        steps.saturating_add(self.manner.short) >= self.itinerary.steps()
     }
 }
 

@@ -271,8 +271,12 @@ impl<'a> Ground<'a> {
     #[inline]
     pub(crate) fn direction(from: IVec2, to: IVec2) -> Option<u8> {
         const BY_OFFSET: [[u8; 3]; 3] = [[5, 6, 7], [4, Step::LINK, 0], [3, 2, 1]];
-        let index = (to - from + 1).as_usizevec2();
-        BY_OFFSET.get(index.y)?.get(index.x).copied().filter(|&it| it != Step::LINK)
+        let index = (to - from + 1).as_uvec2();
+        BY_OFFSET
+            .get(index.y as usize)?
+            .get(index.x as usize)
+            .copied()
+            .filter(|&it| it != Step::LINK)
     }
 
     /// How many of the neighbours that share a side with `cell` are passable.

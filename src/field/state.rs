@@ -106,6 +106,10 @@ impl State {
         (self.flood_effort / 2).max(Self::LEAST_BUDGET)
     }
 
+    pub(super) fn board_revision(&self) -> Option<Revision> {
+        self.basis.as_ref().map(|basis| basis.board)
+    }
+
     pub(super) fn is_flooding(&self) -> bool {
         self.gradual.is_some()
     }

@@ -19,9 +19,8 @@ impl Tolls {
         let mut by_window = HashMap::<_, Box<WindowTolls>>::new();
         by_cell.iter().for_each(|(&cell, &toll)| {
             for window in grid.windows_of(cell) {
-                let within =
-                    (grid.padded_position(cell) - grid.window_corner(window)).as_usizevec2();
-                by_window.entry(window).or_default()[within.y][within.x] = toll;
+                let within = (grid.padded_position(cell) - grid.window_corner(window));
+                by_window.entry(window).or_default()[within.y as usize][within.x as usize] = toll;
             }
         });
         Self { highest: by_cell.values().copied().max().unwrap_or(0), by_cell, by_window }

@@ -58,14 +58,9 @@ pub fn measure_endless(dir: &Path) -> Result<(), Box<dyn Error>> {
         "\narrivals per turn over {TURNS} turns, each agent sent to a random tile on each arrival"
     );
     let mut ratios = Vec::new();
-    for (name, count, reference) in
-        ENDLESS
-    {
+    for (name, count, reference) in ENDLESS {
         let board = Level::load(dir.join(format!("{name}.map")))?.into_board();
-        let (mut rng, mut tiles) = (
-            fastrand::Rng::with_seed(1),
-            maps::largest_region(&board),
-        );
+        let (mut rng, mut tiles) = (fastrand::Rng::with_seed(1), maps::largest_region(&board));
         rng.shuffle(&mut tiles);
         let mut random = || tiles[rng.usize(..tiles.len())];
         let mut goals: Vec<_> = (0..count).map(|_| random()).collect();
@@ -96,4 +91,3 @@ pub fn measure_endless(dir: &Path) -> Result<(), Box<dyn Error>> {
     println!("arrivals_vs_reference {:.2}", geometric_mean(&ratios));
     Ok(())
 }
-

@@ -77,29 +77,55 @@ pub fn measure_far_goals(map: &Map, report: &mut Report) {
 
     let allocated = || ALLOCATOR.current_usage() as f64 / 1e6;
     let find_ours = || {
-        let (before, board, mut pathfinder, mut ours) = (allocated(), board.clone(), Pathfinder::default(), Vec::new());
+        let (before, board, mut pathfinder, mut ours) =
+            (allocated(), board.clone(), Pathfinder::default(), Vec::new());
         let setup = time(|| pathfinder.can_reach(&board, tiles[0], tiles[1]));
-        let routes = time(|| ours.extend(pairs.iter().map(|&[from, to]| pathfinder.route(&board, from, to))));
+        let routes = time(|| {
+            ours.extend(pairs.iter().map(|&[from, to]| pathfinder.route(&board, from, to)))
+        });
         (setup, routes, allocated() - before, ours)
     };
     // On a new thread, so that its working memory is counted too.
-    let (our_setup, our_time, our_memory, ours) = std::thread::scope(|scope| scope.spawn(find_ours).join()).expect("a search does not panic");
+    let (our_setup, our_time, our_memory, ours) =
+        std::thread::scope(|scope| scope.spawn(find_ours).join()).expect("a search does not panic");
     report.time(&format!("far goals: our setup; {our_memory:.1} MB with routes"), our_setup);
 
     let before = allocated();
     let mut grid = unbuilt_grid(board);
     let their_setup = time(|| grid.build());
     for (name, mode) in [("refined", PathfindMode::Refined), ("coarse", PathfindMode::Coarse)] {
-        let find = |&[from, to]: &[IVec2; 2]| grid.pathfind(&mut PathfindArgs::new(position(from), position(to)).mode(mode));
+        let find = |&[from, to]: &[IVec2; 2]| {
+            grid.pathfind(&mut PathfindArgs::new(position(from), position(to)).mode(mode))
+        };
         let mut theirs = Vec::new();
         let their_time = time(|| theirs.extend(pairs.iter().map(find)));
         let their_memory = allocated() - before;
-        let both: Vec<_> = theirs.iter().zip(&ours).filter_map(|(theirs, ours)| Some([theirs.as_ref()?.len(), ours.as_ref()?.steps()])).collect();
-        let [their_steps, our_steps] = [0, 1].map(|side| both.iter().map(|steps| steps[side]).sum::<usize>() as f64);
+        let both: Vec<_> = theirs
+            .iter()
+            .zip(&ours)
+            .filter_map(|(theirs, ours)| Some([theirs.as_ref()?.len(), ours.as_ref()?.steps()]))
+            .collect();
+        let [their_steps, our_steps] =
+            [0, 1].map(|side| both.iter().map(|steps| steps[side]).sum::<usize>() as f64);
         let what = format!("{name}: {their_memory:.1} MB, missed {}", AGENTS - both.len());
-        report.versus("1,000 routes", our_time, format!("far_goals_vs_northstar_{name}"), their_time);
-        report.ratio(&what, their_time, format!("northstar_{name}_length_over_ours"), their_steps / our_steps);
-        report.ratio("its setup", their_setup, format!("northstar_{name}_memory_over_ours"), their_memory / our_memory);
+        report.versus(
+            "1,000 routes",
+            our_time,
+            format!("far_goals_vs_northstar_{name}"),
+            their_time,
+        );
+        report.ratio(
+            &what,
+            their_time,
+            format!("northstar_{name}_length_over_ours"),
+            their_steps / our_steps,
+        );
+        report.ratio(
+            "its setup",
+            their_setup,
+            format!("northstar_{name}_memory_over_ours"),
+            their_memory / our_memory,
+        );
     }
 }
 
@@ -108,7 +134,8 @@ fn position(tile: IVec2) -> UVec3 {
 }
 
 fn unbuilt_grid(board: &Board) -> CardinalGrid {
-    let settings = GridSettingsBuilder::new_2d(board.width(), board.height()).chunk_size(CHUNK_SIZE).build();
+    let settings =
+        GridSettingsBuilder::new_2d(board.width(), board.height()).chunk_size(CHUNK_SIZE).build();
     let mut grid = CardinalGrid::new(&settings);
     for tile in board.tiles().filter(|&tile| board.terrain(tile) != Some(Terrain::FLOOR)) {
         grid.set_nav(position(tile), Nav::Impassable);

@@ -20,13 +20,13 @@ pub enum AgentState {
     /// On its way. A slow agent is moving between its steps too.
     Moving,
     /// Blocked, paused, at the low point of a flee field, or yet to have a turn with its present
-    /// field or destination.
+    /// field or errand.
     #[default]
     Waiting,
     /// At a goal, and no other is better once the way there is paid for.
     Arrived,
-    /// No goal can be reached from its tile. It goes on by itself once one can. An exclusive goal
-    /// that is taken does not count.
+    /// Neither its errand's end, nor without one any goal, can be reached from its tile. It goes on
+    /// by itself once that changes. An exclusive goal or a job that is taken does not count.
     NoRoute,
     /// Its route has yet to be found, because of a [`SearchBudget`](crate::plugin::SearchBudget).
     Searching,
@@ -105,7 +105,7 @@ pub(in crate::plugin) fn start_afresh(mut world: DeferredWorld, context: HookCon
         state.set_if_neq(AgentState::Waiting);
     }
     if let Some(mut agent) = world.get_mut::<Agent>(context.entity) {
-        agent.bypass_change_detection().trip = default();
+        agent.bypass_change_detection().trip.start_afresh();
     }
     if let Some(mut solid) = world.get_mut::<Solid>(context.entity) {
         let solid = solid.bypass_change_detection();

@@ -98,6 +98,22 @@ impl Trip {
         details.told_at = tile;
     }
 
+    /// Forgets all but its place in the queue for searches.
+    pub(super) fn start_afresh(&mut self) {
+        let waited = self.0.take().map_or(0, |details| details.course.waited);
+        if waited > 0 {
+            self.details().course.waited = waited;
+        }
+    }
+
+    /// Follows the goals that it remembers to their new spawn orders.
+    pub(in crate::plugin) fn renumber(&mut self, new_order: impl Fn(SpawnOrder) -> SpawnOrder) {
+        let Some(Details { told, job, .. }) = self.0.as_deref_mut() else { return };
+        told.iter_mut()
+            .chain(job.as_mut().map(|job| &mut job.order))
+            .for_each(|order| *order = new_order(*order));
+    }
+
     pub(super) fn forget_told(&mut self) {
         if let Some(details) = &mut self.0 {
             details.told.clear();

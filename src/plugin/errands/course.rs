@@ -89,7 +89,7 @@ pub(in crate::plugin) struct Course {
     /// Where the agent was in the last pass.
     pub(super) from: Tile,
     /// Turns for which something has been due.
-    pub(super) waited: u32,
+    pub(in crate::plugin) waited: u32,
     /// Turns until it is next weighed against the traffic.
     pub(super) traffic_in: u16,
     #[serde(skip)]

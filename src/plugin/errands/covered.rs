@@ -43,7 +43,8 @@ pub(super) fn lift(
     };
     let seen = entry.details.course.seen;
     let is_unchanged = (seen.pass, seen.field) == (sources.pass.before, Some(entry.field))
-        && (seen.board, seen.distances) == (board.revision(), field.revision());
+        && (seen.board, seen.distances) == (board.revision(), field.revision())
+        && !field.is_flooding();
     let under = |tile| (tile, terrain_without(&[entity], board, &sources.layers, tile));
     let under: Vec<_> = board.grid().tiles_in(area).map(under).collect();
     board.as_if(under.into_iter(), |board| {
@@ -82,7 +83,9 @@ fn down_field(field: &Field, ground: &Ground, area: IRect, tile: IVec2) -> Optio
     } else {
         Itinerary::of(ground, Preview::new(field, ground.board, area, None).route_from(cell))
     };
-    let kind = Kind::Lifted { arrives: !guide.is_flight };
+    // During a flood that is spread over frames, a route can end where no goal is.
+    let goal = itinerary.tiles().last().and_then(|end| guide.goal_at(end));
+    let kind = Kind::Lifted { arrives: goal.is_some() && !guide.is_flight };
     Some(Course { itinerary, kind, due: Due::Nothing, from: Tile(tile), ..default() })
 }
 

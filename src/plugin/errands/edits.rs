@@ -139,7 +139,7 @@ struct Span {
 impl Span {
     fn of(course: &Course) -> Self {
         let (from, longest) = match course.kind {
-            Kind::Adapted { origin, shortest } => (origin.0, shortest - 1),
+            Kind::Adapted { origin, shortest } => (origin.0, shortest.clamp(0, FAR / 2) - 1),
             _ if course.itinerary.is_empty() => (course.from.0, FAR / 2),
             _ => (course.from.0, course.itinerary.length()),
         };

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Due};
 use crate::{
-    board::Board,
+    board::{Board, Obstacle},
     field::{Field, Goal},
     plugin::{
         Agent, Chase, Destination, FollowRoute, SameGoalsAs, SpawnOrder, Tile,
@@ -29,7 +29,11 @@ use crate::{
 /// after it arrives, until the job is despawned or cannot be reached, or the agent is despawned or
 /// sent elsewhere. A paused agent is given none.
 ///
-/// [`AgentRoutes::goal`](crate::plugin::AgentRoutes::goal) says which job an agent has.
+/// Every agent of the field that has no errand counts as free, so give each trade a field, with
+/// [`Follows`](crate::plugin::Follows) and [`GoalOf`](crate::plugin::GoalOf). To finish a job and keep
+/// its entity, remove both this and the `Goal`.
+///
+/// After a turn, [`AgentRoutes::goal`](crate::plugin::AgentRoutes::goal) says which job an agent has.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -50,7 +54,7 @@ pub struct Job {}
 /// An agent's job, in a form that a saved game can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(in crate::plugin) struct HeldJob {
-    order: SpawnOrder,
+    pub(in crate::plugin) order: SpawnOrder,
     /// From the job's tile to the one of its footprint that the agent makes for.
     pub(super) offset: Tile,
 }
@@ -67,7 +71,10 @@ pub(super) fn update(
     main: Res<Main>,
     jobs: Query<GoalEntity, With<Job>>,
     borrowers: Query<&SameGoalsAs>,
-    mut agents: Query<(Entity, &mut Agent, &SpawnOrder, AgentField, Has<HasJob>), WithoutErrand>,
+    mut agents: Query<
+        (Entity, &mut Agent, &SpawnOrder, AgentField, Has<HasJob>),
+        (With<Tile>, WithoutErrand),
+    >,
     mut published: ResMut<Assignments>,
     mut commands: Commands,
 ) {
@@ -105,10 +112,12 @@ pub(super) fn update(
     published.set_if_neq(assignments);
 }
 
-pub(super) fn hand_out(world: &mut World, any_job: &mut QueryState<(), With<Job>>) {
-    while any_job.iter(world).next().is_some()
-        && world.run_system_cached(match_nearest).unwrap_or(false)
-    {
+pub(super) fn hand_out(world: &mut World, jobs: &mut QueryState<(), With<Job>>) {
+    // Each round takes a job, unless two have one spawn order and so cannot be told apart.
+    for _ in 0..jobs.iter(world).count() {
+        if !world.run_system_cached(match_nearest).unwrap_or(false) {
+            break;
+        }
         update_fields(world);
     }
 }
@@ -122,7 +131,10 @@ fn match_nearest(
     assignments: Res<Assignments>,
     fields: Query<(Entity, &Field)>,
     jobs: Query<(&Tile, &SpawnOrder), With<Job>>,
-    mut agents: Query<(Entity, &mut Agent, &Tile, &SpawnOrder, AgentField), WithoutErrand>,
+    mut agents: Query<
+        (Entity, &mut Agent, &Tile, &SpawnOrder, AgentField, Has<Obstacle>),
+        WithoutErrand,
+    >,
 ) -> bool {
     let is_free = |job: &Entity| jobs.contains(*job) && !assignments.taken_jobs.contains(job);
     let has_free_job = |(_, field): &(Entity, &Field)| {
@@ -135,9 +147,15 @@ fn match_nearest(
         .filter(|(entity, agent, ..)| {
             agent.trip.job().is_none() && !agent.is_paused() && claims.held_by(*entity).is_none()
         })
-        .filter_map(|(_, agent, tile, &order, field)| {
+        .filter_map(|(_, agent, tile, &order, field, is_obstacle)| {
             let field = *hiring.get(&field.or(main.entity)?)?;
-            Some(((field.distance(tile.0)?, order), field, tile.0, agent))
+            // An agent that is an obstacle too has no distance on its own tile.
+            let step_off = || {
+                Some(board.grid().tile(field.guide(&board)?.next_cell(board.grid().cell(tile.0)?)?))
+            };
+            let tile =
+                if is_obstacle && field.distance(tile.0).is_none() { step_off()? } else { tile.0 };
+            Some(((field.distance(tile)?, order), field, tile, agent))
         })
         .collect();
     free.sort_unstable_by_key(|&(rank, ..)| rank);

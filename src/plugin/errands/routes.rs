@@ -23,6 +23,7 @@ use crate::{
 /// Tells of any agent the route that it means to take, and what it is heading for, whatever guides it.
 ///
 /// An agent that has yet to have a turn with its errand, or with the latest edits, costs a search.
+/// Until that turn, one that is to go only as near as it can has no route.
 /// It reads `Agent`, `Tile` and `Field`, so a system that also writes those needs a `ParamSet`.
 ///
 /// ```
@@ -67,9 +68,15 @@ enum Source<'a> {
     /// It rests at an exclusive goal.
     Holds(Entity),
     Course(&'a Course),
+    /// A route that is not the shortest, on a board that has been edited since.
+    Doubtful(&'a Field, &'a Course),
     Field(&'a Field),
     Search(&'a Field, Aim),
-    Given(&'a Route),
+    Given(&'a Field, &'a Route),
+}
+
+fn ground_of<'a>(board: &'a Board, field: &'a Field) -> Ground<'a> {
+    Ground::new(board, field.movement()).with_tolls(field.tolls())
 }
 
 impl AgentRoutes<'_, '_> {
@@ -80,21 +87,37 @@ impl AgentRoutes<'_, '_> {
         let diversion = self.diversion(agent).and_then(|diversion| diversion.to_route(0));
         let from = diversion.as_ref().map_or(tile, Route::end);
         let cell = board.grid().cell(from)?;
+        let ground = |field| ground_of(board, field);
         let rest = match self.source(agent, from)? {
             Source::Holds(_) => Route::new(vec![from], Distance::ZERO),
             Source::Course(course) => course.itinerary.to_route(course.aim.short as usize)?,
+            Source::Doubtful(field, course) => {
+                let itinerary = Itinerary::new(&ground(field), course.itinerary.tiles());
+                let found = || search::route(&ground(field), cell, [course.aim.goal()]).found;
+                let is_cut = itinerary.is_empty() && course.kind != Kind::Given;
+                let itinerary =
+                    if is_cut { Itinerary::of(&ground(field), found()) } else { itinerary };
+                itinerary.to_route(course.aim.short as usize)?
+            }
             Source::Field(field) => field.guide(board)?.route_from(cell)?,
-            Source::Given(route) => route.clone(),
+            Source::Given(field, route) => {
+                let first = route.tiles().iter().position(|&tile| tile == from);
+                let rest = Itinerary::new(
+                    &ground(field),
+                    route.tiles()[first.unwrap_or(0)..].iter().copied(),
+                )
+                .to_route(0)?;
+                search::route(&ground(field), cell, [rest.start().into()]).found?.then(&rest)?
+            }
             Source::Search(field, aim) => {
-                let ground = Ground::new(board, field.movement()).with_tolls(field.tolls());
-                let route = search::route(&ground, cell, [aim.goal()]).found;
-                Itinerary::of(&ground, route).to_route(aim.short as usize)?
+                let route = search::route(&ground(field), cell, [aim.goal()]).found;
+                Itinerary::of(&ground(field), route).to_route(aim.short as usize)?
             }
         };
         diversion.and_then(|diversion| diversion.then(&rest)).or(Some(rest))
     }
 
-    /// The length of that route. It is quick enough to ask of every agent in every turn.
+    /// The length of that route. After a turn it needs no search, unless the agent is `Searching`.
     pub fn distance(&self, agent: Entity) -> Option<Distance> {
         let (board, tile) = (self.inner.board.as_deref()?, self.inner.tiles.get(agent).ok()?.0);
         let known = match self.source(agent, tile).filter(|_| self.diversion(agent).is_none()) {
@@ -117,7 +140,7 @@ impl AgentRoutes<'_, '_> {
                 Source::Holds(goal) => Some(goal),
                 Source::Course(course) => course.seen.goal.filter(|_| chase.is_none()),
                 Source::Field(field) => field.goal_from(board, tile)?.entity(),
-                Source::Search(..) | Source::Given(_) => None,
+                Source::Search(..) | Source::Given(..) | Source::Doubtful(..) => None,
             }
         })
     }
@@ -139,9 +162,13 @@ impl AgentRoutes<'_, '_> {
             (Some(goal), ..) => Source::Holds(goal),
             (_, Some(course), ..)
                 if course.from.0 == from
-                    && (is_current(course) || course.kind != Kind::Shortest) =>
+                    && (is_current(course)
+                        || matches!(course.kind, Kind::Uncovering | Kind::Lifted { .. })) =>
             {
                 Source::Course(course)
+            }
+            (_, Some(course), ..) if course.from.0 == from && course.kind != Kind::Shortest => {
+                Source::Doubtful(field, course)
             }
             (_, Some(course), ..) if course.kind == Kind::Shortest => {
                 Source::Search(field, course.aim)
@@ -149,12 +176,13 @@ impl AgentRoutes<'_, '_> {
             (.., Some(&destination), _) => {
                 let slot = shared.slot(Key { field: named, destination });
                 slot.and_then(|slot| shared.fields().nth(slot))
+                    .filter(|field| field.is_for(board))
                     .map_or(Source::Search(field, Aim::of(destination)), Source::Field)
             }
             (.., Some(&chase)) => {
                 Source::Search(field, Aim::after(chase, *tiles.get(chase.prey()).ok()?))
             }
-            _ => given.map_or(Source::Field(field), |given| Source::Given(given.route())),
+            _ => given.map_or(Source::Field(field), |given| Source::Given(field, given.route())),
         })
     }
 }

@@ -57,6 +57,11 @@ impl Allowance {
         self.left = self.left.map(|left| left.saturating_sub(effort));
     }
 
+    /// So that those who wait get on, whatever else the turn has spent.
+    pub(super) fn leave_one_search(&mut self) {
+        self.left = self.left.map(|left| left.max(1));
+    }
+
     /// How many searches to start together. At worst each is a flood, and all must then fit.
     pub(super) fn searches(self, ground: &Ground) -> usize {
         self.left.map_or(usize::MAX, |left| left.div_ceil(4 * ground.grid.cell_count()))
@@ -140,7 +145,11 @@ impl Traveler<'_> {
             course.itinerary = Itinerary::new(ground, tiles.into_iter().flatten());
             return effort;
         }
+        // A wall beside the last tile may have closed the corner that made it adjacent.
+        let end = course.itinerary.tiles().last().and_then(|end| ground.grid.cell(end));
+        let ends_at_goal = end.is_some_and(|end| ground.reaches(end, goal));
         if let (Due::Check, Kind::Adapted { origin, shortest }) = (due, course.kind)
+            && ends_at_goal
             && route(origin.0, goal).is_none_or(|route| route.distance().0 >= shortest)
         {
             return effort;

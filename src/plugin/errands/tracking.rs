@@ -250,7 +250,8 @@ impl Course {
             return false;
         };
         let rejoined = self.kind != Kind::Given
-            && self.itinerary.steps() >= LEAST_STEPS_TO_REJOIN + self.aim.short as usize
+            && self.itinerary.steps()
+                >= LEAST_STEPS_TO_REJOIN.saturating_add(self.aim.short as usize)
             && self.itinerary.rejoin_from(ground, self.from.0);
         if rejoined && self.kind == Kind::Shortest {
             self.mark_adapted(left_at, length);

@@ -129,6 +129,9 @@ pub(super) fn update(
         travelers.iter_mut().for_each(|traveler| traveler.course.begin_turn());
     }
     check_gainers(&mut travelers, &grounds, &mut routing.allowance);
+    if is_before_step {
+        routing.allowance.leave_one_search();
+    }
     searching::search(&mut travelers, &mut routing.allowance);
     if is_before_step {
         searching::allow_for_traffic(&mut travelers, &mut routing.traffic, &mut routing.allowance);

@@ -128,7 +128,7 @@ pub(super) fn step_solid(
     let (mut all_guides, mut ends) =
         (guides.guides.clone(), Vec::from_iter(0..guides.guides.len() as u32));
     let mut end_of_aim = HashMap::new();
-    for (moving, _, heading) in agents.iter_many(&on_routes) {
+    for (moving, _, heading) in on_routes.into_iter().filter_map(|entity| agents.get(entity).ok()) {
         let own = all_guides.len() as u32;
         let aim = moving.agent.trip.shared_aim(guides.pass);
         ends.push(aim.map_or(own, |aim| *end_of_aim.entry(aim).or_insert(own)));

@@ -8,6 +8,8 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::plugin::Agent;
+
 /// When an entity got its [`Tile`](crate::plugin::Tile), compared with others. Ties between entities are settled by it.
 ///
 /// It is added for you. Save it with a game and insert it again on loading, and entities may be
@@ -70,6 +72,7 @@ pub(super) fn adopt_given_orders(
         Query<(&SpawnOrder, Entity), (Changed<SpawnOrder>, Allow<Disabled>)>,
         Query<&mut SpawnOrder, Allow<Disabled>>,
     )>,
+    mut agents: Query<&mut Agent>,
     mut numbering: ResMut<Numbering>,
 ) {
     let mut new: Vec<_> =
@@ -82,12 +85,20 @@ pub(super) fn adopt_given_orders(
         || new.array_windows().any(|[one, other]| one.0 == other.0)
         || lowest <= numbering.highest_adopted && orders.iter().filter(is_new).count() > new.len();
     if clash {
-        for (.., entity) in new {
+        let first = numbering.highest + 1;
+        let new_order = |old: SpawnOrder| {
+            new.binary_search_by_key(&old.0, |new| new.0)
+                .map_or(old, |at| SpawnOrder(first + at as u64))
+        };
+        for (number, &(.., entity)) in (first..).zip(&new) {
             if let Ok(mut order) = orders.get_mut(entity) {
-                numbering.highest += 1;
-                order.0 = numbering.highest;
+                order.0 = number;
+            }
+            if let Ok(mut agent) = agents.get_mut(entity) {
+                agent.trip.renumber(new_order);
             }
         }
+        numbering.highest += new.len() as u64;
     } else {
         numbering.highest = numbering.highest.max(highest);
     }

@@ -13,7 +13,7 @@ use crate::support::{game::Game, random::cases};
 struct Unrelated;
 
 /// What [`hash_of_runs`] gives. Only a change that means to alter moves may alter it.
-const PINNED_HASH: u64 = 15_724_462_546_815_193_989;
+const PINNED_HASH: u64 = 13_122_090_656_850_571_867;
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {

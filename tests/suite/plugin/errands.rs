@@ -164,3 +164,33 @@ fn a_field_with_a_budget_floods_over_several_frames_while_its_agents_walk_on() {
     game.turn();
     assert_eq!(game.tile(agent), at(51, 0));
 }
+
+#[test]
+fn no_route_that_is_told_between_turns_goes_through_a_new_wall() {
+    let mut game = Game::new(Board::new(12, 3));
+    let sharers = [(); 20].map(|()| game.spawn((Tile::new(0, 1), Destination::new(at(11, 1)))));
+    let route = patrol(&game, &[at(0, 1), at(11, 1)]);
+    let guard = game.spawn((Tile::new(0, 1), FollowRoute::new(route)));
+    game.turn();
+    game.board_mut().set(at(5, 1), Terrain::WALL);
+    game.update();
+    assert_eq!(game.ask(|it| [it.distance(sharers[0]), it.distance(guard)]), [tiles(12), None]);
+}
+
+#[test]
+fn a_squad_that_is_sent_elsewhere_in_every_turn_starves_nobody_of_the_budget() {
+    let mut game = Game::new(Board::new(32, 32));
+    game.insert_resource(SearchBudget::per_turn(1));
+    let (squad, loners) =
+        ([(); 16].map(|()| game.agent(at(0, 0))), [1, 2, 3].map(|y| game.agent(at(0, y))));
+    for x in 10..16 {
+        squad
+            .into_iter()
+            .for_each(|agent| _ = game.entity(agent).insert(Destination::new(at(x, 9))));
+        for (y, agent) in (20..).zip(loners) {
+            game.entity(agent).insert(Destination::new(at(31, y)));
+        }
+        game.turn();
+    }
+    assert!(game.tiles(&loners).into_iter().zip(1..).all(|(tile, y)| tile != at(0, y)));
+}

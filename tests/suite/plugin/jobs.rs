@@ -71,3 +71,16 @@ fn a_gang_does_every_job_once() {
         assert_eq!(game.recorded::<AgentArrived>().len(), 25);
     });
 }
+
+#[test]
+fn a_job_is_let_go_by_an_agent_that_leaves_the_board_and_taken_by_one_that_is_an_obstacle() {
+    let mut game = Game::new(Board::new(20, 3));
+    let (job, first) = (game.spawn((Job::default(), Tile::new(19, 0))), game.agent(at(5, 0)));
+    let cart = game.spawn((Agent::default(), Obstacle::default(), Tile::new(0, 2)));
+    game.turn();
+    game.entity(first).remove::<Tile>();
+    let last = game.agent(at(0, 0));
+    game.entity(cart).insert(Tile::new(9, 2));
+    game.turn();
+    assert_eq!(jobs_of(&mut game, &[cart, last]), [Some(job), None]);
+}
