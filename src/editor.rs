@@ -15,6 +15,7 @@ mod placed;
 mod pointer;
 mod reshape;
 mod screen_map;
+mod selection;
 mod shapes;
 mod shortcuts;
 mod state;

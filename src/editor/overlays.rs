@@ -11,7 +11,7 @@ use super::{
 use crate::{
     board::Board,
     field::Field,
-    plugin::{ActiveLevel, Agent, Destination, Follows, MainField, Tile},
+    plugin::{ActiveLevel, Agent, Chase, Destination, FollowRoute, Follows, MainField, Tile},
     view::BoardView,
 };
 
@@ -39,7 +39,6 @@ impl EditorState {
         self.animate_wave(painter.ctx(), world);
         let Some(entity) = self.field(world) else { return };
         let starts = if self.overlays.chokepoints { starts_of(world, entity) } else { Vec::new() };
-        let main = world.query_filtered::<Entity, With<MainField>>().iter(world).next();
         let (Some(board), Some(field)) =
             (world.get_resource::<Board>(), world.get::<Field>(entity))
         else {
@@ -61,25 +60,21 @@ impl EditorState {
         for start in world.get_resource::<ActiveLevel>().into_iter().flat_map(ActiveLevel::starts) {
             painter.ring(start.tile(), 0.36, Color32::from_white_alpha(150));
         }
-        let cursor = self.hovered.filter(|_| self.overlays.cursor_route && self.stroke.is_none());
+        let cursor = self.hovered.filter(|_| {
+            self.overlays.cursor_route && self.stroke.is_none() && self.tool != Tool::Send
+        });
         if let Some(route) = cursor.and_then(|tile| field.route(board, tile)) {
             painter.route(route.tiles(), ROUTE);
         }
-        if let Some(agent) = self.selected.and_then(|agent| world.get_entity(agent).ok())
-            && let Some(&Tile(tile)) = agent.get()
+        if let Some(selected) = &self.selected
+            && let Some(&Tile(tile)) = world.get(selected.agent)
         {
-            let own = agent
-                .get::<Follows>()
-                .map(|follows| follows.0)
-                .or(main)
-                .and_then(|field| world.get::<Field>(field));
-            let route = own.and_then(|field| match agent.get::<Destination>() {
-                Some(destination) => {
-                    self.overlays.pathfinder(field).route(board, tile, destination.tile())
-                }
-                None => field.route(board, tile),
-            });
-            painter.route(route.as_ref().map_or(&[], |route| route.tiles()), SELECTION);
+            if let Some(route) = &selected.route {
+                painter.route(route.tiles(), SELECTION);
+                painter.ring(route.end(), 0.3, SELECTION);
+            } else if let Some(destination) = world.get::<Destination>(selected.agent) {
+                painter.ring(destination.tile(), 0.3, WARNING);
+            }
             painter.ring(tile, 0.6, SELECTION);
         }
         painter.distances(field, self.overlays.numbers, self.overlays.arrows);
@@ -149,9 +144,10 @@ impl EditorState {
 
 /// The tiles whose routes matter: the level's starts, or if it has none, the field's agents.
 fn starts_of(world: &mut World, field: Entity) -> Vec<IVec2> {
+    type WithoutErrand = (Without<Destination>, Without<Chase>, Without<FollowRoute>);
     let is_main = world.get::<MainField>(field).is_some();
     let mut agents =
-        world.query_filtered::<(&Tile, Option<&Follows>), (With<Agent>, Without<Destination>)>();
+        world.query_filtered::<(&Tile, Option<&Follows>), (With<Agent>, WithoutErrand)>();
     let agents = agents
         .iter(world)
         .filter(|(_, follows)| follows.map_or(is_main, |follows| follows.0 == field));

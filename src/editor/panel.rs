@@ -5,6 +5,7 @@ mod draw_tab;
 mod field_tab;
 mod header;
 mod question;
+mod selected_agent;
 mod show_tab;
 mod status;
 mod widgets;

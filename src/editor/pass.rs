@@ -23,6 +23,7 @@ impl EditorState {
         if !self.keys_are_taken(ui.ctx()) {
             self.take_shortcuts(ui.ctx(), world);
         }
+        self.update_selection(world);
         let whole_area = ui.available_rect_before_wrap();
         panel::show(self, ui, world);
         self.show_dialogs(ui.ctx(), world);

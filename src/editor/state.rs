@@ -4,6 +4,7 @@ mod camera;
 mod files;
 mod forms;
 mod overlays;
+mod selection;
 mod tools;
 
 use bevy::prelude::*;
@@ -12,6 +13,7 @@ use bevy_egui::egui::{self, Pos2};
 pub(super) use camera::ScreenMotion;
 pub(super) use files::{EXTENSION, Notice, Request};
 pub(super) use forms::{Forms, GeneratorKind, Tab};
+pub(super) use selection::Selection;
 pub(super) use tools::{Stroke, Tool, ToolOptions};
 
 use self::{camera::CameraInput, files::Files, overlays::Overlays};
@@ -44,7 +46,7 @@ pub(super) struct EditorState {
     /// The parts of that which other cameras draw over.
     pub(super) insets: Vec<egui::Rect>,
     pub(super) hovered: Option<IVec2>,
-    pub(super) selected: Option<Entity>,
+    pub(super) selected: Option<Selection>,
     /// With `over_game_art`, the view is hidden while the panel is closed, and restored from this.
     pub(super) saved_view: Option<BoardView>,
 }

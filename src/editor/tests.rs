@@ -1,5 +1,6 @@
 //! The editor in a headless `App`, with its panel clicked by label and its board by tile.
 
+mod agents;
 mod drawing;
 mod panel;
 mod saving;

@@ -26,7 +26,7 @@ const fn info(tool: Tool, name: &'static str, key: Key, help: &'static str) -> T
     ToolInfo { tool, name, key, help }
 }
 
-pub(super) const TOOLS: [ToolInfo; 11] = [
+pub(super) const TOOLS: [ToolInfo; 12] = [
     info(Tool::Brush, "Brush", Key::B, "Drag to paint. The right button erases."),
     info(Tool::Line, "Line", Key::L, "Drag from one end to the other."),
     info(Tool::Rectangle, "Rectangle", Key::R, "Drag from corner to corner."),
@@ -42,6 +42,7 @@ pub(super) const TOOLS: [ToolInfo; 11] = [
         "Drag between two tiles, or drag an end. Right-click deletes.",
     ),
     info(Tool::Select, "Select", Key::V, "Click an agent to inspect it. Drag anything to move it."),
+    info(Tool::Send, "Send", Key::S, "Click an agent, then a tile. Right-click hands it back."),
     info(Tool::Hand, "Hand", Key::H, "Leaves the mouse to the game, or pans the camera."),
 ];
 
@@ -64,9 +65,12 @@ impl EditorState {
             Tool::Goal | Tool::Agent | Tool::Link | Tool::Select if !erases => {
                 stroke.carried = handled_by(self.tool, world, tile).into_iter().next();
                 if self.tool == Tool::Select {
-                    self.selected = placed::agent_on(world, tile);
+                    self.select(world, tile);
                 }
             }
+            Tool::Send if erases => self.return_selected_to_field(world),
+            Tool::Send if self.selected.is_none() => self.select(world, tile),
+            Tool::Send => self.send_selected(world, tile),
             _ => {}
         }
         self.cover(world, &stroke, tile);

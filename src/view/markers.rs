@@ -147,7 +147,8 @@ impl MarkerSources<'_, '_> {
             }),
         );
         self.agents.iter().for_each(|(source, state, field)| {
-            let shape = if *state == AgentState::NoRoute { Shape::Ring } else { Shape::Disc };
+            let lacks_route = matches!(state, AgentState::NoRoute | AgentState::Searching);
+            let shape = if lacks_route { Shape::Ring } else { Shape::Disc };
             quads.push(quad(source, field.map(|field| field.0), 1.0, shape));
         });
     }

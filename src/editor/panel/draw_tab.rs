@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
-    for row in [&TOOLS[..3], &TOOLS[3..6], &TOOLS[6..]] {
+    for row in TOOLS.chunks(3) {
         let size = widgets::button_size(ui, row.len());
         ui.horizontal(|ui| {
             for info in row {

@@ -2,13 +2,13 @@
 
 use bevy::{
     diagnostic::DiagnosticsStore,
-    prelude::{Entity, IVec2, Name, World},
+    prelude::{IVec2, World},
 };
 use bevy_egui::egui::{self, RichText, Ui};
 use egui_plot::{Line, Plot, PlotPoints};
 
 use super::{
-    field_tab,
+    selected_agent,
     widgets::{self, Swatch},
 };
 use crate::{
@@ -18,14 +18,13 @@ use crate::{
         style::{ACCENT, AMBER, DIM},
     },
     field::Field,
-    plugin::{
-        Agent, AgentState, Destination, Follows, GridflowDiagnosticsPlugin, Solid, Tile, Turns,
-    },
+    plugin::{AgentState, GridflowDiagnosticsPlugin, Turns},
 };
 
 /// In a window of fewer points than this, the tools need the room.
 const LEAST_HEIGHT_FOR_PLOT: f32 = 600.0;
-const STATES: [(AgentState, &str); 4] = [
+const STATES: [(AgentState, &str); 5] = [
+    (AgentState::Searching, "searching"),
     (AgentState::Moving, "moving"),
     (AgentState::Waiting, "waiting"),
     (AgentState::Arrived, "arrived"),
@@ -35,7 +34,7 @@ const STATES: [(AgentState, &str); 4] = [
 pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     let field = state.field(world).and_then(|field| world.get::<Field>(field));
     ui.spacing_mut().item_spacing.y = 2.0;
-    // Always two lines, so that nothing jumps as the pointer moves.
+    // Always a line, so that nothing jumps as the pointer moves.
     ui.horizontal(|ui| {
         if state
             .hovered
@@ -46,11 +45,7 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
             ui.colored_label(DIM, "Point at a tile to inspect it");
         }
     });
-    let agent = state.selected.and_then(|agent| describe_agent(world, agent));
-    let agent = agent.map_or(RichText::new("No agent selected").color(DIM), |text| {
-        RichText::new(text).color(AMBER)
-    });
-    ui.add(egui::Label::new(agent).truncate());
+    selected_agent::show(state, ui, world);
     ui.add_space(4.0);
     ui.separator();
     counts(ui, world);
@@ -75,29 +70,14 @@ fn inspect_tile(ui: &mut Ui, world: &World, field: &Field, tile: IVec2) -> Optio
     Some(())
 }
 
-fn describe_agent(world: &World, entity: Entity) -> Option<String> {
-    let agent = world.get_entity(entity).ok()?;
-    let (tile, period) = (agent.get::<Tile>()?, agent.get::<Agent>()?.period());
-    let state = STATES.iter().find(|(state, _)| Some(state) == agent.get())?.1;
-    let heading = match (agent.get::<Destination>(), agent.get::<Follows>()) {
-        (Some(destination), _) => {
-            format!("to ({}, {})", destination.tile().x, destination.tile().y)
-        }
-        (None, Some(follows)) => format!("on {}", field_tab::title(world, follows.0)),
-        (None, None) => "on main".into(),
-    };
-    let name = agent.get::<Name>().map_or("Agent", Name::as_str);
-    let solid = if agent.contains::<Solid>() { ", solid" } else { "" };
-    let pace = if period > 1 { format!(", every {period} turns") } else { String::new() };
-    Some(format!("{name} at ({}, {}), {state}, {heading}{solid}{pace}", tile.x, tile.y))
-}
-
 fn counts(ui: &mut Ui, world: &mut World) {
     let turn = world.get_resource::<Turns>().map_or(0, Turns::number);
     let mut states = world.query::<&AgentState>();
     let counts = STATES.map(|(wanted, name)| {
         (states.iter(world).filter(|&&state| state == wanted).count() as u64, name)
     });
+    // The longest name fits only without gaps between the columns.
+    let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
     ui.columns(1 + counts.len(), |columns| {
         for (column, (count, name)) in
             columns.iter_mut().zip([(turn, "turn")].into_iter().chain(counts))
@@ -108,10 +88,11 @@ fn counts(ui: &mut Ui, world: &mut World) {
                 } else {
                     DIM
                 }));
-                widgets::hint(ui, name);
+                ui.label(RichText::new(name).size(10.5).color(DIM));
             });
         }
     });
+    ui.spacing_mut().item_spacing.x = gap;
 }
 
 fn plot(ui: &mut Ui, world: &World) {

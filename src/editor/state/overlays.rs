@@ -4,7 +4,7 @@ use bevy::{platform::time::Instant, prelude::*};
 
 use crate::{
     board::{Board, Revision},
-    field::{Field, Pathfinder},
+    field::Field,
 };
 
 pub(in crate::editor) struct Overlays {
@@ -14,7 +14,6 @@ pub(in crate::editor) struct Overlays {
     pub(in crate::editor) cursor_route: bool,
     pub(in crate::editor) wave: bool,
     found: Option<Chokepoints>,
-    pathfinder: Pathfinder,
 }
 
 impl Default for Overlays {
@@ -26,7 +25,6 @@ impl Default for Overlays {
             cursor_route: true,
             wave: false,
             found: None,
-            pathfinder: default(),
         }
     }
 }
@@ -58,12 +56,5 @@ impl Overlays {
             Chokepoints { tiles, revisions, starts, keep_until: now + took * IDLE_FACTOR }
         });
         &found.tiles
-    }
-
-    pub(in crate::editor) fn pathfinder(&mut self, field: &Field) -> &mut Pathfinder {
-        if self.pathfinder.movement() != field.movement() {
-            self.pathfinder = Pathfinder::new(field.movement().clone());
-        }
-        &mut self.pathfinder
     }
 }

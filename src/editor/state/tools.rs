@@ -17,6 +17,7 @@ pub(in crate::editor) enum Tool {
     Agent,
     Link,
     Select,
+    Send,
     Hand,
 }
 

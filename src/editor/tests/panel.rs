@@ -41,7 +41,7 @@ fn the_inspector_describes_the_tile_and_the_agent() {
     designer.click("Select");
     designer.drag(&[[0, 2]]);
     assert!(designer.query_by_label("(0, 2)  floor, cost 1, distance 6").is_some());
-    assert!(designer.query_by_label("Agent at (0, 2), waiting, on main").is_some());
+    assert!(designer.query_by_label("Agent at (0, 2), on main").is_some());
 }
 
 #[test]
