@@ -99,7 +99,7 @@ fn patches(Vec2 { x, y }: Vec2) -> f32 {
 pub fn generate(art: Res<Art>, mut dice: ResMut<Dice>, mut commands: Commands) {
     let mut board = Board::from_fn(SIDE, SIDE, wilderness);
     let up = COLUMNS.map(|x| IRect::new(x, ROWS[0], x, ROWS[3]));
-    let across = ROWS.map(|y| IRect::new(COLUMNS[0], y, COLUMNS[4], y));
+    let across = ROWS.map(|y| IRect::new(1, y, SIDE as i32 - 2, y));
     for tile in up.into_iter().chain(across).flat_map(|road| tiles_in(road.inflate(1))) {
         board.set(tile, paving(tile));
     }
