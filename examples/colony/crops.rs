@@ -17,11 +17,12 @@ pub struct Crop {
 impl Crop {
     /// Most of the first crop is ripe, so that farmers have work from the start.
     pub fn sown(dice: &mut Dice) -> Self {
-        Self { turns_to_ripen: dice.u32(..900).saturating_sub(600) + 1 }
+        Self { turns_to_ripen: dice.u32(..400).saturating_sub(250) + 1 }
     }
 
     pub fn harvest(&mut self, mut entity: EntityCommands, dice: &mut Dice) {
-        self.turns_to_ripen = dice.u32(500..700);
+        // Quicker than the farmers can harvest, for a farmer with no job has no route.
+        self.turns_to_ripen = dice.u32(150..250);
         entity.remove::<(Job, Goal)>();
     }
 }
