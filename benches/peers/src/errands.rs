@@ -32,7 +32,7 @@ pub enum Case {
 /// Runs each case in a process of its own, since the peak of a process only ever rises.
 pub fn measure_all(large: &Path, small: &Path) -> Result<(), Box<dyn Error>> {
     println!("\n{AGENTS} agents with errands over {TURNS} turns, in plain searches");
-    for budget in [None, Some("8")] {
+    for budget in [None, Some("32")] {
         for (case, map) in [("large", large), ("edited", small), ("solid", small), ("hunt", small)]
         {
             let mut command = Command::new(std::env::current_exe()?);
@@ -66,8 +66,8 @@ fn send_on(arrival: On<AgentArrived>, mut places: ResMut<Places>, mut commands: 
     }
 }
 
-/// `budget` is in floods of the map.
-pub fn measure(case: Case, map: &Path, budget: Option<u32>) -> Result<(), Box<dyn Error>> {
+/// `floods` is the budget, in floods of the map.
+pub fn measure(case: Case, map: &Path, floods: Option<u32>) -> Result<(), Box<dyn Error>> {
     let bare = Level::load(map)?.into_board();
     let mut places =
         Places { tiles: maps::largest_region(&bare), rng: fastrand::Rng::with_seed(1) };
@@ -77,7 +77,11 @@ pub fn measure(case: Case, map: &Path, budget: Option<u32>) -> Result<(), Box<dy
         Case::Large => (bare, Movement::four_way()),
         _ => (boards::patched(&bare), Movement::eight_way()),
     };
-    let budget = budget.map(|floods| floods * board.size().element_product());
+    let mut field = Field::new(movement.clone());
+    field.set_goals([goal]);
+    let flood = typical(|| field.flood(&board));
+    drop(field);
+    let budget = floods.map(|floods| floods * board.size().element_product());
     let mut app = app::app_with(board, movement);
     for index in 0..if case == Case::Hunt { 20 } else { AGENTS } {
         let mut agent =
@@ -121,7 +125,7 @@ pub fn measure(case: Case, map: &Path, budget: Option<u32>) -> Result<(), Box<dy
     let [first, mean, worst] = [times[0], mean, later.iter().copied().max().unwrap_or_default()]
         .map(|it| it.div_duration_f64(plain));
     let peak = memory::megabytes("VmHWM:").map_or("?".into(), |peak| format!("{peak:.0}"));
-    let budget = budget.map(|tiles| format!(", budget of {tiles} tiles")).unwrap_or_default();
+    let budget = floods.map(|floods| format!(", budget of {:.1}", (flood * floods).div_duration_f64(plain))).unwrap_or_default();
     println!(
         "  {case:?}{budget}: peak {peak} MB, first turn {first:.1}, mean {mean:.2}, worst later {worst:.1}; a plain search is {plain:.2?}"
     );

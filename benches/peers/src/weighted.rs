@@ -85,6 +85,10 @@ impl Weighted {
         let exact = time(|| reached = dijkstra_all(&start, |&at| self.steps::<true>(at)));
         assert!(others().all(|index| ours(index) == reached.get(&index).map(|it| it.1.into())));
 
+        // bracket-pathfinding has no priority queue, and among many costs can take many minutes.
+        if self.costs.iter().filter(|&&cost| cost > 1).count() > 1 {
+            return exact;
+        }
         let mut map = DijkstraMap::new_empty(self.width, self.costs.len() / self.width, f32::MAX);
         let bracket = time(|| DijkstraMap::build(&mut map, &[start], self));
         let theirs =

@@ -26,6 +26,9 @@ use crate::{
     },
 };
 
+/// Setting up a search and storing its route take about as long again as the search itself.
+const OVERHEAD: usize = 2;
+
 #[derive(Resource, Default)]
 pub(super) struct Routing {
     snapshots: EntityHashMap<Snapshot>,
@@ -35,7 +38,7 @@ pub(super) struct Routing {
 }
 
 pub(super) fn begin_turn(budget: Option<Res<SearchBudget>>, mut routing: ResMut<Routing>) {
-    routing.allowance.left = budget.map(|budget| flood::effort_of(budget.tiles()).max(1));
+    routing.allowance.left = budget.map(|budget| (flood::effort_of(budget.tiles()) / OVERHEAD).max(1));
     routing.is_before_step = true;
 }
 
