@@ -19,7 +19,7 @@ impl Tolls {
         let mut by_window = HashMap::<_, Box<WindowTolls>>::new();
         by_cell.iter().for_each(|(&cell, &toll)| {
             for window in grid.windows_of(cell) {
-                let within = (grid.padded_position(cell) - grid.window_corner(window));
+                let within = grid.padded_position(cell) - grid.window_corner(window);
                 by_window.entry(window).or_default()[within.y as usize][within.x as usize] = toll;
             }
         });

@@ -122,7 +122,7 @@ fn every_component_can_be_written_in_bsn() {
         Goal
         GoalOf(#Water)
         Tile::new(8, 0)
-        Children [(Follows(#Water) Agent Tile::new(0, 0))]
+        Children [Follows(#Water) Agent Tile::new(0, 0)]
     };
     let water = game.world_mut().spawn_scene(scene).unwrap().id();
     game.world_mut().spawn_scene(bsn! { Flee::new(water) }).unwrap();
