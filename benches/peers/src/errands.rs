@@ -125,7 +125,9 @@ pub fn measure(case: Case, map: &Path, floods: Option<u32>) -> Result<(), Box<dy
     let [first, mean, worst] = [times[0], mean, later.iter().copied().max().unwrap_or_default()]
         .map(|it| it.div_duration_f64(plain));
     let peak = memory::megabytes("VmHWM:").map_or("?".into(), |peak| format!("{peak:.0}"));
-    let budget = floods.map(|floods| format!(", budget of {:.1}", (flood * floods).div_duration_f64(plain))).unwrap_or_default();
+    let budget = floods
+        .map(|floods| format!(", budget of {:.1}", (flood * floods).div_duration_f64(plain)))
+        .unwrap_or_default();
     println!(
         "  {case:?}{budget}: peak {peak} MB, first turn {first:.1}, mean {mean:.2}, worst later {worst:.1}; a plain search is {plain:.2?}"
     );

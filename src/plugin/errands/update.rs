@@ -38,7 +38,8 @@ pub(super) struct Routing {
 }
 
 pub(super) fn begin_turn(budget: Option<Res<SearchBudget>>, mut routing: ResMut<Routing>) {
-    routing.allowance.left = budget.map(|budget| (flood::effort_of(budget.tiles()) / OVERHEAD).max(1));
+    routing.allowance.left =
+        budget.map(|budget| (flood::effort_of(budget.tiles()) / OVERHEAD).max(1));
     routing.is_before_step = true;
 }
 
