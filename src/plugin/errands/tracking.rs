@@ -193,6 +193,10 @@ impl<'a> Entry<'a, '_, '_> {
         }) {
             course.ask_for(Due::Check);
         }
+        // Off the board there is no route, and that must not wait for the budget to be known.
+        if ground.grid.cell(tile).is_none() {
+            (course.itinerary, course.due) = (default(), Due::Nothing);
+        }
         let given = errand.given.map(|given| {
             let tiles = given.route().tiles();
             let first =
