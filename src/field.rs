@@ -272,10 +272,15 @@ impl Field {
         if is_distance { self.distance(tile) } else { Some(self.route(board, tile)?.distance()) }
     }
 
+    /// `board` as its agents see it, tolls included.
+    pub(crate) fn ground<'a>(&'a self, board: &'a Board) -> Ground<'a> {
+        Ground::new(board, &self.movement).with_tolls(&self.state.tolls)
+    }
+
     /// `None` if the field was last updated for a board of another shape.
     pub(crate) fn guide<'a>(&'a self, board: &'a Board) -> Option<FieldGuide<'a>> {
         (board.grid() == self.state.grid).then(|| {
-            let ground = Ground::new(board, &self.movement).with_tolls(&self.state.tolls);
+            let ground = self.ground(board);
             let State { distances, goals, .. } = &self.state;
             FieldGuide {
                 ground,

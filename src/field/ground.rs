@@ -122,7 +122,7 @@ impl<'a> Ground<'a> {
         }
     }
 
-    pub(crate) fn with_tolls(self, tolls: &'a Tolls) -> Self {
+    pub(super) fn with_tolls(self, tolls: &'a Tolls) -> Self {
         Self { tolls: Some(tolls).filter(|tolls| !tolls.is_empty()), ..self }
     }
 

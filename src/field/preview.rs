@@ -99,8 +99,7 @@ impl<'a> Preview<'a> {
                     grid.tiles_in(footprint)
                         .filter(|_| cover.is_some())
                         .for_each(|tile| board.cover(tile, cover));
-                    let ground =
-                        super::Ground::new(&board, &field.movement).with_tolls(&field.state.tolls);
+                    let ground = field.ground(&board);
                     flood::flood(&ground, &bounds, &mut store, scratch);
                     distances = Amended::Flooded(store);
                 }

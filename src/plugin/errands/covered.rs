@@ -48,7 +48,7 @@ pub(super) fn lift(
     let under = |tile| (tile, terrain_without(&[entity], board, &sources.layers, tile));
     let under: Vec<_> = board.grid().tiles_in(area).map(under).collect();
     board.as_if(under.into_iter(), |board| {
-        let ground = Ground::new(board, field.movement()).with_tolls(field.tolls());
+        let ground = field.ground(board);
         let (aim, no_edits) = (entry.aim(&ground, sources, events), Edits::default());
         let course = if aim.is_some() {
             let mut traveler =

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     board::Board,
     crowd::Itinerary,
-    field::{Distance, Field, Route, ground::Ground, search},
+    field::{Distance, Field, Route, search},
     plugin::{
         Agent, Chase, Destination, FollowRoute, Tile,
         fields::{
@@ -75,10 +75,6 @@ enum Source<'a> {
     Given(&'a Field, &'a Route),
 }
 
-fn ground_of<'a>(board: &'a Board, field: &'a Field) -> Ground<'a> {
-    Ground::new(board, field.movement()).with_tolls(field.tolls())
-}
-
 impl AgentRoutes<'_, '_> {
     /// The route that `agent` means to take, from its own tile. Other solid agents may yet make it
     /// leave that. `None` if it has no route, or is no agent.
@@ -87,31 +83,33 @@ impl AgentRoutes<'_, '_> {
         let diversion = self.diversion(agent).and_then(|diversion| diversion.to_route(0));
         let from = diversion.as_ref().map_or(tile, Route::end);
         let cell = board.grid().cell(from)?;
-        let ground = |field| ground_of(board, field);
+
         let rest = match self.source(agent, from)? {
             Source::Holds(_) => Route::new(vec![from], Distance::ZERO),
             Source::Course(course) => course.itinerary.to_route(course.aim.short as usize)?,
             Source::Doubtful(field, course) => {
-                let itinerary = Itinerary::new(&ground(field), course.itinerary.tiles());
-                let found = || search::route(&ground(field), cell, [course.aim.goal()]).found;
+                let itinerary = Itinerary::new(&field.ground(board), course.itinerary.tiles());
+                let found = || search::route(&field.ground(board), cell, [course.aim.goal()]).found;
                 let is_cut = itinerary.is_empty() && course.kind != Kind::Given;
                 let itinerary =
-                    if is_cut { Itinerary::of(&ground(field), found()) } else { itinerary };
+                    if is_cut { Itinerary::of(&field.ground(board), found()) } else { itinerary };
                 itinerary.to_route(course.aim.short as usize)?
             }
             Source::Field(field) => field.guide(board)?.route_from(cell)?,
             Source::Given(field, route) => {
                 let first = route.tiles().iter().position(|&tile| tile == from);
                 let rest = Itinerary::new(
-                    &ground(field),
+                    &field.ground(board),
                     route.tiles()[first.unwrap_or(0)..].iter().copied(),
                 )
                 .to_route(0)?;
-                search::route(&ground(field), cell, [rest.start().into()]).found?.then(&rest)?
+                search::route(&field.ground(board), cell, [rest.start().into()])
+                    .found?
+                    .then(&rest)?
             }
             Source::Search(field, aim) => {
-                let route = search::route(&ground(field), cell, [aim.goal()]).found;
-                Itinerary::of(&ground(field), route).to_route(aim.short as usize)?
+                let route = search::route(&field.ground(board), cell, [aim.goal()]).found;
+                Itinerary::of(&field.ground(board), route).to_route(aim.short as usize)?
             }
         };
         diversion.and_then(|diversion| diversion.then(&rest)).or(Some(rest))

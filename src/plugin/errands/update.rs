@@ -112,7 +112,7 @@ pub(super) fn update(
         let Ok((field, ..)) = sources.fields.get(entity) else { continue };
         grounds.entry(entity).or_insert_with(|| {
             let edits = routing.snapshots.get(&entity).and_then(|then| then.edits(board, field));
-            (Ground::new(board, field.movement()).with_tolls(field.tolls()), edits, field)
+            (field.ground(board), edits, field)
         });
     }
     routing.snapshots =

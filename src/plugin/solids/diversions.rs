@@ -169,10 +169,6 @@ struct HoldUp {
 }
 
 impl Jammed<'_> {
-    fn ground<'b>(&'b self, board: &'b Board) -> Ground<'b> {
-        Ground::new(board, self.field.movement()).with_tolls(self.field.tolls())
-    }
-
     /// Where it is bound, unless that is the goals of its field.
     fn aim(&self) -> Option<Aim> {
         self.agent.trip.course(self.pass).map(|course| course.aim).or(self.destination.map(Aim::of))
@@ -186,7 +182,7 @@ impl Jammed<'_> {
             .itinerary(self.pass)
             .map(|(itinerary, _)| itinerary.tiles().take(LOOKAHEAD).collect());
         own.unwrap_or_else(|| match self.aim().zip(board.grid().cell(self.tile)) {
-            Some((aim, cell)) => search::route(&self.ground(board), cell, [aim.goal()])
+            Some((aim, cell)) => search::route(&self.field.ground(board), cell, [aim.goal()])
                 .found
                 .iter()
                 .flat_map(Route::tiles)
@@ -226,7 +222,7 @@ impl Jammed<'_> {
 
     /// Past `shover` and the nearest junction, to a tile that is off the route of `shover`.
     fn way_out(&self, board: &Board, shover: &Self) -> Option<Itinerary> {
-        let (ground, wanted) = (self.ground(board), shover.route_ahead(board));
+        let (ground, wanted) = (self.field.ground(board), shover.route_ahead(board));
         let (start, first) = (ground.grid.cell(self.tile)?, ground.grid.cell(shover.tile)?);
         let (mut came_from, mut open) =
             (HashMap::from([(start, None), (first, Some(start))]), VecDeque::from([first]));
@@ -256,7 +252,7 @@ impl Jammed<'_> {
 /// For agents with the same goals, their routes over `board` as far as those differ from their own.
 fn ways_round(board: &Board, group: &[(Jammed, HoldUp)]) -> Vec<(Entity, Itinerary)> {
     let Some((first, HoldUp { aim, .. })) = group.first() else { return Vec::new() };
-    let (ground, field) = (first.ground(board), first.field);
+    let (ground, field) = (first.field.ground(board), first.field);
     let goals: Vec<PlacedGoal> = aim.map_or_else(|| field.goals().to_vec(), |aim| vec![aim.goal()]);
     let target =
         ground.grid.cell(first.tile).filter(|&cell| group.len() == 1 && ground.is_passable(cell));
