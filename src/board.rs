@@ -1,13 +1,15 @@
-//! The tiles: their terrain, the links between them, what changed, and where they lie in the world.
+//! The tiles: their terrain, the links and fences between them, what changed, and where they lie in the world.
 
 mod census;
 mod covered;
 mod error;
+pub(crate) mod fence;
 pub(crate) mod grid;
 pub(crate) mod journal;
 mod layout;
 pub(crate) mod link;
 mod obstacle;
+mod shape;
 mod stored;
 mod terrain;
 mod terrains;
@@ -17,11 +19,14 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use error::BoardError;
+pub use fence::Fence;
 pub use grid::RowColumn;
 pub use journal::Revision;
+pub(crate) use layout::Placement;
 pub use layout::{BoardLayout, BoardPlane};
 pub use link::Link;
 pub use obstacle::Obstacle;
+pub use shape::{BoardShape, Stagger};
 pub use terrain::Terrain;
 pub(crate) use terrains::Look;
 pub use terrains::Terrains;
@@ -30,7 +35,7 @@ use grid::{Cell, Grid};
 use journal::Journal;
 use link::Links;
 
-/// A rectangle of tiles, each with a [`Terrain`], and the [`Link`]s between them.
+/// A rectangle of tiles, each with a [`Terrain`], and the [`Link`]s and [`Fence`]s between them.
 ///
 /// Tiles are `IVec2`, with x to the right and y up. Edit the board whenever you like: it keeps a
 /// record of its changes, from which fields repair themselves.
@@ -54,6 +59,7 @@ pub struct Board {
     census: census::Census,
     covered: covered::Covered,
     links: Links,
+    fences: fence::Fences,
     journal: Journal,
 }
 
@@ -99,6 +105,7 @@ impl Board {
             census: census::Census::of_floor(size.element_product()),
             covered: default(),
             links: Links::default(),
+            fences: default(),
             journal: Journal::new(grid.cell_count() / 8),
         }
     }
@@ -140,9 +147,10 @@ impl Board {
         Ok(board)
     }
 
-    /// Renumbers the tiles, and the links with them, so that the bottom left one is `origin`.
+    /// Renumbers the tiles, and the links and fences with them, so that the bottom left one is `origin`.
     ///
-    /// Each coordinate is kept within [`Self::MAX_ORIGIN`].
+    /// Each coordinate is kept within [`Self::MAX_ORIGIN`]. Tiles keep their neighbours, so a move
+    /// by an odd number of lines gives the [opposite](Stagger::opposite) stagger.
     #[must_use]
     pub fn with_origin(mut self, origin: IVec2) -> Self {
         let reach = IVec2::splat(Self::MAX_ORIGIN);
@@ -151,13 +159,29 @@ impl Board {
         self
     }
 
-    /// A copy of another size with the same origin. New tiles are floor, and a link that loses an
-    /// end is dropped.
+    /// Sets how its tiles join. A fence between tiles that no longer share a side is dropped.
+    #[must_use]
+    pub fn with_shape(mut self, shape: BoardShape) -> Self {
+        let fences: Vec<_> = self.fences().collect();
+        (self.grid, self.fences) = (self.grid.with_shape(shape), default());
+        fences.into_iter().for_each(|fence| _ = self.add_fence(fence));
+        self.journal.restart();
+        self
+    }
+
+    /// How its tiles join.
+    pub fn shape(&self) -> BoardShape {
+        self.grid.shape()
+    }
+
+    /// A copy of another size with the same origin and shape. New tiles are floor, and a link or a
+    /// fence that loses an end is dropped.
     ///
     /// # Errors
     /// If a side is over [`Self::MAX_SIDE`].
     pub fn resized(&self, width: u32, height: u32) -> Result<Self, BoardError> {
-        let mut board = Self::try_new(width, height)?.with_origin(self.origin());
+        let mut board =
+            Self::try_new(width, height)?.with_origin(self.origin()).with_shape(self.shape());
         for tile in board.tiles() {
             if let Some(terrain) = self.base_terrain(tile) {
                 board.write(board.grid.cell_within(tile), terrain);
@@ -168,6 +192,7 @@ impl Board {
                 board.add_link(link)?;
             }
         }
+        self.fences().for_each(|fence| _ = board.add_fence(fence));
         Ok(board)
     }
 
@@ -280,7 +305,7 @@ impl Board {
         self.journal.revision()
     }
 
-    /// The tiles whose terrain or links changed after `revision`, some perhaps more than once.
+    /// The tiles whose terrain, links or fences changed after `revision`, some perhaps more than once.
     ///
     /// `None` means that any tile may have: the revision is another board's, or too long ago.
     pub fn changes_since(&self, revision: Revision) -> Option<impl Iterator<Item = IVec2>> {
@@ -341,6 +366,10 @@ impl Board {
         &self.links
     }
 
+    pub(crate) fn fence_table(&self) -> &fence::Fences {
+        &self.fences
+    }
+
     pub(crate) fn journal(&self) -> &Journal {
         &self.journal
     }
@@ -363,11 +392,12 @@ impl Board {
     }
 }
 
-/// Boards are equal when their tiles, base terrain and links are. Obstacles do not count.
+/// Boards are equal when their tiles, shape, base terrain, links and fences are. Obstacles do not count.
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
         self.grid == other.grid
             && self.links().eq(other.links())
+            && self.fences().eq(other.fences())
             && self.tiles().all(|tile| self.base_terrain(tile) == other.base_terrain(tile))
     }
 }

@@ -195,7 +195,9 @@ pub mod prelude {
     #[cfg(feature = "view")]
     pub use crate::view::{BoardView, GridflowViewPlugin};
     pub use crate::{
-        board::{Board, BoardLayout, Link, Obstacle, Terrain, Terrains},
+        board::{
+            Board, BoardLayout, BoardShape, Fence, Link, Obstacle, Stagger, Terrain, Terrains,
+        },
         field::{CornerRule, Distance, Field, Goal, Movement, Neighborhood, Pathfinder, Route},
         level::Level,
         plugin::{

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use thiserror::Error;
 
-use super::Board;
+use super::{Board, BoardShape};
 
 /// Why a [`Board`] could not be made or changed.
 #[derive(Error, Clone, Debug, PartialEq, Eq)]
@@ -43,5 +43,23 @@ pub enum BoardError {
     LinkToItself {
         /// The tile.
         tile: IVec2,
+    },
+    /// The two tiles of a fence are not neighbours.
+    #[error("a fence cannot stand between {from} and {to}: they share no side")]
+    #[non_exhaustive]
+    NoSharedSide {
+        /// One tile.
+        from: IVec2,
+        /// The other.
+        to: IVec2,
+    },
+    /// A movement is too large for the shape of the board.
+    #[error("agents of {size}×{size} tiles need a board of squares, and this one is of {shape:?}")]
+    #[non_exhaustive]
+    SizeNeedsSquares {
+        /// The movement's size.
+        size: u32,
+        /// The board's shape.
+        shape: BoardShape,
     },
 }

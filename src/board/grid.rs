@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
+use super::BoardShape;
+
 /// A place in the flat storage of a [`Grid`]: a tile, or the padding round the tiles.
 pub(crate) type Cell = u32;
 
@@ -14,6 +16,47 @@ pub(crate) const PITCH: i32 = WINDOW as i32 - 1;
 
 /// A window's place among all of them, in rows from the bottom.
 pub(crate) type Window = u32;
+
+/// From a tile to the eight round it, anticlockwise from the right. A *direction* is an index into
+/// this, and the even ones are straight. The neighbours of every shape are among them.
+pub(crate) const DIRECTIONS: [IVec2; 8] = [
+    IVec2::new(1, 0),
+    IVec2::new(1, 1),
+    IVec2::new(0, 1),
+    IVec2::new(-1, 1),
+    IVec2::new(-1, 0),
+    IVec2::new(-1, -1),
+    IVec2::new(0, -1),
+    IVec2::new(1, -1),
+];
+
+/// A bit for each of the [`DIRECTIONS`].
+pub(crate) type Directions = u8;
+
+pub(crate) const STRAIGHTS: Directions = 0b0101_0101;
+
+/// The direction of a step over `offset`, if that is to one of the eight tiles round.
+#[inline]
+pub(crate) fn direction(offset: IVec2) -> Option<u8> {
+    const BY_OFFSET: [[u8; 3]; 3] = [[5, 6, 7], [4, 8, 0], [3, 2, 1]];
+    let index = offset.wrapping_add(IVec2::ONE).as_uvec2();
+    BY_OFFSET.get(index.y as usize)?.get(index.x as usize).copied().filter(|&it| it < 8)
+}
+
+#[inline(always)]
+pub(crate) fn opposite(direction: u8) -> u8 {
+    (direction + 4) % 8
+}
+
+/// The directions in `set`, from the lowest.
+#[inline]
+pub(crate) fn each(mut set: Directions) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let direction = (set != 0).then(|| set.trailing_zeros() as u8)?;
+        set &= set - 1;
+        Some(direction)
+    })
+}
 
 /// A position as files and spreadsheets count it: from 0, with the top row first.
 ///
@@ -28,23 +71,51 @@ pub struct RowColumn {
     pub column: u32,
 }
 
-/// The shape of a board's storage: rows from the bottom, with padding on every side so that any
+/// How a board's tiles join, and how they are stored: rows from the bottom, with padding on every side so that any
 /// tile's neighbours can be read without a test, and enough of it to fit whole windows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Grid {
     origin: IVec2,
     size: UVec2,
     padded: UVec2,
+    shape: BoardShape,
 }
 
 impl Grid {
     pub(super) fn new(size: UVec2) -> Self {
         let padded = size.map(|side| (side + 1).next_multiple_of(WINDOW as u32 - 1) + 1);
-        Self { origin: IVec2::ZERO, size, padded }
+        Self { origin: IVec2::ZERO, size, padded, shape: BoardShape::Squares }
     }
 
     pub(super) fn with_origin(self, origin: IVec2) -> Self {
-        Self { origin, ..self }
+        Self { origin, shape: self.shape.moved_by(origin - self.origin), ..self }
+    }
+
+    pub(super) fn with_shape(self, shape: BoardShape) -> Self {
+        Self { shape, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn shape(self) -> BoardShape {
+        self.shape
+    }
+
+    /// The directions of the tiles that share a side with `cell`.
+    #[inline]
+    pub(crate) fn sides(self, cell: Cell) -> Directions {
+        let Some(stagger) = self.shape.stagger() else { return STRAIGHTS };
+        // The two corners that its line is shifted toward, and the two that the others are.
+        let (shifted, unshifted, along_line) = match stagger.is_by_rows() {
+            true => (0b1000_0010, 0b0010_1000, 0b0001_0001),
+            false => (0b0000_1010, 0b1010_0000, 0b0100_0100),
+        };
+        let sides = STRAIGHTS | if stagger.shifts(self.tile(cell)) { shifted } else { unshifted };
+        if matches!(self.shape, BoardShape::Diamonds(_)) { sides & !along_line } else { sides }
+    }
+
+    #[inline(always)]
+    pub(crate) fn neighbor(self, cell: Cell, direction: u8) -> Cell {
+        cell.wrapping_add(self.offset(DIRECTIONS[direction as usize % 8]))
     }
 
     pub(crate) fn origin(self) -> IVec2 {

@@ -1,6 +1,6 @@
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, math::Affine3A, prelude::*};
 
-use super::Board;
+use super::{Board, BoardShape};
 
 /// The plane of the world that the board lies in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
@@ -45,7 +45,10 @@ impl BoardPlane {
 /// Maps tiles to the world and back.
 ///
 /// The default has tiles of 20 units in the XY plane and is [centered](Self::centered), so that a
-/// plain `Camera2d` sees the board.
+/// plain `Camera2d` sees the board. The plugin keeps its shape the same as the board's.
+///
+/// A *point* is a place on the board, measured in tiles. The middle of a square is its own
+/// coordinates, and [`BoardShape::center`] gives that of any tile.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -56,11 +59,27 @@ impl BoardPlane {
 /// ```
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[component(map_entities)]
 pub struct BoardLayout {
     plane: BoardPlane,
     tile_size: Vec2,
     origin: Vec3,
     centered: bool,
+    shape: BoardShape,
+    /// `tile_size` is one length, from which each shape takes its usual proportions.
+    regular: bool,
+    hexagon_side: Option<f32>,
+    isometric: bool,
+    tied_to: Option<Entity>,
+    /// Where that entity is in the world.
+    #[reflect(ignore)]
+    frame: Option<Affine3A>,
+}
+
+impl MapEntities for BoardLayout {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.tied_to.map_entities(mapper);
+    }
 }
 
 impl Default for BoardLayout {
@@ -70,28 +89,63 @@ impl Default for BoardLayout {
 }
 
 impl BoardLayout {
-    /// Square tiles in the XY plane, with the centre of tile (0, 0) at the world's origin.
+    /// Tiles in the XY plane, with the centre of tile (0, 0) at the world's origin.
+    ///
+    /// `tile_size` is the side of a square, the distance between the centres of regular hexagons, or
+    /// the height of a diamond that is twice as wide.
     pub fn xy(tile_size: f32) -> Self {
         Self {
             plane: BoardPlane::Xy,
             tile_size: Vec2::splat(tile_size),
             origin: Vec3::ZERO,
             centered: false,
+            shape: BoardShape::Squares,
+            regular: true,
+            hexagon_side: None,
+            isometric: false,
+            tied_to: None,
+            frame: None,
         }
     }
 
-    /// Square tiles in the XZ plane, with the centre of tile (0, 0) at the world's origin.
+    /// As [`Self::xy`], in the XZ plane.
     pub fn xz(tile_size: f32) -> Self {
         Self { plane: BoardPlane::Xz, ..Self::xy(tile_size) }
     }
 
-    /// Sets the width and the height of a tile.
+    /// Sets the width and the height of the rectangle round a tile, as map editors give them.
     #[must_use]
     pub fn with_tile_size(self, tile_size: Vec2) -> Self {
-        Self { tile_size, ..self }
+        Self { tile_size, regular: false, ..self }
     }
 
-    /// Puts the centre of tile (0, 0) at `origin`, for good: the layout is no longer centered.
+    /// Sets the shape of the tiles. In an `App` the plugin does, when fields are next updated.
+    #[must_use]
+    pub fn with_shape(self, shape: BoardShape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Sets the length of a hexagon's two sides that are upright, or level for a flat one, as Tiled
+    /// gives it. Unless set, it is half of the distance between its points.
+    #[must_use]
+    pub fn with_hexagon_side(self, length: f32) -> Self {
+        Self { hexagon_side: Some(length), ..self }
+    }
+
+    /// Lays squares out as isometric diamonds: x runs down to the right, and y up to the right.
+    #[must_use]
+    pub fn isometric(self) -> Self {
+        Self { isometric: true, ..self }
+    }
+
+    /// Makes the board move, turn and scale with `entity`, such as a tilemap's. The origin is then in
+    /// that entity's space, and entities with a `Tile` are placed rightly whatever their parents.
+    #[must_use]
+    pub fn tied_to(self, entity: Entity) -> Self {
+        Self { tied_to: Some(entity), ..self }
+    }
+
+    /// Puts the centre of tile (0, 0) at `origin` for good: the layout is no longer centered.
     #[must_use]
     pub fn with_origin(self, origin: Vec3) -> Self {
         Self { origin, centered: false, ..self }
@@ -106,11 +160,14 @@ impl BoardLayout {
         Self { centered: true, ..self }
     }
 
-    /// As [`Self::centered`], with the origin already moved to suit `board`.
+    /// As [`Self::centered`], with the origin and the shape already set to suit `board`.
     #[must_use]
     pub fn centered_on(self, board: &Board) -> Self {
+        let (layout, shape) = (self.with_shape(board.shape()).centered(), board.shape());
         let middle = board.origin().as_vec2() + (board.size().as_vec2() - 1.0) / 2.0;
-        Self { origin: self.plane.to_world(-middle * self.tile_size), ..self.centered() }
+        let mean_shift = shape.upright(Vec2::X) * shape.stagger().map_or(0.0, |_| 0.25);
+        let middle = middle + mean_shift - shape.center(IVec2::ZERO);
+        Self { origin: self.plane.to_world(layout.axes() * -middle), ..layout }
     }
 
     /// The plane that the board lies in.
@@ -118,12 +175,32 @@ impl BoardLayout {
         self.plane
     }
 
-    /// The width and the height of a tile.
-    pub fn tile_size(&self) -> Vec2 {
-        self.tile_size
+    /// The shape of the tiles.
+    pub fn shape(&self) -> BoardShape {
+        self.shape
     }
 
-    /// The centre of tile (0, 0).
+    /// Whether squares are laid out as isometric diamonds.
+    pub fn is_isometric(&self) -> bool {
+        self.isometric && self.shape == BoardShape::Squares
+    }
+
+    /// The entity that it is [tied to](Self::tied_to).
+    pub fn tied_entity(&self) -> Option<Entity> {
+        self.tied_to
+    }
+
+    /// The width and the height of the rectangle round a tile.
+    pub fn tile_size(&self) -> Vec2 {
+        let proportions = match self.shape {
+            BoardShape::Squares if !self.isometric => Vec2::ONE,
+            BoardShape::Hexagons(_) => self.shape.upright(vec2(1.0, 0.75_f32.sqrt().recip())),
+            _ => vec2(2.0, 1.0),
+        };
+        if self.regular { self.tile_size * proportions } else { self.tile_size }
+    }
+
+    /// The centre of tile (0, 0), in the space of the entity that it is tied to, if any.
     pub fn origin(&self) -> Vec3 {
         self.origin
     }
@@ -135,30 +212,60 @@ impl BoardLayout {
 
     /// The centre of `tile`.
     pub fn tile_to_world(&self, tile: IVec2) -> Vec3 {
-        self.point_to_world(tile.as_vec2())
+        self.point_to_world(self.shape.center(tile))
     }
 
     /// The tile that `world` is over or under. It may be off the board.
     pub fn world_to_tile(&self, world: Vec3) -> IVec2 {
-        (self.world_to_point(world) + 0.5).floor().as_ivec2()
+        self.point_to_tile(self.world_to_point(world))
     }
 
-    /// Where a point measured in tiles is. Whole numbers are the centres of tiles.
+    /// Where a point is in the world.
     #[inline]
     pub fn point_to_world(&self, point: Vec2) -> Vec3 {
-        self.origin + self.plane.to_world(point * self.tile_size)
+        self.placement().to_world(point)
     }
 
-    /// The point, measured in tiles, that `world` is over or under.
+    /// The point that `world` is over or under.
     pub fn world_to_point(&self, world: Vec3) -> Vec2 {
-        self.plane.project(world - self.origin) / self.tile_size
+        let local = self.frame.map_or(world, |frame| frame.inverse().transform_point3(world));
+        let (along, axes) = (self.plane.project(local - self.origin), self.axes());
+        let point = match self.is_isometric() {
+            true => axes.inverse() * along,
+            false => along / vec2(axes.x_axis.x, axes.y_axis.y),
+        };
+        point + self.shape.center(IVec2::ZERO)
     }
 
-    /// Where `ray` meets the board's plane, measured in tiles.
+    /// The tile that a point is in. It may be off the board.
+    pub fn point_to_tile(&self, point: Vec2) -> IVec2 {
+        // With this scale, the points that are nearest to a tile's centre fill its outline.
+        let stretch = (0.25 / (2.0 * self.tip() - 1.0).max(f32::EPSILON)).sqrt();
+        self.shape.nearest_tile(point, self.shape.upright(vec2(1.0, stretch)))
+    }
+
+    /// The corners of `tile` as points, in order round it. Each and the next are the ends of the side
+    /// that it shares with the tile at the same place in [`BoardShape::neighbors`].
+    pub fn tile_corners(&self, tile: IVec2) -> impl Iterator<Item = Vec2> + Clone + use<> {
+        let (shape, tip) = (self.shape, self.tip());
+        let side = if shape == BoardShape::Squares { 0.5 } else { 1.0 - tip };
+        let corners =
+            [(0.5, -side), (0.5, side), (0.0, tip), (-0.5, side), (-0.5, -side), (0.0, -tip)];
+        let used: &[usize] = match shape {
+            BoardShape::Squares => &[0, 1, 3, 4],
+            BoardShape::Hexagons(_) => &[0, 1, 2, 3, 4, 5],
+            BoardShape::Diamonds(_) => &[1, 2, 3, 5],
+        };
+        used.iter()
+            .map(move |&index| shape.center(tile) + shape.upright(Vec2::from(corners[index])))
+    }
+
+    /// The point where `ray` meets the board's plane.
     pub fn ray_to_point(&self, ray: Ray3d) -> Option<Vec2> {
+        let Placement { origin, x, y } = self.placement();
+        let normal = self.frame.map_or(*self.plane.normal(), |_| x.cross(y));
+        let along = (origin - ray.origin).dot(normal) / ray.direction.dot(normal);
         // A 2D camera's near plane may be on either side of the board, so the ray counts both ways.
-        let normal = self.plane.normal();
-        let along = (self.origin - ray.origin).dot(*normal) / ray.direction.dot(*normal);
         let ahead = along >= 0.0 || self.plane == BoardPlane::Xy;
         (along.is_finite() && ahead).then(|| self.world_to_point(ray.get_point(along)))
     }
@@ -166,6 +273,66 @@ impl BoardLayout {
     /// The tile where `ray` meets the board's plane, which may be off the board. With
     /// `Camera::viewport_to_world`, this finds the tile under the cursor in 2D and in 3D.
     pub fn ray_to_tile(&self, ray: Ray3d) -> Option<IVec2> {
-        self.ray_to_point(ray).map(|point| (point + 0.5).floor().as_ivec2())
+        self.ray_to_point(ray).map(|point| self.point_to_tile(point))
+    }
+
+    pub(crate) fn with_frame(self, frame: Option<Affine3A>) -> Self {
+        Self { frame, ..self }
+    }
+
+    /// How far a tile reaches from its centre across the staggered lines, in lines.
+    fn tip(&self) -> f32 {
+        let length = self.shape.upright(self.tile_size()).y;
+        match self.shape {
+            BoardShape::Squares => 0.5,
+            BoardShape::Diamonds(_) => 1.0,
+            BoardShape::Hexagons(_) => {
+                length / (length + self.hexagon_side.unwrap_or(length / 2.0))
+            }
+        }
+    }
+
+    /// From a point to a place in the plane, before the origin is added.
+    #[inline]
+    fn axes(&self) -> Mat2 {
+        let size = self.tile_size();
+        if self.is_isometric() {
+            return Mat2::from_cols(size * vec2(0.5, -0.5), size / 2.0);
+        }
+        Mat2::from_diagonal(size / self.shape.upright(vec2(1.0, 2.0 * self.tip())))
+    }
+
+    #[inline]
+    pub(crate) fn placement(&self) -> Placement {
+        let axes = self.axes();
+        let [x, y] = [axes.x_axis, axes.y_axis].map(|axis| self.plane.to_world(axis));
+        let origin = self.origin - self.plane.to_world(axes * self.shape.center(IVec2::ZERO));
+        let placement = Placement { origin, x, y };
+        self.frame.map_or(placement, |frame| placement.transformed(frame))
+    }
+}
+
+/// A layout worked out for placing many points.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    origin: Vec3,
+    x: Vec3,
+    y: Vec3,
+}
+
+impl Placement {
+    #[inline(always)]
+    pub(crate) fn to_world(self, point: Vec2) -> Vec3 {
+        self.origin + self.vector_to_world(point)
+    }
+
+    #[inline(always)]
+    pub(crate) fn vector_to_world(self, vector: Vec2) -> Vec3 {
+        self.x * vector.x + self.y * vector.y
+    }
+
+    pub(crate) fn transformed(self, by: Affine3A) -> Self {
+        let [x, y] = [self.x, self.y].map(|axis| by.transform_vector3(axis));
+        Self { origin: by.transform_point3(self.origin), x, y }
     }
 }

@@ -23,6 +23,8 @@ pub struct Obstacle {
     width: u32,
     height: u32,
     terrain: Terrain,
+    #[serde(default)]
+    only_on_passable: bool,
 }
 
 /// One tile of wall.
@@ -35,13 +37,25 @@ impl Default for Obstacle {
 impl Obstacle {
     /// A block of wall. A side of 0 counts as 1.
     pub const fn new(width: u32, height: u32) -> Self {
-        Self { width, height, terrain: Terrain::WALL }
+        Self { width, height, terrain: Terrain::WALL, only_on_passable: false }
     }
 
     /// Lays `terrain` in place of wall.
     #[must_use]
     pub const fn with_terrain(self, terrain: Terrain) -> Self {
         Self { terrain, ..self }
+    }
+
+    /// Lays it only on the tiles that the main field's agents can enter, so that a patch of frost
+    /// opens no wall. It follows as walls come and go under it.
+    #[must_use]
+    pub const fn only_on_passable(self) -> Self {
+        Self { only_on_passable: true, ..self }
+    }
+
+    /// Whether it leaves impassable and breakable tiles as they are.
+    pub fn is_only_on_passable(self) -> bool {
+        self.only_on_passable
     }
 
     /// The width and the height, in tiles.
@@ -60,7 +74,7 @@ impl Obstacle {
         (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
     }
 
-    /// The middle of that footprint, as a point for [`BoardLayout`](super::BoardLayout).
+    /// The middle of that footprint on squares, as a point for [`BoardLayout`](super::BoardLayout).
     pub fn middle(self, tile: IVec2) -> Vec2 {
         tile.as_vec2() + (self.size().as_vec2() - 1.0) / 2.0
     }

@@ -1,8 +1,8 @@
-//! A board as serde sees it, for saved games: base terrain by id, and links.
+//! A board as serde sees it, for saved games: base terrain by id, links and fences.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, BoardError, Link, Terrain};
+use super::{Board, BoardError, BoardShape, Fence, Link, Terrain};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredBoard {
@@ -12,6 +12,18 @@ pub(super) struct StoredBoard {
     /// From the top.
     rows: Vec<Vec<u8>>,
     links: Vec<StoredLink>,
+    #[serde(default)]
+    shape: BoardShape,
+    #[serde(default)]
+    fences: Vec<StoredFence>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFence {
+    from: [i32; 2],
+    to: [i32; 2],
+    terrain: u8,
+    two_way: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,11 +43,19 @@ impl From<Board> for StoredBoard {
             cost: link.cost(),
             two_way: link.is_two_way(),
         });
+        let fences = board.fences().map(|fence| StoredFence {
+            from: fence.start().into(),
+            to: fence.end().into(),
+            terrain: fence.terrain().id(),
+            two_way: fence.is_two_way(),
+        });
         Self {
             origin: board.origin().into(),
             width: board.width(),
             rows: board.grid.rows().rev().map(|row| board.cells[row].to_vec()).collect(),
             links: links.collect(),
+            shape: board.shape(),
+            fences: fences.collect(),
         }
     }
 }
@@ -48,7 +68,11 @@ impl TryFrom<StoredBoard> for Board {
         let rows: Vec<_> = stored.rows.into_iter().map(terrains).collect();
         let board =
             if rows.is_empty() { Self::try_new(stored.width, 0) } else { Self::from_rows(&rows) };
-        let mut board = board?.with_origin(stored.origin.into());
+        let mut board = board?.with_origin(stored.origin.into()).with_shape(stored.shape);
+        for StoredFence { from, to, terrain, two_way } in stored.fences {
+            let fence = Fence::one_way(from.into(), to.into()).with_two_way(two_way);
+            board.add_fence(fence.with_terrain(Terrain::new(terrain)))?;
+        }
         for link in stored.links {
             let joined = Link::one_way(link.from.into(), link.to.into());
             board.add_link(joined.with_two_way(link.two_way).with_cost(link.cost))?;

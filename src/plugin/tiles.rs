@@ -1,5 +1,6 @@
 //! Entities on the board: their tiles, their `Transform`s, and the terrain that obstacles lay.
 
+pub(super) mod frames;
 pub(super) mod glide;
 pub(super) mod obstacles;
 pub(super) mod spawn_order;
@@ -32,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
             UpdateFields,
             (
                 restore_required::<Tile, SpawnOrder>.in_set(UpdateSystems::Required),
-                (center_layout, obstacles::lay).chain().in_set(UpdateSystems::Board),
+                (frames::fit_layout, obstacles::lay).chain().in_set(UpdateSystems::Board),
             ),
         )
         .add_systems(
@@ -53,12 +54,5 @@ pub(super) fn restore_required<Owner: Component, Required: Component + Default>(
 ) {
     for entity in &lacking {
         commands.entity(entity).try_insert(Required::default());
-    }
-}
-
-fn center_layout(board: Option<Res<Board>>, layout: Option<ResMut<BoardLayout>>) {
-    if let (Some(board), Some(mut layout)) = (board, layout.filter(|layout| layout.is_centered())) {
-        let centered = layout.centered_on(&board);
-        layout.set_if_neq(centered);
     }
 }

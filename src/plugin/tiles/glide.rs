@@ -7,17 +7,18 @@ use bevy::{
     prelude::*,
 };
 
+use super::frames::Frames;
 use crate::{
-    board::{BoardLayout, BoardPlane, Obstacle},
+    board::{BoardLayout, BoardPlane, BoardShape, Obstacle, Placement},
     plugin::{Agent, Tile, Turns},
 };
 
 /// How the `Transform` of an entity with a [`Tile`] follows it.
 ///
 /// Only the two coordinates in the board's plane are written: depth in 2D, height in 3D, rotation
-/// and scale stay the game's. An [`Obstacle`] is placed at the middle of its footprint. The
-/// translation is local, so a parent should not be moved. A new entity, a teleport and a link do
-/// not glide, but jump.
+/// and scale stay the game's. An [`Obstacle`] or a large agent is placed at the middle of its
+/// footprint. The translation is local, so a parent should not be moved unless the layout is
+/// [tied](BoardLayout::tied_to) to an entity. A new entity, a teleport and a link do not glide, but jump.
 ///
 /// Pausing `Time<Virtual>` freezes the steps in progress. Those that begin meanwhile are still shown.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -72,14 +73,22 @@ impl Gliding {
 }
 
 #[inline]
-fn middle(tile: &Tile, obstacle: Option<&Obstacle>) -> Vec2 {
-    obstacle.map_or(tile.as_vec2(), |obstacle| obstacle.middle(tile.0))
+fn middle(shape: BoardShape, tile: &Tile, obstacle: Option<&Obstacle>) -> Vec2 {
+    let Some(obstacle) = obstacle else { return shape.center(tile.0) };
+    let shift = |tile| shape.center(tile) - tile.as_vec2();
+    let lines = obstacle.size().min(UVec2::splat(2)).as_ivec2();
+    obstacle.middle(tile.0) + shift(tile.0).midpoint(shift(tile.saturating_add(lines - 1)))
 }
 
 #[inline(always)]
-fn show_at(point: Vec2, layout: &BoardLayout, transform: &mut Mut<Transform>) {
-    let (place, now) = (layout.point_to_world(point), transform.translation);
-    let translation = match layout.plane() {
+pub(in crate::plugin) fn show_at(
+    point: Vec2,
+    placement: Placement,
+    plane: BoardPlane,
+    transform: &mut Mut<Transform>,
+) {
+    let (place, now) = (placement.to_world(point), transform.translation);
+    let translation = match plane {
         BoardPlane::Xy => place.with_z(now.z),
         BoardPlane::Xz => place.with_y(now.y),
     };
@@ -93,11 +102,11 @@ fn place_at_once(mut world: DeferredWorld, context: HookContext) {
     let (entity, glides) =
         (world.entity(context.entity), world.get_resource() != Some(&Glide::Off));
     let tile = entity.get().filter(|_| glides && !entity.contains::<ManualTransform>());
-    if let Some(point) = tile.map(|tile| middle(tile, entity.get()))
-        && let Some(&layout) = world.get_resource::<BoardLayout>()
+    if let Some(&layout) = world.get_resource::<BoardLayout>()
+        && let Some(point) = tile.map(|tile| middle(layout.shape(), tile, entity.get()))
         && let Some(mut transform) = world.get_mut(context.entity)
     {
-        show_at(point, &layout, &mut transform);
+        show_at(point, layout.placement(), layout.plane(), &mut transform);
     }
 }
 
@@ -109,9 +118,10 @@ pub(in crate::plugin) fn follow_tiles(
     virtual_time: Option<Res<Time<Virtual>>>,
     real_time: Option<Res<Time<Real>>>,
     mut entities: Query<
-        (&Tile, &mut Gliding, &mut Transform, Option<&Agent>, Option<&Obstacle>),
+        (&Tile, &mut Gliding, &mut Transform, Option<&Agent>, Option<&Obstacle>, Option<&ChildOf>),
         Without<ManualTransform>,
     >,
+    frames: Frames,
     mut last_turn: Local<u64>,
     mut passes: Local<u32>,
 ) {
@@ -141,17 +151,19 @@ pub(in crate::plugin) fn follow_tiles(
     let place_all = layout.is_changed() || glide.is_changed();
     let (layout, last_pass, this_pass) = (*layout, *passes, passes.wrapping_add(1));
     *passes = this_pass;
+    let (placement, is_tied) = (layout.placement(), layout.tied_entity().is_some());
 
     entities.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (tile, mut gliding, mut transform, agent, obstacle)| {
-            let target = middle(tile, obstacle);
+        |(), (tile, mut gliding, mut transform, agent, obstacle, child_of)| {
+            let target = middle(layout.shape(), tile, obstacle);
             let gliding = gliding.bypass_change_detection();
             let missed = std::mem::replace(&mut gliding.seen, this_pass) != last_pass;
             let old = gliding.target.replace(target);
             let moved = old != Some(target);
-            if !moved && gliding.left == 0.0 && !missed && !place_all && !transform.is_changed() {
+            let may_be_misplaced = missed || place_all || transform.is_changed() || is_tied;
+            if !moved && gliding.left == 0.0 && !may_be_misplaced {
                 return;
             }
             gliding.in_real_time = if moved { frozen } else { gliding.in_real_time };
@@ -164,7 +176,9 @@ pub(in crate::plugin) fn follow_tiles(
                 Some(_) => gliding.left -= pace,
             }
             gliding.left = gliding.left.max(0.0);
-            show_at(target + gliding.lag * gliding.left, &layout, &mut transform);
+            let parent = frames.of_parent(&layout, child_of);
+            let placement = parent.map_or(placement, |it| placement.transformed(it.inverse()));
+            show_at(target + gliding.lag * gliding.left, placement, layout.plane(), &mut transform);
         },
     );
 }
