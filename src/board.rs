@@ -10,6 +10,7 @@ mod layout;
 pub(crate) mod link;
 mod obstacle;
 mod shape;
+pub(crate) mod spot;
 mod stored;
 mod terrain;
 mod terrains;
@@ -347,6 +348,10 @@ impl Board {
         let mut board = self.clone();
         self.covered_tiles().for_each(|tile| board.cover(tile, None));
         board
+    }
+
+    pub(crate) fn is_covered(&self, tile: IVec2) -> bool {
+        self.grid.cell(tile).is_some_and(|cell| self.covered.get(cell).is_some())
     }
 
     /// The tiles that have a cover.

@@ -16,6 +16,7 @@ mod detour;
 mod guide;
 mod itinerary;
 mod jams;
+pub(crate) mod large;
 mod member;
 mod memory;
 mod options;
@@ -63,6 +64,8 @@ pub(crate) struct Crowd {
     cornered: Vec<jams::Cornered>,
     kept: Vec<dead_ends::Kept>,
     any_fixed: bool,
+    /// The members of more than one tile.
+    large: Vec<Id>,
 }
 
 /// The choice that one member is in the middle of.
@@ -110,10 +113,12 @@ impl Crowd {
         self.reservations.reset(grid.cell_count(), members.len());
         self.cornered.clear();
         self.kept.clear();
+        self.large.clear();
         self.any_fixed = false;
         let mut plan =
             Plan { grid, guides, ends, members, crowd: self, bids_count: false, mixed: false };
         plan.place();
+        plan.place_large();
         plan.choose_all();
         plan.conclude();
         plan.free_cornered();
@@ -175,6 +180,10 @@ impl<'a> Plan<'a> {
                 member.look(guide);
                 self.mixed |= *first_guide.get_or_insert(member.guide) != member.guide;
             }
+            if self.member(id).is_large() {
+                self.crowd.large.push(id);
+                continue;
+            }
             let cell = self.member(id).cell;
             let Some(other) = self.crowd.reservations.occupant(cell) else {
                 self.crowd.reservations.occupy(cell, id);
@@ -199,6 +208,17 @@ impl<'a> Plan<'a> {
     /// Chooses for `first`, and for everyone who has to move for it.
     fn choose(&mut self, first: Id) {
         self.begin_choosing(first, self.member(first).surplus);
+        self.finish_choosing();
+    }
+
+    /// Makes `id` take any step, and tries `first` before the others.
+    fn shove(&mut self, id: Id, first: Option<Cell>) {
+        self.begin_choosing(id, true);
+        self.crowd.options.sort_by_key(|&cell| Some(cell) != first);
+        self.finish_choosing();
+    }
+
+    fn finish_choosing(&mut self) {
         while let Some(choice) = self.crowd.chain.last_mut() {
             let (id, forced) = (choice.id, choice.forced);
             let Some(index) = choice.options.next() else {
@@ -284,11 +304,12 @@ impl<'a> Plan<'a> {
         self.claim(id, self.member(id).cell);
     }
 
-    /// Whether everyone who steps is the only one to end on its cell.
+    /// Whether every small member that steps is the only one to end on its cell.
     fn is_safe(&self) -> bool {
         let mut ends: Vec<_> = self
             .members
             .iter()
+            .filter(|it| !it.is_large())
             .map(|it| (it.step().unwrap_or(it.cell), it.step().is_some()))
             .collect();
         ends.sort_unstable();
@@ -303,7 +324,9 @@ impl<'a> Plan<'a> {
             let member = self.member(id);
             let wish = member.wish().filter(|_| member.ready && member.step().is_none());
             let blocker = wish.and_then(|cell| {
-                self.obstruction(id, cell).or(self.crowd.reservations.occupant(cell))
+                let in_the_way =
+                    || self.obstruction(id, cell).or(self.crowd.reservations.occupant(cell));
+                if member.is_large() { member.blocker.get() } else { in_the_way() }
             });
             self.members[id as usize].remember(blocker);
             self.crowd.any_fixed |= self.members[id as usize].will_not_make_way();

@@ -19,10 +19,17 @@ mod preview;
 mod queue;
 mod repair;
 mod route;
+mod sample;
 mod scratch;
 pub(crate) mod search;
+mod sight;
+pub(crate) mod sliding;
+pub(crate) mod speed;
 mod state;
+pub(crate) mod steering;
 pub(crate) mod store;
+mod tactics;
+mod taut;
 mod ties;
 pub(crate) mod tolls;
 
@@ -37,7 +44,12 @@ pub use movement::{CornerRule, Movement, Neighborhood};
 pub use pathfinder::{Pathfinder, Reached};
 pub use preview::Preview;
 pub use route::Route;
+pub use sample::FieldSample;
+pub use sight::LineOfSight;
+pub use speed::AgentSpeed;
 pub use state::FieldUpdate;
+pub use tactics::{MoveRange, MoveRules};
+pub use taut::RouteCorner;
 
 use crate::board::{Board, Obstacle, Revision, Terrain};
 use distance::Units;
@@ -210,7 +222,9 @@ impl Field {
     /// walls, there are none.
     ///
     /// It takes about linear time in the size of the board. It looks at which tiles are joined, so
-    /// it misses a detour that would end past the field's greatest distance.
+    /// it misses a detour that would end past the field's greatest distance. For a
+    /// [large](Movement::with_size) movement it takes a [preview](Self::preview) for each tile of
+    /// the starts' routes.
     pub fn chokepoints(
         &self,
         board: &Board,
@@ -219,6 +233,9 @@ impl Field {
         let walls_block = self.movement.cost(Terrain::WALL).is_none();
         let Some(guide) = self.guide(board).filter(|_| walls_block) else { return Vec::new() };
         let starts = starts.into_iter().filter(|&tile| self.distance(tile).is_some());
+        if self.movement.size() > 1 {
+            return chokepoints::find_by_trial(self, board, starts);
+        }
         chokepoints::find(board, &self.movement, guide.goals, starts)
     }
 
@@ -239,11 +256,12 @@ impl Field {
     pub fn display(&self, board: &Board) -> impl fmt::Display {
         fmt::from_fn(move |out| {
             let last_column = board.origin().x + board.width() as i32 - 1;
+            let ground = Ground::new(board, &self.movement);
             for tile in board.tiles() {
-                let cost = board.terrain(tile).and_then(|terrain| self.movement.cost(terrain));
+                let is_passable = ground.is_passable(ground.grid.cell_within(tile));
                 match self.distance(tile) {
                     Some(distance) => write!(out, "{distance}")?,
-                    None => out.write_str(if cost.is_some() { "." } else { "#" })?,
+                    None => out.write_str(if is_passable { "." } else { "#" })?,
                 }
                 out.write_str(if tile.x == last_column { "\n" } else { " " })?;
             }

@@ -45,13 +45,13 @@ pub struct Level {
 }
 
 impl Level {
-    /// The version of the native format that [`Self::to_ron`] writes, and the newest that is read.
-    pub const FORMAT_VERSION: u32 = 1;
+    /// The newest version of the native format. [`Self::to_ron`] writes the oldest that holds the level.
+    pub const FORMAT_VERSION: u32 = 2;
 
     /// The most bytes that a level file has: 256 MiB, which holds the largest board.
     pub const MAX_FILE_SIZE: u64 = 256 << 20;
 
-    /// The most starts that a level file has, and likewise the most goals and links.
+    /// The most starts that a level file has, and likewise the most goals, links and fences.
     pub const MAX_ENTRIES: usize = 1 << 20;
 
     /// The most fields that a level file names, each of which costs memory for every tile.

@@ -198,14 +198,18 @@ pub mod prelude {
         board::{
             Board, BoardLayout, BoardShape, Fence, Link, Obstacle, Stagger, Terrain, Terrains,
         },
-        field::{CornerRule, Distance, Field, Goal, Movement, Neighborhood, Pathfinder, Route},
+        field::{
+            AgentSpeed, CornerRule, Distance, Field, Goal, LineOfSight, MoveRules, Movement,
+            Neighborhood, Pathfinder, Route,
+        },
         level::Level,
         plugin::{
             ActiveLevel, Agent, AgentArrived, AgentBlocked, AgentLostPrey, AgentLostRoute,
-            AgentRoutes, AgentState, AgentStepped, AvoidCrowds, Destination, Flee, FollowRoute,
-            Follows, FromLevel, Glide, GoalOf, GridflowCommands, GridflowPlugin, GridflowSystems,
-            KeepAway, LevelLoaded, LevelSource, MainField, ManualTransform, Occupancy, Pathfinders,
-            SameGoalsAs, SearchBudget, Solid, Tile, Turn, TurnSystems, Turns,
+            AgentObstructed, AgentRoutes, AgentState, AgentStepped, AvoidCrowds, Destination, Flee,
+            FollowRoute, Follows, FreeMover, FromLevel, Glide, GoalOf, GridflowCommands,
+            GridflowPlugin, GridflowSystems, KeepAway, LevelLoaded, LevelSource, MainField,
+            ManualTransform, Occupancy, Pathfinders, SameGoalsAs, SearchBudget, Solid, Tile,
+            TileFromTransform, Turn, TurnSystems, Turns,
         },
     };
 }

@@ -8,6 +8,7 @@ mod diagnostics;
 mod entity_list;
 mod errands;
 mod fields;
+mod free;
 mod levels;
 mod parallel;
 mod schedule;
@@ -20,7 +21,9 @@ use bevy::prelude::*;
 
 pub use agents::{
     agent::Agent,
-    events::{AgentArrived, AgentBlocked, AgentLostPrey, AgentLostRoute, AgentStepped},
+    events::{
+        AgentArrived, AgentBlocked, AgentLostPrey, AgentLostRoute, AgentObstructed, AgentStepped,
+    },
     state::AgentState,
 };
 pub use commands::GridflowCommands;
@@ -35,10 +38,12 @@ pub use fields::{
     pathfinders::Pathfinders,
     relations::{FieldAgents, FieldGoals, FieldLost, Follows, GoalOf, SameGoalsAs},
 };
+pub use free::free_mover::FreeMover;
 pub use levels::{ActiveLevel, FromLevel, LevelLoaded, LevelSource};
 pub use schedule::{GridflowSystems, Turn, TurnSystems};
 pub use solids::{occupancy::Occupancy, solid::Solid};
 pub use tiles::{
+    from_transform::TileFromTransform,
     glide::{Glide, ManualTransform},
     spawn_order::SpawnOrder,
     tile::Tile,
@@ -86,6 +91,7 @@ impl Plugin for GridflowPlugin {
             agents::plugin,
             errands::plugin,
             solids::plugin,
+            free::plugin,
             levels::plugin,
             update::plugin,
             turns::plugin,

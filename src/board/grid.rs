@@ -218,6 +218,14 @@ impl Grid {
         (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
     }
 
+    /// The cells of the board in the square of `size` tiles a side whose bottom left is `cell`.
+    #[inline]
+    pub(crate) fn square(self, cell: Cell, size: u8) -> impl Iterator<Item = Cell> {
+        let room = || (self.size + 1).saturating_sub(self.padded_position(cell).as_uvec2());
+        let size = if size == 1 { UVec2::ONE } else { room().min(UVec2::splat(size.into())) };
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| cell + y * self.stride() + x))
+    }
+
     /// The part of `area` on the board, both corners included. If none is, `min` passes `max`.
     pub(crate) fn clip(self, area: IRect) -> IRect {
         let last = self.origin + self.size.as_ivec2() - 1;

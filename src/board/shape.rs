@@ -1,6 +1,6 @@
 //! How tiles join, and where they lie on a plane.
 
-use bevy::prelude::*;
+use bevy::{math::DVec2, prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// How a board's tiles join.
@@ -192,11 +192,16 @@ impl BoardShape {
     /// What a point is multiplied by to make tiles regular, with their neighbours 1 away.
     #[inline]
     pub(crate) fn scale(self) -> Vec2 {
-        use std::f32::consts::SQRT_2;
+        self.exact_scale().as_vec2()
+    }
+
+    #[inline]
+    pub(super) fn exact_scale(self) -> DVec2 {
+        use std::f64::consts::SQRT_2;
         self.upright(match self {
-            Self::Squares => Vec2::ONE,
-            Self::Hexagons(_) => vec2(1.0, 0.75_f32.sqrt()),
-            Self::Diamonds(_) => vec2(SQRT_2, SQRT_2 / 2.0),
+            Self::Squares => DVec2::ONE,
+            Self::Hexagons(_) => DVec2::new(1.0, 0.75_f64.sqrt()),
+            Self::Diamonds(_) => DVec2::new(SQRT_2, SQRT_2 / 2.0),
         })
     }
 

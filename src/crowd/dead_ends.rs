@@ -25,7 +25,7 @@ impl Plan<'_> {
     #[inline]
     pub(super) fn keep_dead_end(&mut self, id: Id) {
         let member = self.member(id);
-        if self.mixed && member.memory.has_waited_long() && !member.queued {
+        if self.mixed && member.memory.has_waited_long() && !member.queued && !member.is_large() {
             self.crowd.kept.extend(self.dead_end_ahead(id).map(|step| Kept { step, by: id }));
         }
     }

@@ -90,7 +90,7 @@ impl Plan<'_> {
             if trail.steps == LONGEST {
                 continue;
             }
-            ground.steps_from(trail.cell, |step| {
+            ground.moves_from(trail.cell, |step| {
                 let Some(direction) = step.offset() else { return };
                 let (cell, offset) = (step.cell, trail.offset + direction);
                 let (row, bit) =

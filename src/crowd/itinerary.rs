@@ -2,10 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::field::{Distance, Route, distance::Units, ground::Ground};
+use crate::{
+    board::grid::Cell,
+    field::{Distance, Route, distance::Units, ground::Ground},
+};
 
 /// With no tiles, there is no route.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,6 +36,16 @@ impl Itinerary {
         let mut itinerary = Self { tiles: tiles.rev().collect(), ..default() };
         itinerary.price(ground);
         itinerary
+    }
+
+    /// The way to `end` that a search found, which noted for each cell the one that it `came_from`.
+    pub(crate) fn traced(
+        ground: &Ground,
+        end: Cell,
+        came_from: &HashMap<Cell, Option<Cell>>,
+    ) -> Self {
+        let back: Vec<_> = std::iter::successors(Some(end), |cell| came_from[cell]).collect();
+        Self::new(ground, back.into_iter().rev().map(|cell| ground.grid.tile(cell)))
     }
 
     pub(crate) fn of(ground: &Ground, route: Option<Route>) -> Self {

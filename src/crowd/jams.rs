@@ -74,9 +74,12 @@ impl Plan<'_> {
                 return false;
             }
             let member = &mut self.members[id as usize];
-            member
-                .memory
-                .outrank(&first.memory, first.rank_priority().saturating_sub(member.priority));
+            // At the same priority, a large member goes first.
+            let lead = first
+                .rank_priority()
+                .saturating_sub(member.priority)
+                .saturating_add(first.is_large().into());
+            member.memory.outrank(&first.memory, lead);
             rests
         });
         self.crowd.cornered = cornered;

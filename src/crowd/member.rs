@@ -40,6 +40,8 @@ pub(crate) struct Member {
     pub(super) spawn_order: u32,
     pub(crate) priority: i16,
     pub(crate) immovable: bool,
+    /// How many tiles wide it is. 0 counts as 1.
+    pub(crate) size: u8,
     /// Whether it may move this turn.
     pub(crate) ready: bool,
     /// It rests at an exclusive goal, which its guide therefore no longer shows.
@@ -73,6 +75,11 @@ impl Member {
         Self { cell, spawn_order: spawn_order as u32, immovable: true, distance: FAR, ..default() }
     }
 
+    #[inline(always)]
+    pub(super) fn is_large(&self) -> bool {
+        self.size > 1
+    }
+
     /// Once planned, the cell that it moves to.
     #[inline]
     pub(crate) fn step(&self) -> Option<Cell> {
@@ -98,7 +105,10 @@ impl Member {
     #[inline]
     pub(super) fn look(&mut self, guide: &Guide) {
         self.distance = guide.distance(self.cell);
-        self.wish = guide.wished_cell(self.cell).filter(|_| !self.holds_goal).into();
+        let can_take = |&to: &Cell| {
+            !self.holds_goal && guide.ground().breakable_in_way(self.cell, to).is_none()
+        };
+        self.wish = guide.wished_cell(self.cell).filter(can_take).into();
         // With links, a shove could take it to a goal or out of reach in one step.
         self.mid_route =
             guide.is_mid_route(self.cell) && !self.holds_goal && !guide.ground().has_links();

@@ -95,6 +95,13 @@ impl Plan<'_> {
         self.crowd.options.len() > count
     }
 
+    /// The steps of `id` that are better than waiting, from the best.
+    pub(super) fn all_good_steps(&self, id: Id, guide: &Guide) -> Vec<Cell> {
+        let mut ranked = Vec::new();
+        self.rank_steps(id, guide, &Neighbors::default(), &mut ranked);
+        good_steps(&ranked).collect()
+    }
+
     /// Whether one with another guide is beside `id`, or where it wants to go.
     #[inline]
     pub(super) fn meets_other_guides(&self, id: Id) -> bool {
@@ -174,7 +181,7 @@ impl Plan<'_> {
         let favorite = member.wish().filter(|_| neighbors.count == 0);
         let heeds = neighbors.count > 0 && !member.memory.chooses_by_chance(member.cell);
         ranked.clear();
-        guide.ground().steps_from(member.cell, |step| {
+        guide.ground().moves_from(member.cell, |step| {
             let distance = member.sees(guide, step.cell);
             let occupant = heeds.then(|| self.crowd.reservations.occupant(step.cell)).flatten();
             let downhill = distance < member.distance || member.wish() == Some(step.cell);

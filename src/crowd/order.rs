@@ -43,7 +43,7 @@ impl Plan<'_> {
             {
                 guide.prefetch_steps(self.member(soon).cell);
             }
-            self.members[id as usize].queued = self.is_queued(id);
+            self.members[id as usize].queued = !self.member(id).is_large() && self.is_queued(id);
             self.keep_dead_end(id);
             let member = self.member(id);
             if !member.ready || member.guide.get().is_none() {
@@ -53,6 +53,9 @@ impl Plan<'_> {
             }
         }
         self.sort_kept();
+        if !self.crowd.large.is_empty() {
+            self.choose_large();
+        }
         ranked.sort_unstable();
         let (before, after) =
             ranked.split_at(ranked.partition_point(|&(_, id)| !self.member(id).defers()));

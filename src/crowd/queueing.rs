@@ -47,7 +47,7 @@ impl Plan<'_> {
         in_queue
     }
 
-    fn has_arrived(&self, id: Id) -> bool {
+    pub(super) fn has_arrived(&self, id: Id) -> bool {
         let member = self.member(id);
         member.holds_goal || self.guide(id).is_some_and(|guide| guide.is_arrival(member.cell))
     }

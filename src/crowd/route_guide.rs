@@ -10,7 +10,8 @@ use crate::{
     board::grid::Cell,
     field::{
         distance::{FAR, Units},
-        ground::Ground,
+        ground::{Ground, Step},
+        steering::{Shortcuts, Steerable},
     },
 };
 
@@ -122,6 +123,17 @@ impl<'a> RouteGuide<'a> {
         self.ground.grid.cell(self.itinerary.tile(steps + 1)?)
     }
 
+    /// The first step of the best way back onto the route.
+    fn step_back(&self, cell: Cell) -> Option<Step> {
+        let (mut best, here) = (None, self.distance(cell));
+        self.ground.steps_from(cell, |step| {
+            let there = self.distance(step.cell);
+            let offer = (there < here).then_some(((there + step.cost, there, step.cell), step));
+            best = best.into_iter().chain(offer).min_by_key(|&(rank, _)| rank);
+        });
+        best.map(|(_, step)| step)
+    }
+
     /// With no route, an agent still steps off an impassable cell, unless that is its own doing.
     #[inline]
     pub(crate) fn wished_cell(&self, cell: Cell) -> Option<Cell> {
@@ -141,6 +153,29 @@ impl<'a> RouteGuide<'a> {
     }
 }
 
+impl Steerable for RouteGuide<'_> {
+    fn ground(&self) -> &Ground<'_> {
+        self.ground
+    }
+
+    fn distance(&self, cell: Cell) -> Units {
+        RouteGuide::distance(self, cell)
+    }
+
+    fn step(&self, cell: Cell) -> Option<Cell> {
+        let is_off_route = self.has_route() && self.steps_to(cell).is_none();
+        if is_off_route {
+            self.step_back(cell).map(|step| step.cell)
+        } else {
+            self.wished_cell(cell)
+        }
+    }
+
+    fn shortcuts(&self) -> Shortcuts {
+        if self.manner.exact { Shortcuts::None } else { Shortcuts::Any }
+    }
+}
+
 impl Itinerary {
     /// Starts it from `tile`, which an agent has stepped aside to, by the best way back onto it.
     /// Returns `false` if there is none nearby.
@@ -151,13 +186,7 @@ impl Itinerary {
             if let Some(steps) = guide.steps_to(cell) {
                 break steps;
             }
-            let (mut best, here) = (None, guide.distance(cell));
-            ground.steps_from(cell, |step| {
-                let there = guide.distance(step.cell);
-                let offer = (there + step.cost, there, step.cell, step.cost);
-                best = best.into_iter().chain((there < here).then_some(offer)).min();
-            });
-            let Some((_, _, next, cost)) = best else { return false };
+            let Some(Step { cell: next, cost, .. }) = guide.step_back(cell) else { return false };
             way.push((ground.grid.tile(std::mem::replace(&mut cell, next)), cost));
         };
         let mut left = self.left(steps).unwrap_or(0);

@@ -25,7 +25,10 @@ impl Plan<'_> {
         }
         let can_take_part = |other: Id| {
             let other = self.member(other);
-            !self.go_together(member, other) && !other.immovable && !other.holds_goal
+            !self.go_together(member, other)
+                && !other.immovable
+                && !other.holds_goal
+                && !other.is_large()
         };
         let ahead = self.crowd.reservations.occupant(best).filter(|&other| {
             let undecided = self.member(other).next().is_none() || !self.member(other).ready;
@@ -110,7 +113,7 @@ impl Plan<'_> {
 
     pub(super) fn beyond(&self, guide: &Guide, previous: Cell, cell: Cell) -> Beyond {
         let mut beyond = Beyond::DeadEnd;
-        guide.ground().steps_from(cell, |step| {
+        guide.ground().moves_from(cell, |step| {
             if step.cell != previous && !self.is_held_for_good(guide, step.cell) {
                 beyond = match beyond {
                     Beyond::DeadEnd => Beyond::Corridor(step.cell),
@@ -126,7 +129,7 @@ impl Plan<'_> {
         self.crowd.reservations.occupant(cell).map(|id| self.member(id)).is_some_and(|occupant| {
             let is_alcove = || {
                 let mut ways_out = 0;
-                guide.ground().steps_from(cell, |_| ways_out += 1);
+                guide.ground().moves_from(cell, |_| ways_out += 1);
                 ways_out <= 1
             };
             occupant.wish().is_none() && (occupant.immovable || is_alcove())
@@ -139,7 +142,8 @@ impl Plan<'_> {
         let Some(follower) = choice.follower.filter(|_| took_first_choice) else { return };
         let (vacated, member) = (self.member(choice.id).cell, self.member(follower));
         let Some(guide) = self.guide(follower).filter(|_| member.next().is_none()) else { return };
-        let can_step = guide.ground().step_cost(member.cell, vacated).is_some();
+        let mut can_step = false;
+        guide.ground().moves_from(member.cell, |step| can_step |= step.cell == vacated);
         if can_step && self.obstruction(follower, vacated).is_none() {
             self.claim(follower, vacated);
         }

@@ -10,7 +10,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::Itinerary;
 use crate::{
-    board::grid::{Cell, Grid},
+    board::grid::{self, Cell, Grid},
     field::{
         PlacedGoal,
         distance::{FAR, STRAIGHT, Units},
@@ -77,7 +77,7 @@ impl Traffic {
 
     fn count(&mut self, itinerary: &Itinerary, change: i16) {
         for (from, to) in itinerary.tiles().zip(itinerary.tiles().skip(1)).take(STEPS_COUNTED) {
-            if let Some(direction) = Ground::direction(from, to) {
+            if let Some(direction) = grid::direction(to - from) {
                 let flow =
                     &mut self.flows[self.grid.cell_within(from) as usize][usize::from(direction)];
                 *flow = flow.wrapping_add_signed(change);
@@ -105,12 +105,7 @@ impl Traffic {
     fn total_delay(&self, ground: &Ground, itinerary: &Itinerary, heed: Heed) -> Units {
         let steps = itinerary.tiles().zip(itinerary.tiles().skip(1));
         let delay = |(from, to)| {
-            Some(self.delay(
-                ground,
-                ground.grid.cell_within(to),
-                Ground::direction(from, to)?,
-                heed,
-            ))
+            Some(self.delay(ground, ground.grid.cell_within(to), grid::direction(to - from)?, heed))
         };
         steps.filter_map(delay).sum()
     }
@@ -171,9 +166,7 @@ impl Traffic {
             open.pop().filter(|_| *expanded < most_expanded)
         {
             if guide.distance(cell) == 0 {
-                let back = std::iter::successors(Some(cell), |at| came_from[at]);
-                let tiles: Vec<_> = back.map(|cell| ground.grid.tile(cell)).collect();
-                return Some(Itinerary::new(ground, tiles.into_iter().rev()));
+                return Some(Itinerary::traced(ground, cell, &came_from));
             }
             *expanded += 1;
             ground.steps_from(cell, |step| {

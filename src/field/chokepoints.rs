@@ -6,8 +6,8 @@
 
 use bevy::prelude::*;
 
-use super::{Movement, distance::FAR, goals::Goals, ground::Ground};
-use crate::board::{Board, grid::Cell};
+use super::{Field, Movement, distance::FAR, goals::Goals, ground::Ground};
+use crate::board::{Board, Obstacle, grid::Cell};
 
 /// A cell's place in the order of a depth-first search.
 type Number = u32;
@@ -47,6 +47,27 @@ pub(super) fn find(
         }
     }
     tiles.sort_unstable_by_key(|&tile| board.row_column(tile));
+    tiles
+}
+
+/// A wall closes several of a large agent's cells at once, which dominators cannot tell of.
+pub(super) fn find_by_trial(
+    field: &Field,
+    board: &Board,
+    starts: impl Iterator<Item = IVec2>,
+) -> Vec<IVec2> {
+    let (starts, size): (Vec<_>, _) = (starts.collect(), field.movement().size());
+    let routes = starts.iter().filter_map(|&start| field.route(board, start));
+    let walked = routes.flat_map(|route| route.tiles().to_vec());
+    // A diagonal also needs the tiles beside it.
+    let near = walked.flat_map(|tile| Obstacle::new(size + 2, size + 2).footprint(tile - 1));
+    let mut tiles: Vec<_> = near.filter(|&tile| board.contains(tile)).collect();
+    tiles.sort_unstable_by_key(|&tile| board.row_column(tile));
+    tiles.dedup();
+    tiles.retain(|&tile| {
+        let preview = field.preview(board, Obstacle::default(), tile);
+        starts.iter().any(|&start| preview.cuts_off(start))
+    });
     tiles
 }
 

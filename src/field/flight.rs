@@ -74,10 +74,10 @@ impl<'a> Flight<'a> {
 
     /// Writes the seed of every passable cell, if it is at most `limit`, to the empty `store`.
     pub(super) fn write_all(self, ground: &Ground, limit: Units, store: &mut Store) {
-        if let (Store::Narrow { top: threat_top, cells: threat }, Some(codes)) =
-            (self.threat, store.codes())
+        if let (Store::Narrow { top: threat_top, cells: threat }, Some(codes), Some(costs)) =
+            (self.threat, store.codes(), ground.costs_by_cell())
         {
-            let (costs, mut fits) = (ground.movement.cost_table(), true);
+            let mut fits = true;
             for ((code, &threat), &terrain) in
                 codes.cells.iter_mut().zip(threat).zip(ground.board.cells())
             {

@@ -156,7 +156,7 @@ fn run_kernel(
     store: &mut Store,
     buffers: &mut Buffers,
 ) -> Option<Effort> {
-    let (squares, codes, limit) = (ground.as_squares()?, store.codes()?, bounds.limit);
+    let (squares, codes, limit) = (ground.as_unpatched()?, store.codes()?, bounds.limit);
     let (clutter, lowest) =
         (if bounds.flight.is_some() { 0 } else { clutter(ground) }, bounds.lowest());
     let level = !ground.has_diagonals() && bounds.seeds.iter().all(|seed| seed.distance == lowest);
@@ -230,8 +230,13 @@ pub(super) fn clutter(ground: &Ground) -> u32 {
     const SAMPLES: u64 = 256;
     /// 2⁶⁴ over the golden ratio: its multiples spread evenly and line up with no pattern.
     const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+    /// Each step of a tile near a fence is worked out alone, at every visit.
+    const PERCENT_NEAR_FENCE: u32 = 150;
+    // The queues are quick only on squares, for agents of one tile.
+    let wall_percent =
+        if ground.size() == 1 && ground.grid.shape().stagger().is_none() { 100 } else { 0 };
     let cell_count = ground.grid.cell_count() as u64;
-    let (mut sides, mut blocked) = (0, 0);
+    let (mut sides, mut percent) = (0, 0);
     for sample in 0..SAMPLES.min(cell_count / 16) {
         let cell = (((sample.wrapping_mul(SPREAD) >> 32) * cell_count) >> 32) as Cell;
         if !ground.is_passable(cell) {
@@ -239,8 +244,14 @@ pub(super) fn clutter(ground: &Ground) -> u32 {
         }
         for direction in [0, 2, 4, 6] {
             sides += 1;
-            blocked += u32::from(!ground.is_passable(ground.neighbor(cell, direction)));
+            percent += match ground.is_near_fence(cell) {
+                true => PERCENT_NEAR_FENCE,
+                false => {
+                    wall_percent
+                        * u32::from(!ground.is_passable(ground.grid.neighbor(cell, direction)))
+                }
+            };
         }
     }
-    100 * blocked / sides.max(1)
+    percent / sides.max(1)
 }

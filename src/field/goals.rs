@@ -104,23 +104,21 @@ impl Goals {
     /// Visits the passable cells that goals start at a distance, some perhaps more than once.
     pub(super) fn seeds(&self, ground: &Ground, mut visit: impl FnMut(Cell, Units)) {
         self.by_cell.iter().for_each(|(&cell, biases)| {
-            if ground.is_passable(cell) {
-                visit(cell, biases.own_tile);
-            }
+            ground.cells_at_goal(cell, false, |cell| visit(cell, biases.own_tile));
             if biases.adjacent_tiles < FAR {
-                ground.adjacent(cell, |cell| visit(cell, biases.adjacent_tiles));
+                ground.cells_at_goal(cell, true, |cell| visit(cell, biases.adjacent_tiles));
             }
         });
     }
 
     /// The distance that goals start the passable `cell` at, or [`FAR`].
     pub(super) fn seed(&self, ground: &Ground, cell: Cell) -> Units {
-        let mut seed = self.by_cell.get(&cell).map_or(FAR, |biases| biases.own_tile);
-        if self.any_adjacent {
-            ground.beside(cell, |other| {
-                seed = seed.min(self.by_cell.get(&other).map_or(FAR, |goal| goal.adjacent_tiles));
-            });
-        }
+        let mut seed = FAR;
+        ground.goal_tiles(cell, self.any_adjacent, |tile, is_beside| {
+            let bias =
+                |goals: &Biases| if is_beside { goals.adjacent_tiles } else { goals.own_tile };
+            seed = seed.min(self.by_cell.get(&tile).map_or(FAR, bias));
+        });
         seed
     }
 
@@ -131,13 +129,14 @@ impl Goals {
             return reached.copied().min_by_key(bias);
         }
         let rank = |index: u32| (bias(&self.list[index as usize]), index);
-        let on = |cell| self.best_by_cell.get(&cell).copied().unwrap_or_default();
-        let mut best = on(cell).any.map(rank);
-        if self.any_adjacent {
-            ground.beside(cell, |cell| {
-                best = best.into_iter().chain(on(cell).adjacent.map(rank)).min()
-            });
-        }
+        let mut best = None;
+        ground.goal_tiles(cell, self.any_adjacent, |tile, is_beside| {
+            let index = self
+                .best_by_cell
+                .get(&tile)
+                .and_then(|on| if is_beside { on.adjacent } else { on.any });
+            best = best.into_iter().chain(index.map(rank)).min();
+        });
         best.filter(|_| ground.is_passable(cell)).map(|(_, index)| self.list[index as usize])
     }
 
@@ -156,16 +155,4 @@ impl Goals {
 
 pub(super) fn bias(placed: &PlacedGoal) -> Units {
     Units::from(placed.goal().bias()) * STRAIGHT
-}
-
-impl Ground<'_> {
-    /// Whether an agent on `cell` is at `goal`.
-    pub(crate) fn reaches(&self, cell: Cell, goal: PlacedGoal) -> bool {
-        let Some(goal_cell) = self.grid.cell(goal.tile()) else { return false };
-        let mut reaches = goal_cell == cell;
-        if goal.goal().is_adjacent() {
-            self.beside(cell, |other| reaches |= other == goal_cell);
-        }
-        reaches && self.is_passable(cell)
-    }
 }

@@ -2,34 +2,30 @@
 //!
 //! Steps are directed, so ask for those [from](Ground::steps_from) a cell or those
 //! [into](Ground::steps_into) it, and never assume that one is the other reversed. Code that needs
-//! to know more for speed asks for one of the views in [`squares`].
+//! to know more for speed asks for one of the views in [`kernels`].
 
-pub(super) mod squares;
+mod breakables;
+mod footprints;
+mod irregular;
+pub(super) mod kernels;
+mod sides;
 
 use bevy::prelude::*;
+
+use irregular::{Irregular, Way};
 
 use super::{
     CornerRule, Movement, Neighborhood,
     distance::{DIAGONAL, STRAIGHT, Units},
+    movement::CostTable,
     tolls::Tolls,
 };
 use crate::board::{
-    Board, Terrain,
-    grid::{Cell, Grid},
+    Board, BoardShape, Terrain,
+    fence::Fences,
+    grid::{self, Cell, DIRECTIONS, Directions, Grid},
     link::Links,
 };
-
-/// The eight directions, anticlockwise from the right. The even ones are straight.
-pub(super) const DIRECTIONS: [IVec2; 8] = [
-    IVec2::new(1, 0),
-    IVec2::new(1, 1),
-    IVec2::new(0, 1),
-    IVec2::new(-1, 1),
-    IVec2::new(-1, 0),
-    IVec2::new(-1, -1),
-    IVec2::new(0, -1),
-    IVec2::new(1, -1),
-];
 
 /// A step between some cell and `cell`.
 #[derive(Clone, Copy, Debug)]
@@ -60,8 +56,6 @@ impl Step {
 struct Corners(u8);
 
 impl Corners {
-    const ANY: Self = Self(0);
-
     fn new(rule: CornerRule) -> Self {
         Self(match rule {
             CornerRule::NeverCut => 2,
@@ -76,14 +70,14 @@ impl Corners {
     }
 }
 
-/// A rectangle of cells that counts as having another cost.
+/// A rectangle of cells that counts as having another terrain.
 #[derive(Clone, Copy, Default)]
 struct Patch {
     first: Cell,
     /// From the first cell to just past the last. 0 for no patch.
     span: u32,
     width: u32,
-    cost: u8,
+    terrain: Terrain,
 }
 
 #[derive(Clone, Copy)]
@@ -92,34 +86,49 @@ pub(crate) struct Ground<'a> {
     pub(crate) board: &'a Board,
     pub(crate) movement: &'a Movement,
     cells: &'a [u8],
-    costs: &'a [u8; Terrain::COUNT],
-    /// The length of a diagonal step, if there are any.
+    costs: &'a CostTable,
+    /// The length of a diagonal step between squares, if there are any.
     diagonal: Option<Units>,
     corners: Corners,
     links: Option<&'a Links>,
     tolls: Option<&'a Tolls>,
     patch: Patch,
+    fences: Option<&'a Fences>,
+    /// A cell stands for the square of this many tiles a side that it is the bottom left of.
+    size: u8,
+    /// The same, for telling which goals an agent is at.
+    size_at_goals: u8,
+    irregular: Irregular,
 }
 
 impl<'a> Ground<'a> {
     pub(crate) fn new(board: &'a Board, movement: &'a Movement) -> Self {
-        Self {
+        let diagonal = match movement.neighborhood() {
+            _ if board.shape() != BoardShape::Squares => None,
+            Neighborhood::Four => None,
+            Neighborhood::Eight => Some(DIAGONAL),
+            Neighborhood::EightEqual => Some(STRAIGHT),
+        };
+        let refusal = movement.check(board).inspect_err(|error| error_once!("{error}"));
+        let size = if refusal.is_ok() { movement.size() as u8 } else { 1 };
+        let ground = Self {
             grid: board.grid(),
             board,
             movement,
             cells: board.cells(),
-            costs: movement.cost_table(),
-            diagonal: match movement.neighborhood() {
-                Neighborhood::Four => None,
-                Neighborhood::Eight => Some(DIAGONAL),
-                Neighborhood::EightEqual => Some(STRAIGHT),
-            },
+            costs: if refusal.is_ok() { movement.cost_table() } else { &[0; _] },
+            diagonal,
             corners: Corners::new(movement.corner_rule()),
             links: Some(board.link_table())
                 .filter(|links| movement.takes_links() && !links.is_empty()),
             tolls: None,
             patch: Patch::default(),
-        }
+            fences: Some(board.fence_table()).filter(|fences| !fences.is_empty()),
+            size,
+            size_at_goals: size,
+            irregular: Irregular::Nowhere,
+        };
+        Self { irregular: Irregular::of(&ground), ..ground }
     }
 
     pub(super) fn with_tolls(self, tolls: &'a Tolls) -> Self {
@@ -135,7 +144,7 @@ impl<'a> Ground<'a> {
         let first = self.grid.cell_within(min);
         let span = self.grid.cell_within(max) - first + 1;
         let width = (max.x - min.x + 1) as u32;
-        Self { patch: Patch { first, span, width, cost: self.costs[terrain.index()] }, ..self }
+        Self { patch: Patch { first, span, width, terrain }, ..self }
     }
 
     /// The same tiles, joined as they are now by the fewest kinds of step.
@@ -164,27 +173,45 @@ impl<'a> Ground<'a> {
             .filter(|&cost| cost > 0)
     }
 
+    /// Whether any step between neighbours changes both coordinates.
     #[inline]
     pub(crate) fn has_diagonals(&self) -> bool {
-        self.diagonal.is_some()
+        self.diagonal.is_some() || self.grid.shape() != BoardShape::Squares
     }
 
-    /// The length of the shortest route over `offset` on ground of cost 1 with nothing in the way.
+    /// The length of the shortest route between two tiles on ground of cost 1 with nothing in the way.
     #[inline]
-    pub(crate) fn open_distance(&self, offset: IVec2) -> Units {
-        let offset = offset.abs();
+    pub(crate) fn open_distance(&self, from: IVec2, to: IVec2) -> Units {
+        if self.grid.shape() != BoardShape::Squares {
+            return self.grid.shape().steps_apart(from, to) as Units * STRAIGHT;
+        }
+        let offset = (to - from).abs();
         let (long, short) = (Units::from(offset.max_element()), Units::from(offset.min_element()));
         (long - short) * STRAIGHT + short * self.diagonal.unwrap_or(2 * STRAIGHT)
     }
 
-    /// The cost of the terrain on `cell`, or 0 if it is impassable.
     #[inline(always)]
-    pub(crate) fn cost(&self, cell: Cell) -> u8 {
+    fn terrain(&self, cell: Cell) -> Terrain {
         let into_patch = cell.wrapping_sub(self.patch.first);
         if into_patch < self.patch.span && into_patch % self.grid.stride() < self.patch.width {
-            return self.patch.cost;
+            return self.patch.terrain;
         }
-        self.costs[self.cells[cell as usize] as usize]
+        Terrain::new(self.cells[cell as usize])
+    }
+
+    /// What standing on `cell` costs, or 0 if it is impassable.
+    #[inline(always)]
+    pub(crate) fn cost(&self, cell: Cell) -> u8 {
+        self.cost_by(self.costs, cell)
+    }
+
+    #[inline(always)]
+    pub(super) fn cost_by(&self, costs: &CostTable, cell: Cell) -> u8 {
+        if self.size > 1 {
+            self.cost_of_footprint(costs, cell)
+        } else {
+            costs[self.terrain(cell).index()]
+        }
     }
 
     #[inline(always)]
@@ -193,27 +220,36 @@ impl<'a> Ground<'a> {
     }
 
     #[inline(always)]
-    fn toll(&self, cell: Cell) -> Units {
+    pub(crate) fn toll(&self, cell: Cell) -> Units {
         self.tolls.map_or(0, |tolls| tolls.at(cell))
     }
 
+    /// Visits the neighbours, passable or not, that the shape, the corner rule and the fences let a
+    /// step join to `cell`. Each comes with the length of the step as its cost, with the cost of
+    /// standing there, and with that of the fences passed, which is 0 if there are none.
     #[inline(always)]
-    pub(super) fn neighbor(&self, cell: Cell, direction: u8) -> Cell {
-        cell.wrapping_add(self.grid.offset(DIRECTIONS[direction as usize % 8]))
-    }
-
-    /// Visits the neighbours, passable or not, that the corner rule lets a step join to `cell`. Each
-    /// comes with the length of the step as its cost, and with the cost of its terrain.
-    #[inline(always)]
-    fn neighbors(&self, cell: Cell, mut visit: impl FnMut(Step, u8)) {
+    fn neighbors(&self, cell: Cell, way: Way, mut visit: impl FnMut(Step, u8, u8)) {
+        if self.is_irregular(cell) {
+            let around = self.around(cell, way);
+            for direction in grid::each(around.open) {
+                let cost = self.diagonal.filter(|_| direction % 2 == 1).unwrap_or(STRAIGHT);
+                let step = Step { cell: self.grid.neighbor(cell, direction), cost, direction };
+                visit(
+                    step,
+                    around.costs[usize::from(direction)],
+                    around.fences[usize::from(direction)],
+                );
+            }
+            return;
+        }
         let mut passable = [false; 4];
         for (side, passable) in passable.iter_mut().enumerate() {
-            *passable = self.visit_neighbor(cell, 2 * side as u8, STRAIGHT, &mut visit);
+            *passable = self.visit_square(cell, 2 * side as u8, STRAIGHT, &mut visit);
         }
         if let Some(length) = self.diagonal {
             for side in 0..4 {
                 if self.corners.allow(passable[side], passable[(side + 1) % 4]) {
-                    self.visit_neighbor(cell, 2 * side as u8 + 1, length, &mut visit);
+                    self.visit_square(cell, 2 * side as u8 + 1, length, &mut visit);
                 }
             }
         }
@@ -221,69 +257,56 @@ impl<'a> Ground<'a> {
 
     /// Returns whether the neighbour is passable.
     #[inline(always)]
-    fn visit_neighbor(
+    fn visit_square(
         &self,
         from: Cell,
         direction: u8,
         length: Units,
-        visit: &mut impl FnMut(Step, u8),
+        visit: &mut impl FnMut(Step, u8, u8),
     ) -> bool {
-        let cell = self.neighbor(from, direction);
-        let terrain_cost = self.cost(cell);
-        visit(Step { cell, cost: length, direction }, terrain_cost);
+        let cell = self.grid.neighbor(from, direction);
+        let terrain_cost = self.costs[self.terrain(cell).index()];
+        visit(Step { cell, cost: length, direction }, terrain_cost, 0);
         terrain_cost != 0
     }
 
     /// Visits the passable tiles one step from `cell`, links aside.
     #[inline(always)]
     pub(crate) fn adjacent(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
-        self.neighbors(cell, |step, terrain_cost| {
+        self.neighbors(cell, Way::Out, |step, terrain_cost, _| {
             if terrain_cost != 0 {
                 visit(step.cell);
             }
         });
     }
 
-    /// If `cell` is impassable, the first passable one that is adjacent.
+    /// If `cell` is impassable, the first one that is adjacent and can be entered.
     #[inline]
     pub(crate) fn way_off(&self, cell: Cell) -> Option<Cell> {
         let mut way_off = None;
         if !self.is_passable(cell) {
-            self.adjacent(cell, |cell| way_off = way_off.or(Some(cell)));
+            self.adjacent(cell, |next| {
+                way_off = way_off.or(self.breakable_in_way(cell, next).is_none().then_some(next));
+            });
         }
         way_off
     }
 
-    /// Visits the cells, passable or not, from which `cell` is [adjacent](Self::adjacent).
-    pub(crate) fn beside(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
-        self.neighbors(cell, |step, _| visit(step.cell));
-    }
-
-    /// The neighbours that can be walked to from `cell` and back whenever both are passable,
-    /// whatever other tiles are. With links, these alone join all that any steps join.
+    /// The directions in which `cell` can be left and come back to whenever both tiles are passable,
+    /// whatever other tiles are, unless a [fence bars](Self::barred) that. With links, these alone
+    /// join all that any steps join.
     #[inline]
-    pub(crate) fn always_joined(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let turn = if self.for_connectivity().has_diagonals() { 1 } else { 2 };
-        (0..8).step_by(turn).map(move |direction| self.neighbor(cell, direction))
+    pub(crate) fn always_joined(&self, cell: Cell) -> Directions {
+        let slips_through = self.diagonal.is_some() && self.corners.allow(false, false);
+        if slips_through { Directions::MAX } else { self.grid.sides(cell) }
     }
 
-    /// Which way `to` lies from its neighbour `from`, as in [`Step::direction`].
-    #[inline]
-    pub(crate) fn direction(from: IVec2, to: IVec2) -> Option<u8> {
-        const BY_OFFSET: [[u8; 3]; 3] = [[5, 6, 7], [4, Step::LINK, 0], [3, 2, 1]];
-        let index = (to - from + 1).as_uvec2();
-        BY_OFFSET
-            .get(index.y as usize)?
-            .get(index.x as usize)
-            .copied()
-            .filter(|&it| it != Step::LINK)
-    }
-
-    /// How many of the neighbours that share a side with `cell` are passable.
+    /// How many of the neighbours that share a side with `cell` can be stepped to.
     #[inline]
     pub(crate) fn open_sides(&self, cell: Cell) -> u8 {
-        let is_open = |direction| u8::from(self.is_passable(self.neighbor(cell, direction)));
-        is_open(0) + is_open(2) + is_open(4) + is_open(6)
+        let mut count = 0;
+        Self { diagonal: None, ..*self }.adjacent(cell, |_| count += 1);
+        count
     }
 
     /// Every tile that some movement counts as adjacent to `tile`.
@@ -303,10 +326,12 @@ impl<'a> Ground<'a> {
     pub(crate) fn steps_from(&self, cell: Cell, mut visit: impl FnMut(Step)) {
         self.neighbors(
             cell,
+            Way::Out,
             #[inline(always)]
-            |step, terrain_cost| {
+            |step, terrain_cost, fence_cost| {
                 if terrain_cost != 0 {
-                    let cost = step.cost * Units::from(terrain_cost) + self.toll(step.cell);
+                    let cost = step.cost * Units::from(terrain_cost.max(fence_cost))
+                        + self.toll(step.cell);
                     visit(Step { cost, ..step });
                 }
             },
@@ -327,13 +352,17 @@ impl<'a> Ground<'a> {
     /// Visits the steps from passable tiles into `cell`.
     #[inline(always)]
     pub(crate) fn steps_into(&self, cell: Cell, mut visit: impl FnMut(Step)) {
-        let (own_cost, toll) = (Units::from(self.cost(cell)), self.toll(cell));
+        let (own_cost, toll) = (self.cost(cell), self.toll(cell));
         self.neighbors(
             cell,
+            Way::In,
             #[inline(always)]
-            |step, terrain_cost| {
+            |step, terrain_cost, fence_cost| {
                 if terrain_cost != 0 {
-                    visit(Step { cost: step.cost * own_cost + toll, ..step });
+                    visit(Step {
+                        cost: step.cost * Units::from(own_cost.max(fence_cost)) + toll,
+                        ..step
+                    });
                 }
             },
         );
@@ -368,10 +397,16 @@ impl<'a> Ground<'a> {
         cheapest
     }
 
-    /// Visits `cell`, and every passable cell whose steps can depend on what `cell` is.
+    /// Visits the cells [over](Self::cells_over) `tile`, and every passable cell whose steps or goals
+    /// can depend on what that tile, or a fence or a link of it, is.
     #[inline]
-    pub(super) fn affected_by(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
-        visit(cell);
-        Self { corners: Corners::ANY, ..*self }.steps_into(cell, |step| visit(step.cell));
+    pub(super) fn affected_by(&self, tile: Cell, mut visit: impl FnMut(Cell)) {
+        self.cells_over(tile, |cell| {
+            visit(cell);
+            let all = if self.diagonal.is_some() { Directions::MAX } else { self.grid.sides(cell) };
+            let neighbors = grid::each(all).map(|direction| self.grid.neighbor(cell, direction));
+            neighbors.filter(|&it| self.is_passable(it)).for_each(&mut visit);
+            self.links_into(cell, |step| visit(step.cell));
+        });
     }
 }

@@ -7,11 +7,11 @@ use super::{
     Distance, PlacedGoal, Route,
     distance::{DIAGONAL, FAR, Units},
     goals::{self, Goals},
-    ground::{DIRECTIONS, Ground, Step, squares::UniformSquares},
+    ground::{Ground, Step, kernels::UniformSquares},
     store::{Distances, Store},
-    ties::{self, Directions},
+    ties,
 };
-use crate::board::grid::Cell;
+use crate::board::grid::{Cell, DIRECTIONS, Directions};
 
 /// With more goals than this, finding the one to aim at would cost more than the step itself.
 const MOST_GOALS_TO_AIM_AT: usize = 16;
@@ -102,7 +102,7 @@ impl<D: Distances> FieldGuide<'_, D> {
     pub(crate) fn next_cell(&self, cell: Cell) -> Option<Cell> {
         match self.uniform_ties(cell) {
             Some(tied) => {
-                Some(self.ground.neighbor(cell, self.pick(tied, self.ground.grid.tile(cell))?))
+                Some(self.ground.grid.neighbor(cell, self.pick(tied, self.ground.grid.tile(cell))?))
             }
             None => self.best_step(cell).map(|(next, _)| next),
         }
@@ -114,12 +114,16 @@ impl<D: Distances> FieldGuide<'_, D> {
         self.next_cell(cell).or_else(|| self.ground.way_off(cell))
     }
 
-    /// As [`Self::wished_cell`], for one who has the `tile` of `cell` at hand.
+    /// As [`Self::wished_cell`], for one who has the `tile` of `cell` at hand. `None` too if something
+    /// has to be broken first.
     #[inline(always)]
-    pub(crate) fn wished_tile(&self, cell: Cell, tile: IVec2) -> Option<IVec2> {
+    pub(crate) fn next_move(&self, cell: Cell, tile: IVec2) -> Option<IVec2> {
         match self.uniform_ties(cell) {
             Some(tied) => Some(tile + DIRECTIONS[usize::from(self.pick(tied, tile)? % 8)]),
-            None => self.wished_cell(cell).map(|cell| self.ground.grid.tile(cell)),
+            None => self
+                .wished_cell(cell)
+                .filter(|&next| self.ground.breakable_in_way(cell, next).is_none())
+                .map(|cell| self.ground.grid.tile(cell)),
         }
     }
 
@@ -141,7 +145,7 @@ impl<D: Distances> FieldGuide<'_, D> {
             return false;
         };
         while tied != 0 {
-            visit(self.ground.neighbor(cell, tied.trailing_zeros() as u8));
+            visit(self.ground.grid.neighbor(cell, tied.trailing_zeros() as u8));
             tied &= tied - 1;
         }
         true
@@ -172,7 +176,7 @@ impl<D: Distances> FieldGuide<'_, D> {
         );
         // A link that ties with walking takes no more turns.
         let walk =
-            || Some(self.ground.neighbor(cell, self.pick(tied, self.ground.grid.tile(cell))?));
+            || Some(self.ground.grid.neighbor(cell, self.pick(tied, self.ground.grid.tile(cell))?));
         link.or_else(walk).map(|next| (next, best - self.distance(next)))
     }
 
@@ -181,18 +185,24 @@ impl<D: Distances> FieldGuide<'_, D> {
         let goal = self.goals.only_tile().or_else(|| {
             let worth_it =
                 self.goals.list().len() <= MOST_GOALS_TO_AIM_AT && !tied.is_power_of_two();
-            worth_it.then(|| self.nearest_looking_goal(tile)).flatten()
+            worth_it.then(|| self.nearest_looking_goal(tile)).flatten().map(PlacedGoal::tile)
         });
-        (tied != 0).then(|| ties::straightest(tied, tile, goal, self.ground.has_diagonals()))
+        ties::TieRule::of(&self.ground).pick(tied, tile, goal)
+    }
+
+    /// The goal that would be best from `tile` if nothing were in the way, unless there are many.
+    pub(super) fn goal_to_aim_at(&self, tile: IVec2) -> Option<PlacedGoal> {
+        (self.goals.list().len() <= MOST_GOALS_TO_AIM_AT)
+            .then(|| self.nearest_looking_goal(tile))?
     }
 
     #[inline(never)]
-    fn nearest_looking_goal(&self, tile: IVec2) -> Option<IVec2> {
+    fn nearest_looking_goal(&self, tile: IVec2) -> Option<PlacedGoal> {
         let on_board =
             self.goals.list().iter().filter(|goal| self.ground.grid.cell(goal.tile()).is_some());
         on_board
-            .min_by_key(|goal| self.ground.open_distance(goal.tile() - tile) + goals::bias(goal))
-            .map(|goal| goal.tile())
+            .min_by_key(|goal| self.ground.open_distance(tile, goal.tile()) + goals::bias(goal))
+            .copied()
     }
 
     /// The goal that an agent on `tile` is at: the one of lowest bias, and then the first.

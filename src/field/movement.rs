@@ -3,9 +3,10 @@ use std::{collections::BTreeMap, fmt};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::board::Terrain;
+use crate::board::{Board, BoardError, BoardShape, Terrain};
 
-/// Which tiles are one step away, and what a diagonal step costs.
+/// Which squares are one step away, and what a diagonal step costs. On other shapes, the tiles that
+/// share a side are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
 #[non_exhaustive]
@@ -33,10 +34,11 @@ pub enum CornerRule {
     AlwaysCut,
 }
 
-/// How one kind of agent moves: its neighbourhood, and what each terrain costs it, if passable.
+/// How one kind of agent moves: its neighbourhood, its size, and what each terrain costs it, if passable.
 ///
 /// Until told otherwise, wall and water are impassable, [rough](Terrain::rough) ground costs its
-/// number, and every other terrain costs 1. Cost chooses routes; it does not slow an agent.
+/// number, and every other terrain costs 1. Cost chooses routes, and slows only an agent that has an
+/// [`AgentSpeed`](super::AgentSpeed).
 ///
 /// ```
 /// # use bevy_gridflow::prelude::*;
@@ -51,9 +53,14 @@ pub struct Movement {
     neighborhood: Neighborhood,
     corners: CornerRule,
     links: bool,
-    /// By terrain id, with 0 for impassable.
-    costs: [u8; Terrain::COUNT],
+    costs: CostTable,
+    /// The same with 0 for what is breakable, if anything is.
+    intact_costs: Option<Box<CostTable>>,
+    size: u8,
 }
+
+/// A cost for each terrain id, with 0 for impassable.
+pub(crate) type CostTable = [u8; Terrain::COUNT];
 
 impl Default for Movement {
     fn default() -> Self {
@@ -62,13 +69,23 @@ impl Default for Movement {
 }
 
 impl Movement {
+    /// The largest [size](Self::with_size).
+    pub const MAX_SIZE: u32 = 16;
+
     /// Left, right, up and down.
     pub fn four_way() -> Self {
         let mut costs = [0; Terrain::COUNT];
         for terrain in Terrain::all() {
             costs[terrain.index()] = default_cost(terrain);
         }
-        Self { neighborhood: Neighborhood::Four, corners: CornerRule::NeverCut, links: true, costs }
+        Self {
+            neighborhood: Neighborhood::Four,
+            corners: CornerRule::NeverCut,
+            links: true,
+            costs,
+            intact_costs: None,
+            size: 1,
+        }
     }
 
     /// Eight neighbours, with √2 diagonals that never cut a corner.
@@ -94,14 +111,31 @@ impl Movement {
         Self { links, ..self }
     }
 
+    /// Makes its agents `size` by `size` tiles, from 1 to [`Self::MAX_SIZE`].
+    ///
+    /// An agent's tile is then the bottom left of its footprint, as an
+    /// [`Obstacle`](crate::board::Obstacle)'s is, and so are the tiles of fields and routes. It goes
+    /// only where all of it fits, pays the dearest terrain or fence under it, and arrives when it
+    /// covers a goal. It needs squares: see [`Self::check`].
+    #[must_use]
+    pub fn with_size(self, size: u32) -> Self {
+        Self { size: size.clamp(1, Self::MAX_SIZE) as u8, ..self }
+    }
+
+    /// Makes `terrain` something that routes may go through at `cost`, and that agents stop before
+    /// until the game removes it. 0 counts as 1.
+    ///
+    /// It blocks corners as a wall does. In an `App`, the agent that it stops gets an
+    /// [`AgentObstructed`](crate::plugin::AgentObstructed).
+    #[must_use]
+    pub fn with_breakable(self, terrain: Terrain, cost: u8) -> Self {
+        self.with_costs(terrain, cost.max(1), 0)
+    }
+
     /// Makes `terrain` passable, at `cost` for each tile entered. 0 counts as 1.
     #[must_use]
-    pub fn with_cost(mut self, terrain: Terrain, cost: u8) -> Self {
-        // The padding round every board is void, and is what keeps searches on the board.
-        if terrain != Terrain::VOID {
-            self.costs[terrain.index()] = cost.max(1);
-        }
-        self
+    pub fn with_cost(self, terrain: Terrain, cost: u8) -> Self {
+        self.with_costs(terrain, cost.max(1), cost.max(1))
     }
 
     /// Makes every terrain but void passable at `cost`, walls too, as for a flyer. 0 counts as 1.
@@ -112,9 +146,23 @@ impl Movement {
 
     /// Makes `terrain` impassable.
     #[must_use]
-    pub fn with_impassable(mut self, terrain: Terrain) -> Self {
-        self.costs[terrain.index()] = 0;
+    pub fn with_impassable(self, terrain: Terrain) -> Self {
+        self.with_costs(terrain, 0, 0)
+    }
+
+    fn with_costs(mut self, terrain: Terrain, cost: u8, intact_cost: u8) -> Self {
+        // The padding round every board is void, and is what keeps searches on the board.
+        if terrain != Terrain::VOID {
+            let mut intact = *self.intact_cost_table();
+            (self.costs[terrain.index()], intact[terrain.index()]) = (cost, intact_cost);
+            self.intact_costs = (intact != self.costs).then(|| Box::new(intact));
+        }
         self
+    }
+
+    /// Gives `terrain` the cost that `like` has in `other`, and makes it breakable if that is.
+    pub(crate) fn with_terrain_of(self, terrain: Terrain, other: &Self, like: Terrain) -> Self {
+        self.with_costs(terrain, other.costs[like.index()], other.intact_cost_table()[like.index()])
     }
 
     /// Which tiles are one step away.
@@ -132,13 +180,50 @@ impl Movement {
         self.links
     }
 
-    /// What entering `terrain` costs, or `None` if it is impassable.
+    /// What entering `terrain`, or breaking through it, costs, or `None` if it is impassable.
     pub fn cost(&self, terrain: Terrain) -> Option<u8> {
         Some(self.costs[terrain.index()]).filter(|&cost| cost > 0)
     }
 
-    pub(crate) fn cost_table(&self) -> &[u8; Terrain::COUNT] {
+    /// Whether `terrain` is [breakable](Self::with_breakable).
+    #[inline]
+    pub fn is_breakable(&self, terrain: Terrain) -> bool {
+        self.costs[terrain.index()] != self.intact_cost_table()[terrain.index()]
+    }
+
+    /// Whether its agents can step onto `terrain` as it stands.
+    pub fn can_enter(&self, terrain: Terrain) -> bool {
+        self.intact_cost_table()[terrain.index()] != 0
+    }
+
+    /// How many tiles wide and high its agents are.
+    pub fn size(&self) -> u32 {
+        self.size.into()
+    }
+
+    /// Tells whether it can be used on `board`. If it cannot, no tile is passable.
+    ///
+    /// # Errors
+    /// If it has a size over 1 and the board is not of squares.
+    pub fn check(&self, board: &Board) -> Result<(), BoardError> {
+        match (self.size(), board.shape()) {
+            (1, _) | (_, BoardShape::Squares) => Ok(()),
+            (size, shape) => Err(BoardError::SizeNeedsSquares { size, shape }),
+        }
+    }
+
+    pub(crate) fn cost_table(&self) -> &CostTable {
         &self.costs
+    }
+
+    #[inline]
+    pub(crate) fn intact_cost_table(&self) -> &CostTable {
+        self.intact_costs.as_deref().unwrap_or(&self.costs)
+    }
+
+    #[inline]
+    pub(crate) fn has_breakables(&self) -> bool {
+        self.intact_costs.is_some()
     }
 }
 
@@ -156,6 +241,11 @@ struct Summary {
     corners: CornerRule,
     links: bool,
     costs: BTreeMap<u8, Option<u8>>,
+    #[serde(default)]
+    breakable: BTreeMap<u8, u8>,
+    /// 0 in a game saved by the first release.
+    #[serde(default)]
+    size: u32,
 }
 
 impl From<Movement> for Summary {
@@ -164,18 +254,25 @@ impl From<Movement> for Summary {
             .filter(|&terrain| movement.costs[terrain.index()] != default_cost(terrain))
             .map(|terrain| (terrain.id(), movement.cost(terrain)))
             .collect();
-        let Movement { neighborhood, corners, links, .. } = movement;
-        Self { neighborhood, corners, links, costs }
+        let breakable = Terrain::all()
+            .filter(|&terrain| movement.is_breakable(terrain))
+            .map(|terrain| (terrain.id(), movement.costs[terrain.index()]))
+            .collect();
+        let Movement { neighborhood, corners, links, size, .. } = movement;
+        Self { neighborhood, corners, links, costs, breakable, size: size.into() }
     }
 }
 
 impl From<Summary> for Movement {
-    fn from(Summary { neighborhood, corners, links, costs }: Summary) -> Self {
-        let plain = Self { neighborhood, corners, links, ..Self::four_way() };
-        costs.into_iter().fold(plain, |movement, (id, cost)| match cost {
+    fn from(Summary { neighborhood, corners, links, costs, breakable, size }: Summary) -> Self {
+        let plain = Self { neighborhood, corners, links, ..Self::four_way() }.with_size(size);
+        let priced = costs.into_iter().fold(plain, |movement, (id, cost)| match cost {
             Some(cost) => movement.with_cost(Terrain::new(id), cost),
             None => movement.with_impassable(Terrain::new(id)),
-        })
+        });
+        breakable
+            .into_iter()
+            .fold(priced, |it, (id, cost)| it.with_breakable(Terrain::new(id), cost))
     }
 }
 

@@ -19,12 +19,8 @@ impl Passable {
     pub(super) fn update(&mut self, ground: &Ground) {
         let edits = ground.board.journal().since(self.board);
         if let Some(edits) = edits.filter(|_| self.movement == *ground.movement) {
-            for cell in edits {
-                let (word, bit) = (&mut self.words[cell as usize / 64], cell % 64);
-                *word = *word & !(1 << bit) | u64::from(ground.is_passable(cell)) << bit;
-            }
-        } else {
-            let costs = ground.movement.cost_table();
+            edits.for_each(|tile| ground.cells_over(tile, |cell| self.read(ground, cell)));
+        } else if let Some(costs) = ground.costs_by_cell() {
             let bit = |id: &u8| u64::from(costs[usize::from(*id)] != 0);
             let word = |ids: &[u8]| match ids.iter().fold(0, |differs, id| differs | (id ^ ids[0]))
             {
@@ -32,8 +28,16 @@ impl Passable {
                 _ => ids.iter().rev().fold(0, |word, id| word << 1 | bit(id)),
             };
             self.words = ground.board.cells().chunks(64).map(word).collect();
-            self.movement = ground.movement.clone();
+        } else {
+            self.words = vec![0; ground.grid.cell_count().div_ceil(64)];
+            ground.grid.cells().for_each(|cell| self.read(ground, cell));
         }
+        self.movement.clone_from(ground.movement);
         self.board = ground.board.revision();
+    }
+
+    fn read(&mut self, ground: &Ground, cell: Cell) {
+        let (word, bit) = (&mut self.words[cell as usize / 64], cell % 64);
+        *word = *word & !(1 << bit) | u64::from(ground.is_passable(cell)) << bit;
     }
 }

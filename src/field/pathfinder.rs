@@ -19,6 +19,8 @@ use regions::Regions;
 
 /// Answers one-off questions under one [`Movement`]: routes, reachability and movement range.
 ///
+/// For a [large](Movement::with_size) movement, a route ends as soon as the agent covers `to`.
+///
 /// Keep it between questions. It reuses its buffers, and follows the board's edits by itself. In an
 /// `App`, the [`Pathfinders`](crate::plugin::Pathfinders) resource keeps one for each movement.
 ///
@@ -65,16 +67,23 @@ impl Pathfinder {
     /// was edited. Past that it takes constant time, unless one-way links join regions.
     pub fn can_reach(&mut self, board: &Board, from: IVec2, to: IVec2) -> bool {
         let ground = Ground::new(board, &self.movement);
-        let Some([from, to]) = passable_cells(&ground, [from, to]) else { return false };
-        self.regions.update(&ground);
-        self.regions.joins(&ground, from, to)
+        let Some((from, to)) = passable_cell(&ground, from).zip(ground.grid.cell(to)) else {
+            return false;
+        };
+        let mut can_reach = false;
+        ground.cells_at_goal(to, false, |end| {
+            self.regions.update(&ground);
+            can_reach = can_reach || self.regions.joins(&ground, from, end);
+        });
+        can_reach
     }
 
     /// The length of the shortest route. `None` if there is none, or either tile is impassable.
     pub fn distance(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Distance> {
         let reachable = self.can_reach(board, from, to);
         let ground = Ground::new(board, &self.movement);
-        let [start, end] = passable_cells(&ground, [from, to]).filter(|_| reachable)?;
+        let (start, end) =
+            ground.grid.cell(from).zip(ground.grid.cell(to)).filter(|_| reachable)?;
         let Some(ground) = ground.as_uniform_squares().filter(JumpMap::suits) else {
             return search::distance(&ground, start, to.into());
         };
@@ -86,7 +95,8 @@ impl Pathfinder {
     /// The shortest route: of several, the one that a lone agent walks. `None` if there is none, or
     /// either tile is impassable.
     pub fn route(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Route> {
-        self.can_reach(board, from, to).then(|| route(board, &self.movement, from, to))?
+        self.can_reach(board, from, to)
+            .then(|| route(&Ground::new(board, &self.movement), from, to))?
     }
 
     /// The shortest route that visits `waypoints` in order. `None` if there are none, or one cannot
@@ -111,7 +121,7 @@ impl Pathfinder {
     /// `None` if `from` is impassable.
     pub fn route_toward(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Route> {
         let end = self.nearest_reachable(board, from, to)?;
-        route(board, &self.movement, from, end)
+        route(&Ground::new(board, &self.movement), from, end)
     }
 
     /// A shortest route to the nearest tile that is `wanted`, which may be `from` itself.
@@ -136,7 +146,7 @@ impl Pathfinder {
     ) -> Option<Route> {
         let budget = if budget == u32::MAX { i64::MAX } else { i64::from(budget) * STRAIGHT };
         let end = self.explore(board, from, Distance(budget), |reached| wanted(reached.tile))?;
-        route(board, &self.movement, from, board.grid().tile(end))
+        route(&Ground::new(board, &self.movement).with_exact_goals(), from, board.grid().tile(end))
     }
 
     /// The tiles that can be reached from `from` for at most `budget` tiles of cost 1, from the
@@ -159,13 +169,13 @@ impl Pathfinder {
         mut visit: impl FnMut(Reached) -> bool,
     ) -> Option<Cell> {
         let ground = Ground::new(board, &self.movement);
-        let [from] = passable_cells(&ground, [from])?;
+        let from = passable_cell(&ground, from)?;
         self.frontier.explore(&ground, from, budget.0, |cell, distance| {
             visit(Reached { tile: ground.grid.tile(cell), distance: Distance(distance) })
         })
     }
 
-    /// The tile that [`Self::route_toward`] ends on.
+    /// The tile that [`Self::route_toward`] leads to, which a large agent covers.
     pub(crate) fn nearest_reachable(
         &mut self,
         board: &Board,
@@ -173,35 +183,34 @@ impl Pathfinder {
         to: IVec2,
     ) -> Option<IVec2> {
         let ground = Ground::new(board, &self.movement);
-        let [from] = passable_cells(&ground, [from])?;
+        let from = passable_cell(&ground, from)?;
         self.regions.update(&ground);
         let ends = self.regions.nearest_reachable(&ground, from, to).unwrap_or_else(|| {
-            let mut nearest = Nearest::to(to);
+            let mut nearest = Nearest::to(to, board.shape());
             self.frontier.explore(&ground, from, i64::MAX, |cell, _| {
-                nearest.consider(ground.grid.tile(cell));
+                ground.footprint(cell).for_each(|tile| nearest.consider(ground.grid.tile(tile)));
                 false
             });
             nearest.into_tiles()
         });
         match ends[..] {
             [only] => Some(only),
-            _ => Some(search::route(&ground, from, ends.into_iter().map(Into::into)).found?.end()),
+            _ => {
+                let end =
+                    search::route(&ground, from, ends.iter().map(|&it| it.into())).found?.end();
+                ends.into_iter()
+                    .find(|&tile| ground.reaches(ground.grid.cell_within(end), tile.into()))
+            }
         }
     }
 }
 
-fn route(board: &Board, movement: &Movement, from: IVec2, to: IVec2) -> Option<Route> {
-    let ground = Ground::new(board, movement);
-    let [from, _] = passable_cells(&ground, [from, to])?;
-    search::route(&ground, from, [to.into()]).found
+fn route(ground: &Ground, from: IVec2, to: IVec2) -> Option<Route> {
+    search::route(ground, passable_cell(ground, from)?, [to.into()]).found
 }
 
-fn passable_cells<const N: usize>(ground: &Ground, tiles: [IVec2; N]) -> Option<[Cell; N]> {
-    let mut cells = [0; N];
-    for (cell, tile) in cells.iter_mut().zip(tiles) {
-        *cell = ground.grid.cell(tile).filter(|&cell| ground.is_passable(cell))?;
-    }
-    Some(cells)
+fn passable_cell(ground: &Ground, tile: IVec2) -> Option<Cell> {
+    ground.grid.cell(tile).filter(|&cell| ground.is_passable(cell))
 }
 
 impl fmt::Debug for Pathfinder {
@@ -211,7 +220,7 @@ impl fmt::Debug for Pathfinder {
 }
 
 impl Board {
-    /// A shortest four-way route. `None` if there is none, or either tile is impassable.
+    /// A shortest route from side to side. `None` if there is none, or either tile is impassable.
     ///
     /// For another movement, or for many questions, use a [`Pathfinder`].
     ///
@@ -224,7 +233,7 @@ impl Board {
     /// # Ok::<(), BevyError>(())
     /// ```
     pub fn route(&self, from: IVec2, to: IVec2) -> Option<Route> {
-        route(self, &Movement::four_way(), from, to)
+        route(&Ground::new(self, &Movement::four_way()), from, to)
     }
 
     /// The number of steps in [`Self::route`]. Where every step costs 1, no route has fewer.

@@ -39,7 +39,7 @@ impl Route {
         self.tiles[self.steps()]
     }
 
-    /// How many steps it has, which is how many turns it takes.
+    /// How many steps it has, which is how many turns it takes at a tile a turn.
     pub fn steps(&self) -> usize {
         self.tiles.len() - 1
     }

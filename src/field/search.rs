@@ -13,7 +13,7 @@ use super::{
         windows::{Job, Windows},
     },
     goals::Goals,
-    ground::{Ground, squares::Squares},
+    ground::{Ground, kernels::Unpatched},
     guide::FieldGuide,
     scratch::Scratch,
     state::UNLIMITED,
@@ -138,7 +138,7 @@ fn in_blank_codes<T, R: FnOnce(&Lent) -> T>(
 ) -> Result<Searched<T>, R> {
     let top = Top::above(seeds.iter().map(|seed| seed.distance).min().unwrap_or(0));
     let fits = seeds.iter().all(|seed| top.encode(seed.distance).is_some());
-    let Some(ground) = ground.as_squares().filter(|it| fits && Windows::suit(it)) else {
+    let Some(ground) = ground.as_unpatched().filter(|it| fits && Windows::suit(it)) else {
         return Err(read);
     };
     let (cells, windows) = (blank.for_cells(ground.grid.cell_count()), &mut buffers.windows);
@@ -174,7 +174,7 @@ fn in_blank_codes<T, R: FnOnce(&Lent) -> T>(
     searched
 }
 
-fn clear_windows(ground: &Squares, windows: &Windows, cells: &mut [Code]) {
+fn clear_windows(ground: &Unpatched, windows: &Windows, cells: &mut [Code]) {
     for corner in windows.woken_corners() {
         let rows = cells[corner as usize..].chunks_mut(ground.grid.stride() as usize);
         rows.take(WINDOW).for_each(|row| row[..WINDOW].fill(UNREACHED));

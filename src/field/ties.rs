@@ -7,13 +7,15 @@ use std::hint::select_unpredictable as select;
 
 use bevy::prelude::*;
 
-use super::{distance::STRAIGHT, ground::squares::UniformSquares, store::BLOCKED};
-use crate::board::grid::Cell;
-
-/// A bit for each of the [`DIRECTIONS`](super::ground::DIRECTIONS).
-pub(crate) type Directions = u8;
-
-const STRAIGHTS: Directions = 0b0101_0101;
+use super::{
+    distance::STRAIGHT,
+    ground::{Ground, kernels::UniformSquares},
+    store::BLOCKED,
+};
+use crate::board::{
+    BoardShape,
+    grid::{self, Cell, Directions, STRAIGHTS},
+};
 
 /// The best steps from `cell`, read from the distances alone. `None` if it has no distance.
 ///
@@ -45,9 +47,32 @@ pub(super) fn on_uniform(ground: &UniformSquares, codes: &[u32], cell: Cell) -> 
     Some((0..8).map(|direction| u8::from(offers[direction] == best) << direction).sum())
 }
 
+/// How the one route is chosen among equally short ones.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct TieRule {
+    shape: BoardShape,
+    has_diagonals: bool,
+}
+
+impl TieRule {
+    #[inline(always)]
+    pub(super) fn of(ground: &Ground) -> Self {
+        Self { shape: ground.grid.shape(), has_diagonals: ground.has_diagonals() }
+    }
+
+    /// Which of the `tied` directions from `tile` the route to `goal` takes.
+    #[inline(always)]
+    pub(super) fn pick(self, tied: Directions, tile: IVec2, goal: Option<IVec2>) -> Option<u8> {
+        (tied != 0).then(|| match self.shape {
+            BoardShape::Squares => straightest(tied, tile, goal, self.has_diagonals),
+            shape => straightest_staggered(tied, shape, tile, goal),
+        })
+    }
+}
+
 /// Which of the `tied` directions from `tile` keeps closest to a straight line to `goal`.
 #[inline(always)]
-pub(super) fn straightest(tied: Directions, tile: IVec2, goal: Option<IVec2>, eight: bool) -> u8 {
+fn straightest(tied: Directions, tile: IVec2, goal: Option<IVec2>, eight: bool) -> u8 {
     let narrow = |among: Directions, to: Directions| select(tied & to != 0, tied & to, among);
     let mut among = narrow(tied, STRAIGHTS);
     if let Some(goal) = goal {
@@ -62,15 +87,9 @@ pub(super) fn straightest(tied: Directions, tile: IVec2, goal: Option<IVec2>, ei
 }
 
 /// The direction of the next step along a straight line over `offset`.
-///
-/// It has no memory of where the line began, so that a route depends on its tile alone. The bits
-/// of the steps left, reversed, are a fraction that varies as evenly as any can; comparing that
-/// with the slope spreads the two kinds of step evenly along the line.
 #[inline(always)]
 fn aim(offset: IVec2, eight: bool) -> Directions {
     let (size, right, up) = (offset.abs().as_uvec2(), offset.x > 0, offset.y > 0);
-    let takes =
-        |share: u32, steps: u32| share > (reversed(steps.wrapping_sub(1)) * steps) >> u16::BITS;
     let (across, along) = (select(right, 1, 1 << 4), select(up, 1 << 2, 1 << 6));
     if !eight {
         return select(takes(size.x, size.x + size.y), across, along);
@@ -78,6 +97,40 @@ fn aim(offset: IVec2, eight: bool) -> Directions {
     let diagonal = select(up, select(right, 1 << 1, 1 << 3), select(right, 1 << 7, 1 << 5));
     let straight = select(size.x > size.y, across, along);
     select(takes(size.min_element(), size.max_element()), diagonal, straight)
+}
+
+/// As [`straightest`], for hexagons and diamonds.
+#[inline(never)]
+fn straightest_staggered(
+    tied: Directions,
+    shape: BoardShape,
+    tile: IVec2,
+    goal: Option<IVec2>,
+) -> u8 {
+    // Any offset is so many steps past one side, and so many past the next.
+    let aims = goal.and_then(|goal| {
+        let (sides, [along, across]) = (shape.sides(), shape.half_steps(tile, goal));
+        let left_of = |side: usize| {
+            (i64::from(sides[side].x) * across - i64::from(sides[side].y) * along) / 2
+        };
+        let mut pairs = (0..sides.len()).map(|side| [side, (side + 1) % sides.len()]);
+        let [one, next] = pairs.find(|&[one, next]| left_of(one) >= 0 && left_of(next) < 0)?;
+        let (share, steps) = (-left_of(next) as u32, (left_of(one) - left_of(next)) as u32);
+        Some(if takes(share, steps) { [one, next] } else { [next, one] })
+    });
+    let mut aims =
+        aims.into_iter().flatten().filter_map(|side| grid::direction(shape.step(tile, side)));
+    aims.find(|aim| tied >> aim & 1 == 1).unwrap_or(tied.trailing_zeros() as u8)
+}
+
+/// Whether the next of `steps` along a straight line is of the kind that `share` of them are.
+///
+/// It has no memory of where the line began, so that a route depends on its tile alone. The bits
+/// of the steps left, reversed, are a fraction that varies as evenly as any can; comparing that
+/// with the slope spreads the two kinds of step evenly along the line.
+#[inline(always)]
+fn takes(share: u32, steps: u32) -> bool {
+    share > (reversed(steps.wrapping_sub(1)) * steps) >> u16::BITS
 }
 
 /// The low 16 bits, reversed. x86 has no instruction for that, and a table beats the shifts.

@@ -50,6 +50,7 @@ impl Level {
     fn renumbering(&self, game: &mut Terrains) -> Result<Renumbering, LevelError> {
         let mut waiting = painted_terrains(&self.board);
         waiting.extend(self.terrains.iter());
+        waiting.extend(self.board.fence_table().terrains_in_use());
         waiting.extend(self.fields.iter().flat_map(|field| repriced_terrains(field.movement())));
 
         let mut ids = Renumbering::new();
@@ -95,7 +96,9 @@ pub(super) fn painted_terrains(board: &Board) -> BTreeSet<Terrain> {
 /// The terrains whose cost is not the default.
 pub(super) fn repriced_terrains(movement: &Movement) -> impl Iterator<Item = Terrain> {
     let plain = Movement::default();
-    Terrain::all().filter(move |&terrain| movement.cost(terrain) != plain.cost(terrain))
+    Terrain::all().filter(move |&terrain| {
+        movement.cost(terrain) != plain.cost(terrain) || movement.is_breakable(terrain)
+    })
 }
 
 fn adapt_board(board: &Board, ids: &Renumbering) -> Board {
@@ -105,6 +108,9 @@ fn adapt_board(board: &Board, ids: &Renumbering) -> Board {
         for tile in board.tiles() {
             adapted.set(tile, table[board.base_terrain(tile).unwrap_or_default().index()]);
         }
+        board
+            .fences()
+            .for_each(|it| _ = adapted.add_fence(it.with_terrain(table[it.terrain().index()])));
     }
     adapted
 }
@@ -113,9 +119,7 @@ fn adapt_movement(movement: &Movement, ids: &Renumbering) -> Movement {
     let plain = Movement::default()
         .with_neighborhood(movement.neighborhood())
         .with_corner_rule(movement.corner_rule())
-        .with_links(movement.takes_links());
-    ids.iter().fold(plain, |adapted, (&old, &new)| match movement.cost(old) {
-        Some(cost) => adapted.with_cost(new, cost),
-        None => adapted.with_impassable(new),
-    })
+        .with_links(movement.takes_links())
+        .with_size(movement.size());
+    ids.iter().fold(plain, |adapted, (&old, &new)| adapted.with_terrain_of(new, movement, old))
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::field::{Goal, Movement};
+use crate::field::{AgentSpeed, Goal, Movement};
 
 /// Where an agent starts, and what kind of agent it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,12 +15,25 @@ pub struct LevelStart {
     despawn_on_arrival: bool,
     field: Option<String>,
     name: Option<String>,
+    #[serde(default)]
+    speed: Option<AgentSpeed>,
+    #[serde(default)]
+    arrive_after_glide: bool,
 }
 
 impl LevelStart {
     /// An agent on `tile` that shares tiles, moves every turn, follows the main field and stays.
     pub fn new(tile: IVec2) -> Self {
-        Self { tile, solid: false, period: 1, despawn_on_arrival: false, field: None, name: None }
+        Self {
+            tile,
+            solid: false,
+            period: 1,
+            despawn_on_arrival: false,
+            field: None,
+            name: None,
+            speed: None,
+            arrive_after_glide: false,
+        }
     }
 
     /// Moves it to `tile`.
@@ -45,6 +58,19 @@ impl LevelStart {
     #[must_use]
     pub fn with_despawn_on_arrival(self, despawn_on_arrival: bool) -> Self {
         Self { despawn_on_arrival, ..self }
+    }
+
+    /// Gives the agent a speed, without its factor. With `None` it goes by turns alone.
+    #[must_use]
+    pub fn with_speed(self, mut speed: Option<AgentSpeed>) -> Self {
+        speed.iter_mut().for_each(|speed| speed.set_factor(1.0));
+        Self { speed, ..self }
+    }
+
+    /// Sets whether the agent arrives only once its `Transform` has.
+    #[must_use]
+    pub fn with_arrive_after_glide(self, arrive_after_glide: bool) -> Self {
+        Self { arrive_after_glide, ..self }
     }
 
     /// Names the field that the agent follows. `None` is the main field.
@@ -77,6 +103,16 @@ impl LevelStart {
     /// Whether the agent is despawned when it arrives.
     pub fn despawns_on_arrival(&self) -> bool {
         self.despawn_on_arrival
+    }
+
+    /// The agent's speed, if it has one.
+    pub fn speed(&self) -> Option<AgentSpeed> {
+        self.speed
+    }
+
+    /// Whether the agent arrives only once its `Transform` has.
+    pub fn arrives_after_glide(&self) -> bool {
+        self.arrive_after_glide
     }
 
     /// The name of the field that the agent follows. `None` is the main field.

@@ -88,7 +88,7 @@ pub enum GridflowSystems {
     Levels,
     /// Lays obstacles, and brings fields and [`Occupancy`](super::Occupancy) up to date.
     Fields,
-    /// Runs the turns that are due. Give it a run condition to stop them in some states.
+    /// Runs the turns that are due, and moves free movers. Give it a run condition to stop them in some states.
     Turns,
     /// Moves `Transform`s towards their tiles.
     Transforms,
@@ -102,6 +102,7 @@ pub(super) enum MoveSystems {
     RoutesBeforeStep,
     StepSharing,
     StepSolid,
+    EndSteps,
     UpdateAfterStep,
     RoutesAfterStep,
     SetStates,
@@ -147,6 +148,7 @@ pub(super) fn plugin(app: &mut App) {
             RoutesBeforeStep,
             StepSharing,
             StepSolid,
+            EndSteps,
             UpdateAfterStep,
             RoutesAfterStep,
             SetStates,

@@ -1,6 +1,7 @@
 //! Entities on the board: their tiles, their `Transform`s, and the terrain that obstacles lay.
 
 pub(super) mod frames;
+pub(super) mod from_transform;
 pub(super) mod glide;
 pub(super) mod obstacles;
 pub(super) mod spawn_order;
@@ -23,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         .register_type::<(Terrain, Look)>()
         // Every `Tile` brings these, and a scene fails on any type that is not registered.
         .register_type::<(Transform, GlobalTransform, TransformTreeChanged, Name)>()
-        .register_type::<(Tile, SpawnOrder, ManualTransform, Obstacle)>()
+        .register_type::<(Tile, SpawnOrder, ManualTransform, Obstacle, from_transform::TileFromTransform)>()
         .init_resource::<BoardLayout>()
         .init_resource::<Terrains>()
         .init_resource::<Glide>()
@@ -33,7 +34,7 @@ pub(super) fn plugin(app: &mut App) {
             UpdateFields,
             (
                 restore_required::<Tile, SpawnOrder>.in_set(UpdateSystems::Required),
-                (frames::fit_layout, obstacles::lay).chain().in_set(UpdateSystems::Board),
+                (frames::fit_layout, from_transform::follow::<With<Obstacle>>, obstacles::lay, from_transform::follow::<Without<Obstacle>>).chain().in_set(UpdateSystems::Board),
             ),
         )
         .add_systems(

@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, run_due_turns.in_set(GridflowSystems::Turns));
 }
 
-fn run_due_turns(world: &mut World) {
+pub(super) fn run_due_turns(world: &mut World) {
     let delta = world.get_resource::<Time>().map(Time::delta).unwrap_or_default();
     let Some(mut turns) = world.get_resource_mut::<Turns>() else { return };
     let timer_ran = !turns.is_paused();

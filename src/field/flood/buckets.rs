@@ -10,7 +10,7 @@ use crate::{
     board::{Terrain, grid::Cell},
     field::{
         distance::{STRAIGHT, Units},
-        ground::squares::Squares,
+        ground::kernels::Unpatched,
         queue::BucketQueue,
         store::{BLOCKED, Code, Codes},
     },
@@ -21,7 +21,7 @@ const LONGEST_RUN: Units = 64 * STRAIGHT;
 const CELL_EFFORT: Effort = 10;
 
 pub(in crate::field) struct Buckets<'a> {
-    ground: &'a Squares<'a>,
+    ground: &'a Unpatched<'a>,
     codes: Codes<'a>,
     queue: &'a mut BucketQueue,
     /// By terrain id: all ones if it is passable.
@@ -35,12 +35,12 @@ pub(in crate::field) struct Buckets<'a> {
 
 impl<'a> Buckets<'a> {
     pub(in crate::field) fn new(
-        ground: &'a Squares<'a>,
+        ground: &'a Unpatched<'a>,
         codes: Codes<'a>,
         limit: Units,
         queue: &'a mut BucketQueue,
     ) -> Self {
-        let masks = ground.movement.cost_table().map(|cost| Cell::from(cost != 0).wrapping_neg());
+        let masks = ground.cost_table().map(|cost| Cell::from(cost != 0).wrapping_neg());
         let written = Range { start: Cell::MAX, end: 0 };
         Self { ground, codes, queue, masks, limit, outgrown: false, writes: 0, written }
     }
@@ -58,7 +58,9 @@ impl<'a> Buckets<'a> {
         }
         self.queue.start();
         // Where corners may be cut, a cell with two open sides can have more ways out than those.
-        let has_corridors = !ground.has_diagonals() || !ground.allows_diagonal(true, false);
+        let has_corridors = ground.is_squares()
+            && ground.size() == 1
+            && !(ground.has_diagonals() && ground.allows_diagonal(true, false));
         while let Some((cell, distance)) = self.queue.pop() {
             let code = self.codes.cells[cell as usize];
             let of_target = job.target.map_or(0, |target| self.codes.cells[target as usize]);
@@ -92,8 +94,9 @@ impl<'a> Buckets<'a> {
                 let mask = self.masks[usize::from(terrain[side as usize])];
                 (open_sides, next) = (open_sides + (mask & 1), next.wrapping_add(side & mask));
             }
-            let has_link = ground.links().is_some_and(|links| !links.entering(cell).is_empty());
-            if open_sides == 1 && !has_link {
+            let is_special = ground.is_near_fence(cell)
+                || ground.links().is_some_and(|links| !links.entering(cell).is_empty());
+            if open_sides == 1 && !is_special {
                 return;
             }
             // At a bend this is the cell on its inside, and on a straight it is `cell`.
@@ -101,7 +104,7 @@ impl<'a> Buckets<'a> {
             let has_diagonal =
                 || (inside != cell) & (self.masks[usize::from(terrain[inside as usize])] != 0);
             if open_sides != 2
-                || has_link
+                || is_special
                 || distance > furthest
                 || ground.has_diagonals() && has_diagonal()
             {

@@ -5,7 +5,7 @@ use crate::{
     board::grid::Cell,
     field::{
         distance::{STRAIGHT, Units},
-        ground::squares::UniformSquares,
+        ground::kernels::UniformSquares,
         store::{BLOCKED, Code, Codes, UNREACHED},
     },
 };

@@ -48,7 +48,7 @@ impl GradualFlood {
     ) -> bool {
         let ground = Ground::new(&self.board, movement).with_tolls(tolls);
         let job = Job { budget, ..Job::up_to(self.limit) };
-        let kernel = ground.as_squares().filter(Windows::suit).zip(self.distances.codes());
+        let kernel = ground.as_unpatched().filter(Windows::suit).zip(self.distances.codes());
         match kernel.and_then(|(squares, codes)| self.windows.run(&squares, codes, job).ok()) {
             Some(effort) => {
                 self.effort += effort;

@@ -48,7 +48,7 @@ fn flood_and_copy(
     store: &mut Store,
     scratch: &mut Scratch,
 ) -> Option<Effort> {
-    let (squares, grid) = (ground.as_squares().filter(Windows::suit)?, ground.grid);
+    let (squares, grid) = (ground.as_unpatched().filter(Windows::suit)?, ground.grid);
     let top = Top::above(bounds.lowest());
     top.encode(bounds.limit).or(bounds.seeds.is_empty().then_some(UNREACHED))?;
     let (cells, windows) = (scratch.blank.for_cells(grid.cell_count()), &mut scratch.flood.windows);

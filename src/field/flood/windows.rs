@@ -1,4 +1,4 @@
-//! A flood that relaxes 16×16 cells at once, with costs, tolls and links.
+//! A flood that relaxes 16×16 cells at once, on any ground.
 //!
 //! Neighbouring windows share an edge row, so every step between neighbours lies wholly in some
 //! window. A visit sweeps the rows up and down, turns the window on its side, and repeats until
@@ -7,7 +7,9 @@
 //! Windows are visited from the nearest. With a target they are visited as A* would, and the flood
 //! stops when every cell of every shortest route to the target is final.
 
+mod costs;
 mod estimate;
+mod irregular;
 mod square;
 
 use std::collections::BinaryHeap;
@@ -17,15 +19,16 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::{Effort, Outgrown};
 use crate::{
-    board::grid::{Cell, Grid, PITCH, Window},
+    board::grid::{Cell, DIRECTIONS, Grid, PITCH, Window},
     field::{
         distance::Units,
-        ground::{DIRECTIONS, Step, squares::Squares},
+        ground::{Step, kernels::Unpatched},
         store::{BLOCKED, Code, Codes, UNREACHED},
     },
 };
+use costs::CostTables;
 use estimate::Estimate;
-use square::{CostTables, Square, Steps};
+use square::{Square, Steps};
 
 /// How far a visit's floor is below the highest code that it was woken for.
 const RANGE: Code = u16::MAX as Code;
@@ -88,7 +91,7 @@ const _: () = assert!((crate::board::Board::MAX_SIDE / PITCH as u32 + 2).pow(2) 
 
 impl Windows {
     /// Whether every step of `ground` fits the 16 bits of a visit.
-    pub(in crate::field) fn suit(ground: &Squares) -> bool {
+    pub(in crate::field) fn suit(ground: &Unpatched) -> bool {
         ground.costliest_step() < Units::from(square::WALL - 1)
     }
 
@@ -169,7 +172,7 @@ impl Windows {
     /// Spreads the codes of the woken windows over `ground`, which must [suit](Self::suit).
     pub(in crate::field) fn run(
         &mut self,
-        ground: &Squares,
+        ground: &Unpatched,
         codes: Codes,
         job: Job,
     ) -> Result<Effort, Outgrown> {
@@ -195,7 +198,7 @@ impl Windows {
 }
 
 struct Flood<'a> {
-    ground: &'a Squares<'a>,
+    ground: &'a Unpatched<'a>,
     cells: &'a mut [Code],
     windows: &'a mut Windows,
     tables: CostTables,
@@ -225,23 +228,36 @@ impl Flood<'_> {
             }
             let corner = ground.grid.window_corner(window);
             let first = ground.grid.offset(corner) as usize;
-            let costs = self.tables.look_up(simd, ground, first);
-            if let Some(tolls) = ground.tolls().and_then(|tolls| tolls.in_window(window)) {
-                let tolls = square::load_tolls(simd, tolls);
-                upright.set::<DIAGONALS>(ground, &costs, Some(&tolls));
-                turned.set::<DIAGONALS>(
-                    ground,
-                    &square::transpose(&costs),
-                    Some(&square::transpose(&tolls)),
-                );
-            } else {
-                upright.set::<DIAGONALS>(ground, &costs, None);
-                turned.set::<DIAGONALS>(ground, &square::transpose(&costs), None);
-            }
-
-            let before = upright.load::<OUTWARD>(simd, &self.cells[first..], stride, floor);
+            let costs = self.tables.look_up(simd, ground, ground.cost_table(), window, first);
+            let before =
+                square::load::<S, OUTWARD>(simd, &self.cells[first..], stride, floor, &costs);
             let mut after = before;
-            let (changed, passes) = relax::<S, DIAGONALS, OUTWARD>(&mut after, &upright, &turned);
+            let tolls = ground.tolls().and_then(|tolls| tolls.in_window(window));
+            let (changed, passes, is_regular) = if irregular::is_needed(ground, window) {
+                let visit = irregular::Visit { ground, tables: &self.tables, window, first, tolls };
+                let (changed, passes) = visit.relax::<S, OUTWARD>(simd, &costs, &mut after);
+                (changed, passes, false)
+            } else {
+                let on_its_side = square::transpose(&costs);
+                upright.set::<DIAGONALS>(ground, &costs);
+                turned.set::<DIAGONALS>(ground, &on_its_side);
+                if DIAGONALS && let Some(table) = ground.corner_cost_table() {
+                    let corners = self.tables.look_up(simd, ground, table, window, first);
+                    upright.set_corners(ground, &corners);
+                    turned.set_corners(ground, &square::transpose(&corners));
+                } else if DIAGONALS {
+                    upright.set_corners(ground, &costs);
+                    turned.set_corners(ground, &on_its_side);
+                }
+                if let Some(tolls) = tolls {
+                    let tolls = square::load_tolls(simd, tolls);
+                    upright.add_tolls(&tolls);
+                    turned.add_tolls(&square::transpose(&tolls));
+                }
+                let (changed, passes) =
+                    square::relax::<S, DIAGONALS, OUTWARD>(&mut after, &upright, &turned);
+                (changed, passes, true)
+            };
             let mut lowest = pending.lowest;
             if changed {
                 let least = square::store(
@@ -257,7 +273,12 @@ impl Flood<'_> {
             }
             // The steps from some cells may have ended below the floor, and need a visit with a lower.
             if floor >= self.least && lowest <= floor + self.costliest_step {
-                let unfinished = floor + Code::from(upright.costliest::<DIAGONALS>());
+                let unfinished = floor
+                    + if is_regular {
+                        upright.costliest::<DIAGONALS>().into()
+                    } else {
+                        self.costliest_step
+                    };
                 let range = square::code_range(simd, &self.cells[first..], stride, unfinished);
                 self.wake(window, range);
             }
@@ -349,29 +370,6 @@ impl Flood<'_> {
             }
         }
         result
-    }
-}
-
-/// Makes passes, up and across by turns, until one changes nothing. Returns whether any did, and
-/// how many there were.
-#[inline(always)]
-fn relax<S: Simd, const DIAGONALS: bool, const OUTWARD: bool>(
-    nearness: &mut Square<S>,
-    upright: &Steps<S>,
-    turned: &Steps<S>,
-) -> (bool, usize) {
-    let (mut any_changed, mut passes) = (false, 0);
-    loop {
-        let changed = upright.pass::<DIAGONALS, OUTWARD>(nearness);
-        if !changed && passes > 0 {
-            return (true, passes + 1);
-        }
-        let mut on_its_side = square::transpose(nearness);
-        (any_changed, passes) = (any_changed | changed, passes + 2);
-        if !turned.pass::<DIAGONALS, OUTWARD>(&mut on_its_side) {
-            return (any_changed, passes);
-        }
-        (*nearness, any_changed) = (square::transpose(&on_its_side), true);
     }
 }
 

@@ -7,11 +7,14 @@ use bevy::prelude::*;
 
 use super::frontier::Frontier;
 use crate::{
-    board::{Revision, grid::Cell},
+    board::{
+        Revision,
+        grid::{Cell, DIRECTIONS},
+    },
     field::{
         CornerRule,
         distance::{DIAGONAL, STRAIGHT, Units},
-        ground::{DIRECTIONS, squares::UniformSquares},
+        ground::kernels::UniformSquares,
     },
 };
 
@@ -171,7 +174,7 @@ impl Jumps<'_> {
 
     #[inline(always)]
     fn land(&mut self, position: IVec2, distance: Units) {
-        let left = || self.ground.open_distance(self.target - position);
+        let left = || self.ground.open_distance(position, self.target);
         self.frontier.offer(self.ground.grid.offset(position), self.parent, distance, left);
     }
 

@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
+
 use bevy::platform::collections::{HashMap, HashSet};
 
 use super::regions::{IMPASSABLE, Label};
-use crate::field::ground::Ground;
+use crate::{board::grid::Cell, field::ground::Ground};
 
-/// How links join regions.
+/// How links, and steps past one-way fences, join regions.
 #[derive(Clone, Default)]
 pub(super) struct LinkGraph {
     /// For a region that two-way links join to others, the one that stands for them all.
@@ -13,14 +15,17 @@ pub(super) struct LinkGraph {
 }
 
 impl LinkGraph {
-    pub(super) fn new(ground: &Ground, labels: &[Label]) -> Self {
+    pub(super) fn new(ground: &Ground, labels: &[Label], fenced: &BTreeSet<Cell>) -> Self {
         let mut graph = Self::default();
-        if !ground.has_links() {
-            return graph;
-        }
         let mut both_ways = HashMap::<Label, Vec<Label>>::new();
         let mut one_way = Vec::new();
-        for link in ground.board.links() {
+        for &cell in fenced.iter().filter(|&&cell| ground.is_passable(cell)) {
+            let (ground, here) = (ground.for_connectivity(), labels[cell as usize]);
+            ground.steps_from(cell, |step| one_way.push([here, labels[step.cell as usize]]));
+            ground.steps_into(cell, |step| one_way.push([labels[step.cell as usize], here]));
+        }
+        one_way.retain(|[from, to]| from != to);
+        for link in ground.board.links().take_while(|_| ground.has_links()) {
             let [from, to] = [link.start(), link.end()]
                 .map(|tile| labels[ground.grid.cell_within(tile) as usize]);
             if from == to || from == IMPASSABLE || to == IMPASSABLE {

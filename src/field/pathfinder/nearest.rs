@@ -2,25 +2,23 @@
 
 use bevy::prelude::*;
 
-use crate::board::grid::Grid;
+use crate::board::{BoardShape, grid::Grid};
 
 pub(super) struct Nearest {
     point: IVec2,
+    shape: BoardShape,
     /// The square of the distance of `tiles`.
     gap: u128,
     tiles: Vec<IVec2>,
 }
 
 impl Nearest {
-    pub(super) fn to(point: IVec2) -> Self {
-        Self { point, gap: u128::MAX, tiles: Vec::new() }
+    pub(super) fn to(point: IVec2, shape: BoardShape) -> Self {
+        Self { point, shape, gap: u128::MAX, tiles: Vec::new() }
     }
 
     fn gap(&self, tile: IVec2) -> u128 {
-        [0, 1]
-            .into_iter()
-            .map(|axis| u128::from(tile[axis].abs_diff(self.point[axis])).pow(2))
-            .sum()
+        self.shape.squared_gap(tile, self.point)
     }
 
     pub(super) fn consider(&mut self, tile: IVec2) {
@@ -49,7 +47,9 @@ impl Nearest {
         let IRect { min, max } = grid.clip(IRect { min: IVec2::MIN, max: IVec2::MAX });
         let (middle, mut looked_at) = (self.point.clamp(min, max), 0);
         for radius in 0..grid.size().max_element() as i32 {
-            if self.gap(middle) + (radius as u128).pow(2) > self.gap {
+            // Where lines are staggered, the nearest to a point off the board may be beside `middle`.
+            let to_board = if self.shape == BoardShape::Squares { self.gap(middle) } else { 0 };
+            if to_board + (radius as u128).pow(2) > self.gap {
                 break;
             }
             let IRect { min, max } = IRect { min: middle - radius, max: middle + radius };

@@ -1,13 +1,18 @@
 //! Labels for the connected regions of a board, kept current as it is edited.
 //!
-//! A region is joined by steps between neighbours. Links join regions in a second, small graph, so
-//! that one-way links do not disturb the labels.
+//! A region is joined by steps between neighbours that can be taken both ways. Links, and steps that a
+//! fence bars one way, join regions in a second, small graph.
+
+use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
 use super::{link_graph::LinkGraph, nearest::Nearest};
 use crate::{
-    board::{Revision, grid::Cell},
+    board::{
+        Revision,
+        grid::{self, Cell, Directions},
+    },
     field::ground::Ground,
 };
 
@@ -26,7 +31,12 @@ pub(super) struct Regions {
     visits: usize,
     /// Made when it is asked for, and dropped when a link changes, or the label at one of its ends.
     links: Option<LinkGraph>,
-    link_edits: u64,
+    link_and_fence_edits: u64,
+    /// For each cell, where fences bar a step either way. It is empty until there is a fence. The
+    /// labels go by this copy, so that what they describe changes one cell at a time.
+    barred: Vec<Directions>,
+    /// Includes an end of every step that is barred one way alone.
+    one_way: BTreeSet<Cell>,
 }
 
 impl Regions {
@@ -35,7 +45,7 @@ impl Regions {
         from == to
             || self
                 .links
-                .get_or_insert_with(|| LinkGraph::new(ground, &self.labels))
+                .get_or_insert_with(|| LinkGraph::new(ground, &self.labels, &self.one_way))
                 .joins(from, to)
     }
 
@@ -50,16 +60,25 @@ impl Regions {
         /// How many labels can be read in the time that a search takes for one cell.
         const LABELS_PER_SEARCHED: u64 = 16;
         let from = self.labels[from as usize];
-        let reaches =
-            self.links.get_or_insert_with(|| LinkGraph::new(ground, &self.labels)).reach(from);
+        let reaches = self
+            .links
+            .get_or_insert_with(|| LinkGraph::new(ground, &self.labels, &self.one_way))
+            .reach(from);
         let most = LABELS_PER_SEARCHED * u64::from(self.sizes[from as usize]);
-        Nearest::to(point).scan(ground.grid, most, |tile| {
-            reaches(self.labels[ground.grid.cell_within(tile) as usize])
+        Nearest::to(point, ground.grid.shape()).scan(ground.grid, most, |tile| {
+            let mut is_covered = false;
+            ground.cells_over(ground.grid.cell_within(tile), |cell| {
+                is_covered |= reaches(self.labels[cell as usize])
+            });
+            is_covered
         })
     }
 
     fn note_new_label(&mut self, ground: &Ground, cell: Cell) {
-        if self.links.is_some() && ground.links().is_some_and(|links| links.touch(cell)) {
+        let may_be_one_way = || !self.one_way.is_empty() && ground.is_near_fence(cell);
+        if self.links.is_some()
+            && (ground.links().is_some_and(|it| it.touch(cell)) || may_be_one_way())
+        {
             self.links = None;
         }
     }
@@ -70,26 +89,62 @@ impl Regions {
         }
         self.visits = 0;
         let mended = ground.board.journal().since(self.revision).is_some_and(|mut edits| {
-            edits.all(|cell| {
-                match (self.labels[cell as usize], ground.is_passable(cell)) {
-                    (IMPASSABLE, true) => self.open(ground, cell),
-                    (IMPASSABLE, false) | (_, true) => {}
-                    (_, false) => self.close(ground, cell),
-                }
+            edits.all(|tile| {
+                ground.cells_over(tile, |cell| self.mend(ground, cell));
                 self.visits <= self.labels.len()
             })
         });
         if !mended {
             self.label_all(ground);
         }
-        let link_edits = ground.board.link_table().edits();
-        if std::mem::replace(&mut self.link_edits, link_edits) != link_edits {
+        let edits = ground.board.link_table().edits() + ground.board.fence_table().edits();
+        if std::mem::replace(&mut self.link_and_fence_edits, edits) != edits {
             self.links = None;
         }
         self.revision = ground.board.revision();
     }
 
+    fn mend(&mut self, ground: &Ground, cell: Cell) {
+        let [out, back] = ground.barred(cell);
+        let is_rejoined = out | back != self.barred(cell);
+        if self.labels[cell as usize] != IMPASSABLE && (is_rejoined || !ground.is_passable(cell)) {
+            self.close(ground, cell);
+        }
+        self.note_fences(ground, cell);
+        if self.labels[cell as usize] == IMPASSABLE && ground.is_passable(cell) {
+            self.open(ground, cell);
+        }
+    }
+
+    #[inline]
+    fn barred(&self, cell: Cell) -> Directions {
+        self.barred.get(cell as usize).copied().unwrap_or(0)
+    }
+
+    fn note_fences(&mut self, ground: &Ground, cell: Cell) {
+        let [out, back] = ground.barred(cell);
+        for direction in grid::each((out | back) ^ self.barred(cell)) {
+            self.barred.resize(ground.grid.cell_count(), 0);
+            self.barred[cell as usize] ^= 1 << direction;
+            self.barred[ground.grid.neighbor(cell, direction) as usize] ^=
+                1 << grid::opposite(direction);
+        }
+        if out == back {
+            self.one_way.remove(&cell)
+        } else {
+            self.one_way.insert(cell)
+        };
+    }
+
+    #[inline]
+    fn joined(&self, ground: &Ground, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
+        let (grid, directions) = (ground.grid, ground.always_joined(cell) & !self.barred(cell));
+        grid::each(directions).map(move |direction| grid.neighbor(cell, direction))
+    }
+
     fn label_all(&mut self, ground: &Ground) {
+        (self.barred, self.one_way) = default();
+        ground.board.fence_table().near_cells().for_each(|cell| self.note_fences(ground, cell));
         (self.sizes, self.unused, self.links) = (vec![0], Vec::new(), None);
         let unlabelled = self.new_label();
         self.labels.clear();
@@ -118,7 +173,7 @@ impl Regions {
         while let Some(cell) = unexplored.pop_front() {
             count += 1;
             self.note_new_label(ground, cell);
-            for neighbor in ground.always_joined(cell) {
+            for neighbor in self.joined(ground, cell) {
                 if self.labels[neighbor as usize] == old {
                     self.labels[neighbor as usize] = label;
                     unexplored.push_back(neighbor);
@@ -130,7 +185,7 @@ impl Regions {
     }
 
     fn passable_neighbors(&self, ground: &Ground, cell: Cell) -> Vec<Cell> {
-        let neighbors = ground.always_joined(cell);
+        let neighbors = self.joined(ground, cell);
         neighbors.filter(|&cell| self.labels[cell as usize] != IMPASSABLE).collect()
     }
 
@@ -191,7 +246,7 @@ impl Regions {
         let mut part = parts.swap_remove(index);
         let cell = part.cells[part.explored];
         part.explored += 1;
-        for neighbor in ground.always_joined(cell) {
+        for neighbor in self.joined(ground, cell) {
             let label = self.labels[neighbor as usize];
             if label == unexplored {
                 self.labels[neighbor as usize] = part.marks[0];

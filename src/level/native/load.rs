@@ -10,14 +10,14 @@ use bevy::prelude::*;
 use super::{
     first_field_too_many, options,
     schema::{
-        File, FileCorners, FileField, FileGoal, FileLink, FileNeighborhood, FileStart, Point,
-        TerrainKey,
+        File, FileCorners, FileFence, FileField, FileGoal, FileLink, FileNeighborhood, FileShape,
+        FileStagger, FileStart, Point, TerrainKey,
     },
     too_many_fields,
 };
 use crate::{
-    board::{Board, BoardError, Link, Terrain, Terrains},
-    field::{CornerRule, Goal, Movement, Neighborhood},
+    board::{Board, BoardError, BoardShape, Fence, Link, Stagger, Terrain, Terrains},
+    field::{AgentSpeed, CornerRule, Goal, Movement, Neighborhood},
     level::{
         Level, LevelError, LevelField, LevelGoal, LevelStart,
         error::{abridged, quoted},
@@ -40,13 +40,14 @@ fn level(file: File) -> Result<Level, EntryError> {
     let palette = Palette::new(&file.legend)?;
     let mut board = board(&file, &palette)?;
     add_links(&mut board, &file.links)?;
+    convert(file.fences, Entry::Fence, |each| add_fence(&mut board, each, &palette.terrains))?;
 
     let mut names = BTreeSet::new();
     if let Some(index) = file.fields.iter().position(|field| !names.insert(&field.name)) {
         return Err(Entry::Field(index).error("an earlier field has the same name"));
     }
     Ok(Level {
-        fields: convert(file.fields, Entry::Field, |each| field(each, &palette.terrains))?,
+        fields: convert(file.fields, Entry::Field, |each| field(each, &palette.terrains, &board))?,
         goals: convert(file.goals, Entry::Goal, |each| goal(each, &board))?,
         starts: convert(file.starts, Entry::Start, |each| start(each, &board))?,
         terrains: palette.terrains,
@@ -68,7 +69,7 @@ fn check_field_count(file: &File) -> Result<(), EntryError> {
 fn convert<T, U, E: ToString>(
     entries: Vec<T>,
     at: fn(usize) -> Entry,
-    convert: impl Fn(T) -> Result<U, E>,
+    mut convert: impl FnMut(T) -> Result<U, E>,
 ) -> Result<Vec<U>, EntryError> {
     let entries = entries.into_iter().enumerate();
     entries.map(|(index, entry)| convert(entry).map_err(|cause| at(index).error(cause))).collect()
@@ -108,7 +109,48 @@ fn board(file: &File, palette: &Palette) -> Result<Board, EntryError> {
     }
     let terrain =
         |tile: IVec2| tiles[(height as usize - 1 - tile.y as usize) * width + tile.x as usize];
-    Ok(Board::from_fn(width as u32, height, terrain).with_origin(file.origin.into()))
+    Ok(Board::from_fn(width as u32, height, terrain)
+        .with_origin(file.origin.into())
+        .with_shape(shape(&file.shape)))
+}
+
+fn shape(shape: &FileShape) -> BoardShape {
+    let stagger = |stagger: &FileStagger| match stagger {
+        FileStagger::OddRows => Stagger::OddRows,
+        FileStagger::EvenRows => Stagger::EvenRows,
+        FileStagger::OddColumns => Stagger::OddColumns,
+        FileStagger::EvenColumns => Stagger::EvenColumns,
+    };
+    match shape {
+        FileShape::Squares => BoardShape::Squares,
+        FileShape::Hexagons(lines) => BoardShape::Hexagons(stagger(lines)),
+        FileShape::Diamonds(lines) => BoardShape::Diamonds(stagger(lines)),
+    }
+}
+
+fn add_fence(board: &mut Board, fence: FileFence, terrains: &Terrains) -> Result<(), String> {
+    let (from, to) = (fence.from.into(), fence.to.into());
+    if board.fence(from, to).is_some() || !fence.one_way && board.fence(to, from).is_some() {
+        return Err("an earlier fence already closes this step".into());
+    }
+    let terrain = fence.terrain.map_or(Ok(Terrain::WALL), |key| terrain(&key, terrains))?;
+    let fence = Fence::one_way(from, to).with_two_way(!fence.one_way).with_terrain(terrain);
+    board.add_fence(fence).map_err(|error| error.to_string())
+}
+
+fn terrain(key: &TerrainKey, terrains: &Terrains) -> Result<Terrain, String> {
+    let found = match key {
+        TerrainKey::Name(name) => terrains.named(name),
+        TerrainKey::Id(id) => Some(Terrain::new(*id)),
+    };
+    found.ok_or_else(|| format!("terrain {} is not in the legend", label(key)))
+}
+
+fn label(key: &TerrainKey) -> String {
+    match key {
+        TerrainKey::Name(name) => quoted(name),
+        TerrainKey::Id(id) => id.to_string(),
+    }
 }
 
 fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
@@ -131,8 +173,13 @@ fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
     Ok(())
 }
 
-fn field(field: FileField, terrains: &Terrains) -> Result<LevelField, String> {
+fn field(field: FileField, terrains: &Terrains, board: &Board) -> Result<LevelField, String> {
+    let size = field.size.map_or(1, NonZero::get);
+    if size > Movement::MAX_SIZE {
+        return Err(format!("the size is {size}, and the limit is {}", Movement::MAX_SIZE));
+    }
     let mut movement = Movement::default()
+        .with_size(size)
         .with_neighborhood(match field.neighborhood {
             FileNeighborhood::Four => Neighborhood::Four,
             FileNeighborhood::Eight => Neighborhood::Eight,
@@ -144,19 +191,19 @@ fn field(field: FileField, terrains: &Terrains) -> Result<LevelField, String> {
             FileCorners::AlwaysCut => CornerRule::AlwaysCut,
         })
         .with_links(!field.ignores_links);
-    let passable = field.costs.into_iter().map(|(key, cost)| (key, Some(cost)));
+    movement.check(board).map_err(|error| error.to_string())?;
+    let passable = field.costs.into_iter().map(|(key, cost)| (key, Some(cost), false));
+    let breakable = field.breakable.into_iter().map(|(key, cost)| (key, Some(cost), true));
+    let impassable = field.impassable.into_iter().map(|key| (key, None, false));
     let mut priced = BTreeSet::new();
-    for (key, cost) in passable.chain(field.impassable.into_iter().map(|key| (key, None))) {
-        let (terrain, label) = match key {
-            TerrainKey::Name(name) => (terrains.named(&name), quoted(&name)),
-            TerrainKey::Id(id) => (Some(Terrain::new(id)), id.to_string()),
-        };
-        let terrain = terrain.ok_or_else(|| format!("terrain {label} is not in the legend"))?;
+    for (key, cost, breaks) in passable.chain(breakable).chain(impassable) {
+        let terrain = terrain(&key, terrains)?;
         if !priced.insert(terrain) {
-            return Err(format!("this field lists terrain {label} twice"));
+            return Err(format!("this field lists terrain {} twice", label(&key)));
         }
         movement = match cost {
             Some(_) if terrain == Terrain::VOID => return Err("void is never passable".into()),
+            Some(cost) if breaks => movement.with_breakable(terrain, cost.get()),
             Some(cost) => movement.with_cost(terrain, cost.get()),
             None => movement.with_impassable(terrain),
         };
@@ -173,8 +220,22 @@ fn goal(goal: FileGoal, board: &Board) -> Result<LevelGoal, BoardError> {
         .with_name(goal.name))
 }
 
-fn start(start: FileStart, board: &Board) -> Result<LevelStart, BoardError> {
-    Ok(LevelStart::new(tile_on(board, start.tile)?)
+fn start(start: FileStart, board: &Board) -> Result<LevelStart, String> {
+    const FASTEST: f32 = 4295.0;
+    let speed = match (start.speed, start.usual_cost) {
+        (None, None) => None,
+        (None, Some(_)) => return Err("a usual cost needs a speed".into()),
+        (Some(speed), _) if !(0.0..=FASTEST).contains(&speed) => {
+            return Err(format!(
+                "the speed is {speed}, and must be from 0 to {FASTEST} tiles a second"
+            ));
+        }
+        (Some(speed), Some(0)) => Some(AgentSpeed::new(speed).ignoring_terrain()),
+        (Some(speed), cost) => Some(AgentSpeed::new(speed).with_usual_cost(cost.unwrap_or(1))),
+    };
+    Ok(LevelStart::new(tile_on(board, start.tile).map_err(|error| error.to_string())?)
+        .with_speed(speed)
+        .with_arrive_after_glide(start.arrive_after_glide)
         .with_solid(start.solid)
         .with_period(start.period.map_or(1, NonZero::get))
         .with_despawn_on_arrival(start.despawn_on_arrival)

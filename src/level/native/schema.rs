@@ -1,4 +1,4 @@
-//! Version 1 of the format. Released files depend on every name and default here, which is why
+//! Versions 1 and 2 of the format, of which the second only adds. Released files depend on every name and default here, which is why
 //! these types are apart from the public ones.
 
 use std::{fmt, marker::PhantomData, num::NonZero};
@@ -32,6 +32,8 @@ pub(super) struct File {
     pub(super) size: Option<[u32; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) origin: Point,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) shape: FileShape,
     #[serde(deserialize_with = "at_most::<TERRAINS, _, _>")]
     pub(super) legend: Vec<FileTerrain>,
     #[serde(deserialize_with = "at_most::<SIDE, _, _>")]
@@ -39,6 +41,9 @@ pub(super) struct File {
     #[serde(default, deserialize_with = "at_most::<ENTRIES, _, _>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) links: Vec<FileLink>,
+    #[serde(default, deserialize_with = "at_most::<ENTRIES, _, _>")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) fences: Vec<FileFence>,
     #[serde(default, deserialize_with = "at_most::<FIELD_ENTRIES, _, _>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) fields: Vec<FileField>,
@@ -48,6 +53,47 @@ pub(super) struct File {
     #[serde(default, deserialize_with = "at_most::<ENTRIES, _, _>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) starts: Vec<FileStart>,
+}
+
+impl File {
+    /// The oldest version that has everything in it.
+    pub(super) fn least_version(&self) -> u32 {
+        let is_first = self.shape == FileShape::Squares
+            && self.fences.is_empty()
+            && self.fields.iter().all(|it| it.size.is_none() && it.breakable.is_empty())
+            && self.starts.iter().all(|it| it.speed.is_none() && !it.arrive_after_glide);
+        if is_first { 1 } else { 2 }
+    }
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Shape")]
+pub(super) enum FileShape {
+    #[default]
+    Squares,
+    Hexagons(FileStagger),
+    Diamonds(FileStagger),
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Stagger")]
+pub(super) enum FileStagger {
+    OddRows,
+    EvenRows,
+    OddColumns,
+    EvenColumns,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Fence", deny_unknown_fields)]
+pub(super) struct FileFence {
+    pub(super) from: Point,
+    pub(super) to: Point,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) one_way: bool,
+    /// Absent for wall.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) terrain: Option<TerrainKey>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,6 +140,12 @@ pub(super) struct FileField {
     #[serde(default, deserialize_with = "at_most::<TERRAINS, _, _>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) impassable: Vec<TerrainKey>,
+    #[serde(default, deserialize_with = "at_most::<TERRAINS, _, _>")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) breakable: Vec<(TerrainKey, NonZero<u8>)>,
+    /// Absent for 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) size: Option<NonZero<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) max_distance: Option<u32>,
 }
@@ -143,6 +195,14 @@ pub(super) struct FileStart {
     pub(super) period: Option<NonZero<u16>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) despawn_on_arrival: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) arrive_after_glide: bool,
+    /// In tiles a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) speed: Option<f32>,
+    /// The cost of the terrain that the speed is for: absent for 1, and 0 for any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) usual_cost: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) field: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -9,14 +9,14 @@ use super::{
     color::FileColor,
     first_field_too_many, options,
     schema::{
-        File, FileCorners, FileField, FileGoal, FileLink, FileNeighborhood, FileStart, FileTerrain,
-        TerrainKey,
+        File, FileCorners, FileFence, FileField, FileGoal, FileLink, FileNeighborhood, FileShape,
+        FileStagger, FileStart, FileTerrain, TerrainKey,
     },
     too_many_fields,
 };
 use crate::{
-    board::{Board, Link, Terrain, Terrains},
-    field::{CornerRule, Neighborhood},
+    board::{Board, BoardShape, Fence, Link, Stagger, Terrain, Terrains},
+    field::{AgentSpeed, CornerRule, Neighborhood},
     level::{
         Level, LevelError, LevelField, LevelGoal, LevelStart,
         adapt::{painted_terrains, repriced_terrains},
@@ -32,14 +32,16 @@ impl Level {
     /// It holds the terrain under any obstacles, and not the obstacles.
     ///
     /// # Errors
-    /// If a start or a goal is off the board, or the file would be past a limit.
+    /// If a start or a goal is off the board, a field is too large for its shape, or the file would be past a limit.
     pub fn to_ron(&self) -> Result<String, LevelError> {
         self.check_writable()?;
         let symbols = choose_symbols(&self.board, &self.terrains);
-        let file = File {
+        let mut file = File {
             version: Self::FORMAT_VERSION,
             size: Some(self.board.size().to_array()),
             origin: self.board.origin().to_array(),
+            shape: shape(self.board.shape()),
+            fences: self.board.fences().map(|each| fence(each, &self.terrains)).collect(),
             legend: legend(&self.terrains, &symbols),
             rows: rows(&self.board, &symbols),
             links: self.board.links().map(link).collect(),
@@ -47,6 +49,7 @@ impl Level {
             goals: self.goals.iter().map(goal).collect(),
             starts: self.starts.iter().map(start).collect(),
         };
+        file.version = file.least_version();
         // An entry to a line, and the same bytes on every platform.
         let layout = PrettyConfig::new().depth_limit(2).new_line("\n");
         let text = options().to_string_pretty(&file, layout);
@@ -65,6 +68,11 @@ impl Level {
         if let Some(tile) = tiles.find(|&tile| !self.board.contains(tile)) {
             return Err(LevelError::OffBoard { tile });
         }
+        if let Some(error) =
+            self.fields.iter().find_map(|it| it.movement().check(&self.board).err())
+        {
+            return Err(LevelError::Unwritable { cause: error.to_string() });
+        }
         let named = self
             .fields
             .iter()
@@ -78,6 +86,7 @@ impl Level {
             ("starts", self.starts.len()),
             ("goals", self.goals.len()),
             ("links", self.board.link_table().len()),
+            ("fences", self.board.fences().count()),
         ];
         match counts.into_iter().find(|&(_, count)| count > Self::MAX_ENTRIES) {
             Some((what, count)) => Err(LevelError::Unwritable {
@@ -137,6 +146,35 @@ fn rows(board: &Board, symbols: &Symbols) -> Vec<String> {
     (0..board.height() as i32).rev().map(row).collect()
 }
 
+fn shape(shape: BoardShape) -> FileShape {
+    let stagger = |stagger| match stagger {
+        Stagger::OddRows => FileStagger::OddRows,
+        Stagger::EvenRows => FileStagger::EvenRows,
+        Stagger::OddColumns => FileStagger::OddColumns,
+        Stagger::EvenColumns => FileStagger::EvenColumns,
+    };
+    match shape {
+        BoardShape::Squares => FileShape::Squares,
+        BoardShape::Hexagons(lines) => FileShape::Hexagons(stagger(lines)),
+        BoardShape::Diamonds(lines) => FileShape::Diamonds(stagger(lines)),
+    }
+}
+
+fn key(terrain: Terrain, terrains: &Terrains) -> TerrainKey {
+    terrains
+        .name(terrain)
+        .map_or(TerrainKey::Id(terrain.id()), |name| TerrainKey::Name(name.into()))
+}
+
+fn fence(fence: Fence, terrains: &Terrains) -> FileFence {
+    FileFence {
+        from: fence.start().to_array(),
+        to: fence.end().to_array(),
+        one_way: !fence.is_two_way(),
+        terrain: (fence.terrain() != Terrain::WALL).then(|| key(fence.terrain(), terrains)),
+    }
+}
+
 fn link(link: Link) -> FileLink {
     FileLink {
         from: link.start().to_array(),
@@ -148,11 +186,11 @@ fn link(link: Link) -> FileLink {
 
 fn field(field: &LevelField, terrains: &Terrains) -> FileField {
     let movement = field.movement();
-    let (mut costs, mut impassable) = (Vec::new(), Vec::new());
+    let (mut costs, mut breakable, mut impassable) = (Vec::new(), Vec::new(), Vec::new());
     for terrain in repriced_terrains(movement) {
-        let name = terrains.name(terrain);
-        let key = name.map_or(TerrainKey::Id(terrain.id()), |name| TerrainKey::Name(name.into()));
+        let key = key(terrain, terrains);
         match movement.cost(terrain).and_then(NonZero::new) {
+            Some(cost) if movement.is_breakable(terrain) => breakable.push((key, cost)),
             Some(cost) => costs.push((key, cost)),
             None => impassable.push(key),
         }
@@ -172,6 +210,8 @@ fn field(field: &LevelField, terrains: &Terrains) -> FileField {
         ignores_links: !movement.takes_links(),
         costs,
         impassable,
+        breakable,
+        size: NonZero::new(movement.size()).filter(|size| size.get() > 1),
         max_distance: field.max_distance(),
     }
 }
@@ -193,6 +233,9 @@ fn start(start: &LevelStart) -> FileStart {
         solid: start.is_solid(),
         period: NonZero::new(start.period()).filter(|period| period.get() > 1),
         despawn_on_arrival: start.despawns_on_arrival(),
+        arrive_after_glide: start.arrives_after_glide(),
+        speed: start.speed().map(AgentSpeed::tiles_per_second),
+        usual_cost: start.speed().map(|it| it.usual_cost().unwrap_or(0)).filter(|&cost| cost != 1),
         field: start.field().map(Into::into),
         name: start.name().map(Into::into),
     }

@@ -10,7 +10,7 @@ use crate::plugin::Tile;
 /// Makes its entity walk, one [`Tile`] per turn, to the nearest goal of the main field.
 ///
 /// [`Follows`](crate::plugin::Follows) picks another field, and [`Destination`](crate::plugin::Destination) one
-/// tile. Agents share tiles unless they are [`Solid`](crate::plugin::Solid).
+/// tile. An [`AgentSpeed`](crate::field::AgentSpeed) sets its pace in seconds. Agents share tiles unless they are [`Solid`](crate::plugin::Solid).
 ///
 /// It also holds the little that an agent remembers between turns, so save it with a game.
 ///
@@ -34,6 +34,7 @@ pub struct Agent {
     /// Turns to sit out after each step.
     turns_between: u16,
     despawns: bool,
+    arrives_after_glide: bool,
     paused: bool,
     /// Turns left to sit out.
     pub(in crate::plugin) rest: u16,
@@ -50,6 +51,14 @@ pub struct Agent {
     #[serde(skip)]
     #[reflect(ignore)]
     pub(in crate::plugin) unjudged: bool,
+    /// As this turn began it was not yet shown on its tile, or it has stepped since.
+    #[serde(skip)]
+    #[reflect(ignore)]
+    pub(in crate::plugin) mid_step: bool,
+    /// One less than the size of its movement.
+    #[serde(skip)]
+    #[reflect(ignore)]
+    pub(in crate::plugin) extra_size: u8,
 }
 
 /// What an agent did in a turn.
@@ -71,10 +80,29 @@ impl Agent {
 
     /// Makes it despawn on arrival, after [`AgentArrived`](crate::plugin::AgentArrived) has been observed.
     ///
-    /// That is in the turn of its last step, before its `Transform` has glided there.
+    /// That is in the turn of its last step, unless it is to [arrive after its glide](Self::arrive_after_glide).
     #[must_use]
     pub fn despawn_on_arrival(self) -> Self {
         Self { despawns: true, ..self }
+    }
+
+    /// Makes it arrive in the first turn after its `Transform` has got to the goal, and not in the
+    /// turn that its last step begins.
+    #[must_use]
+    pub fn arrive_after_glide(self) -> Self {
+        Self { arrives_after_glide: true, ..self }
+    }
+
+    /// Whether it arrives only once its `Transform` has.
+    pub fn arrives_after_glide(&self) -> bool {
+        self.arrives_after_glide
+    }
+
+    /// How many tiles wide and high it is: its field's [size](crate::field::Movement::with_size), as of
+    /// the last update of the fields.
+    #[inline]
+    pub fn size(&self) -> u32 {
+        u32::from(self.extra_size) + 1
     }
 
     /// How many turns each step takes.
@@ -83,8 +111,6 @@ impl Agent {
     }
 
     /// Changes how many turns each step takes, the one in progress included. 0 counts as 1.
-    ///
-    /// So to make mud slow, set it in each turn from the tile that the agent is on.
     pub fn set_period(&mut self, turns: u16) {
         // Saves of the first release have `rest` alone.
         let from_rest = (self.rest > 0).then(|| self.turns_between.saturating_sub(self.rest));
@@ -113,6 +139,7 @@ impl Agent {
     pub(in crate::plugin) fn begin_turn(&mut self) -> bool {
         self.mid_route = false;
         let sits_out = self.rest > 0;
+        self.mid_step = sits_out;
         self.rest = self.rest.saturating_sub(1);
         self.rested = self.rested.filter(|_| sits_out).map(|rested| rested.saturating_add(1));
         self.last_turn = if sits_out && !self.paused { Outcome::SatOut } else { Outcome::Stood };
@@ -122,7 +149,7 @@ impl Agent {
     #[inline]
     pub(in crate::plugin) fn stepped(&mut self) {
         (self.rest, self.last_turn) = (self.turns_between, Outcome::Stepped);
-        (self.rested, self.unjudged) = (Some(0), true);
+        (self.rested, self.unjudged, self.mid_step) = (Some(0), true, true);
     }
 
     /// Whether it is still where it arrived, given its `state`.

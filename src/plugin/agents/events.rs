@@ -2,9 +2,13 @@
 
 use bevy::prelude::*;
 
-use crate::plugin::{Agent, AgentState, SpawnOrder, Tile, fields::goals::Claims};
+use crate::{
+    board::{Fence, Terrain},
+    plugin::{Agent, AgentState, SpawnOrder, Tile, fields::goals::Claims},
+};
 
-/// An agent took a step, by its own choice or to make way.
+/// An agent took a step, by its own choice or to make way. For a [`FreeMover`](crate::plugin::FreeMover),
+/// it is on another tile than in the last turn.
 ///
 /// A turn's events are triggered after all agents have moved, agent by agent in the order that they
 /// were spawned. A kind that nobody observes costs nothing.
@@ -73,10 +77,40 @@ pub struct AgentBlocked {
     pub by: Entity,
 }
 
+/// An agent's route goes through something [breakable](crate::field::Movement::with_breakable), and it
+/// has stopped before that. It is triggered in each turn that this is so.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_gridflow::prelude::*;
+/// # #[derive(Component)] struct Health(f32);
+/// fn attack(stop: On<AgentObstructed>, mut towers: Query<&mut Health>) {
+///     if let Some(Ok(mut health)) = stop.obstacle.map(|tower| towers.get_mut(tower)) {
+///         health.0 -= 1.0;
+///     }
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AgentObstructed {
+    /// The agent.
+    pub entity: Entity,
+    /// The tile that it cannot enter.
+    pub tile: IVec2,
+    /// What is to be broken.
+    pub terrain: Terrain,
+    /// The [`Obstacle`](crate::board::Obstacle) that lays that terrain, if one does. An earlier
+    /// observer may have despawned it.
+    pub obstacle: Option<Entity>,
+    /// The fence before the tile, if it is that which is to be broken.
+    pub fence: Option<Fence>,
+}
+
 #[derive(Clone, Copy)]
 pub(in crate::plugin) enum AgentEvent {
     Stepped(AgentStepped),
     Blocked(AgentBlocked),
+    Obstructed(AgentObstructed),
     Arrived(AgentArrived),
     LostRoute(AgentLostRoute),
     LostPrey(AgentLostPrey),
@@ -87,6 +121,7 @@ pub(in crate::plugin) enum AgentEvent {
 pub(in crate::plugin) struct PendingEvents {
     pub(in crate::plugin) steps_observed: bool,
     pub(in crate::plugin) blocks_observed: bool,
+    pub(in crate::plugin) obstructions_observed: bool,
     pub(in crate::plugin) arrivals_observed: bool,
     pub(in crate::plugin) losses_observed: bool,
     any_triggered: bool,
@@ -110,6 +145,7 @@ pub(in crate::plugin) fn find_observers(world: &mut World) {
     let listeners = PendingEvents {
         steps_observed: is_observed::<AgentStepped>(world),
         blocks_observed: is_observed::<AgentBlocked>(world),
+        obstructions_observed: is_observed::<AgentObstructed>(world),
         arrivals_observed: is_observed::<AgentArrived>(world),
         losses_observed: is_observed::<AgentLostRoute>(world),
         ..default()
@@ -143,6 +179,7 @@ pub(in crate::plugin) fn trigger(world: &mut World) {
             AgentEvent::Blocked(event) if exists(event.entity) && exists(event.by) => {
                 world.trigger(event)
             }
+            AgentEvent::Obstructed(event) if exists(event.entity) => world.trigger(event),
             AgentEvent::LostRoute(event) if exists(event.entity) => world.trigger(event),
             AgentEvent::LostPrey(event) if exists(event.entity) => world.trigger(event),
             AgentEvent::Arrived(event) if exists(event.entity) => {

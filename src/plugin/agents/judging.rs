@@ -83,6 +83,12 @@ pub(super) fn judge(
             }
             (None, None) => AgentState::NoRoute,
         };
+        let is_early = agent.arrives_after_glide() && agent.mid_step && held.is_none();
+        let now = if now == AgentState::Arrived && is_early && !agent.is_resting(state.get()) {
+            AgentState::Moving
+        } else {
+            now
+        };
         let own_goal = course.map(|course| course.seen.goal);
         let despawns = agent.despawns_on_arrival();
         let Agent { unjudged, trip, .. } = agent.bypass_change_detection();

@@ -7,7 +7,7 @@ use super::{
     guides::{GuideSources, Guides, Heading, HeadingItem},
     prefetch::Prefetcher,
 };
-use crate::plugin::{Agent, AgentStepped, Solid, SpawnOrder, Tile};
+use crate::plugin::{Agent, AgentStepped, FreeMover, Solid, SpawnOrder, Tile};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -40,7 +40,7 @@ impl MovingAgentItem<'_, '_> {
 
 pub(super) fn step_sharing(
     sources: GuideSources,
-    mut agents: Query<(MovingAgent, Heading), Without<Solid>>,
+    mut agents: Query<(MovingAgent, Heading), (Without<Solid>, Without<FreeMover>)>,
     mut events: ResMut<PendingEvents>,
     mut prefetcher: Local<Prefetcher>,
 ) {
@@ -59,7 +59,7 @@ pub(super) fn step_sharing(
             }
             let Some((mut place, guide)) = guides.place(&heading, tile) else { return };
             moving.agent().mid_route = guide.is_mid_route(place.cell);
-            if ready && let Some(next) = guide.wished_tile(place.cell, tile) {
+            if ready && let Some(next) = guide.next_move(place.cell, tile) {
                 moving.step(next, events);
                 place.cell = guide.ground.grid.cell_within(next);
             }
@@ -81,8 +81,9 @@ fn step_along_route(
     moving.agent().trip.details().diversion = default();
     let Some(guide) = guides.route(&moving.agent, heading) else { return false };
     let grid = guide.ground.grid;
-    if let Some(next) =
-        grid.cell(moving.tile.0).filter(|_| ready).and_then(|cell| guide.wished_cell(cell))
+    if let Some(cell) = grid.cell(moving.tile.0).filter(|_| ready)
+        && let Some(next) = guide.wished_cell(cell)
+        && guide.ground.breakable_in_way(cell, next).is_none()
     {
         moving.step(grid.tile(next), events);
     }

@@ -7,6 +7,7 @@ use crate::{
     crowd::{Itinerary, Manner},
     plugin::{
         SpawnOrder, Tile,
+        agents::stride::Stride,
         errands::{
             course::{Aim, Course, Kind},
             jobs::HeldJob,
@@ -31,6 +32,7 @@ pub(in crate::plugin) struct Details {
     /// How many tiles of a route that the game gave are still to be visited.
     pub(in crate::plugin) unvisited: Option<usize>,
     pub(in crate::plugin) prey_is_lost: bool,
+    pub(in crate::plugin) stride: Option<Stride>,
     /// The goals that the game was told of since the agent arrived, from the earliest.
     told: Vec<SpawnOrder>,
     told_at: Tile,
@@ -52,6 +54,11 @@ impl Trip {
     #[inline]
     pub(in crate::plugin) fn job(&self) -> Option<HeldJob> {
         self.0.as_ref()?.job
+    }
+
+    #[inline]
+    pub(in crate::plugin) fn stride(&self) -> Option<&Stride> {
+        self.0.as_ref()?.stride.as_ref()
     }
 
     /// The course, if `pass` has seen it.
@@ -98,11 +105,12 @@ impl Trip {
         details.told_at = tile;
     }
 
-    /// Forgets all but its place in the queue for searches.
+    /// Forgets all but the step that it is in, and its place in the queue for searches.
     pub(super) fn start_afresh(&mut self) {
-        let waited = self.0.take().map_or(0, |details| details.course.waited);
-        if waited > 0 {
-            self.details().course.waited = waited;
+        let (waited, stride) = self.0.take().map_or((0, None), |it| (it.course.waited, it.stride));
+        if waited > 0 || stride.is_some() {
+            let details = self.details();
+            (details.course.waited, details.stride) = (waited, stride);
         }
     }
 

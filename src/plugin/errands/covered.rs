@@ -11,7 +11,10 @@ use super::{
     tracking::{Entry, Sources},
 };
 use crate::{
-    board::{Board, Revision, Terrain, grid::Cell},
+    board::{
+        Board, Obstacle, Revision, Terrain,
+        grid::{self, Cell},
+    },
     crowd::Itinerary,
     field::{Field, Preview, distance::FAR, ground::Ground, guide::FieldGuide},
     plugin::{
@@ -24,8 +27,7 @@ use crate::{
 
 /// The terrain that `tile` would have without the obstacles of `lifted`.
 fn terrain_without(lifted: &[Entity], board: &Board, layers: &Layers, tile: IVec2) -> Terrain {
-    let top = layers.at(tile).find(|layer| !lifted.contains(&layer.entity));
-    top.map(|layer| layer.terrain).or(board.base_terrain(tile)).unwrap_or(Terrain::VOID)
+    layers.cover(board, tile, lifted).or(board.base_terrain(tile)).unwrap_or(Terrain::VOID)
 }
 
 /// Finds the course of an agent that is an obstacle too, on the board as it would be without that.
@@ -116,18 +118,25 @@ pub(super) fn lead_out(
     let board = board.bypass_change_detection();
     let was_edited = std::mem::replace(&mut *last_board, board.revision()) != board.revision();
     agents.iter_mut().for_each(|(entity, mut agent, &Tile(tile), field)| {
+        let agent_size = agent.size();
         // On a large board, a look at the tile of every agent is much of a turn.
         let walks_freely = agent.last_turn == Outcome::Stepped
             && agent.trip.is_empty()
             && (agent.mid_route || !agent.unjudged);
-        if walks_freely && !was_edited || board.terrain(tile) == board.base_terrain(tile) {
+        let footprint = |tile| Obstacle::new(agent_size, agent_size).footprint(tile);
+        if walks_freely && !was_edited
+            || footprint(tile).all(|it| board.terrain(it) == board.base_terrain(it))
+            || !board.contains(tile)
+        {
             return;
         }
         let Some(field) = field.or(main.entity).and_then(|field| fields.get(field).ok()) else {
             return;
         };
         let is_free = |board: &Board, lifted: &[Entity], tile| {
-            field.movement().cost(terrain_without(lifted, board, &layers, tile)).is_some()
+            footprint(tile).all(|it| {
+                field.movement().cost(terrain_without(lifted, board, &layers, it)).is_some()
+            })
         };
         let ground = Ground::new(board, field.movement());
         if is_free(board, &[entity], tile)
@@ -139,7 +148,11 @@ pub(super) fn lead_out(
         let holds = (course.kind, course.seen.board) == (Kind::Uncovering, board.revision())
             && (course.itinerary.advance_to(tile) || course.from.0 == tile);
         if !holds {
-            let over: Vec<_> = layers.at(tile).map(|layer| layer.entity).chain([entity]).collect();
+            let over: Vec<_> = footprint(tile)
+                .flat_map(|it| layers.at(it))
+                .map(|layer| layer.entity)
+                .chain([entity])
+                .collect();
             let way = way_out(
                 &ground,
                 tile,
@@ -148,7 +161,8 @@ pub(super) fn lead_out(
             );
             let under: Vec<_> = way
                 .iter()
-                .map(|&tile| (tile, terrain_without(&over, board, &layers, tile)))
+                .flat_map(|&tile| footprint(tile))
+                .map(|tile| (tile, terrain_without(&over, board, &layers, tile)))
                 .collect();
             let itinerary = board.as_if(under.into_iter(), |board| {
                 Itinerary::new(&Ground::new(board, field.movement()), way.into_iter())
@@ -175,8 +189,10 @@ fn way_out(
             way.reverse();
             return way;
         }
-        for next in
-            ground.always_joined(ground.grid.cell_within(tile)).map(|cell| ground.grid.tile(cell))
+        let cell = ground.grid.cell_within(tile);
+        let ([barred, _], grid) = (ground.barred(cell), ground.grid);
+        for next in grid::each(ground.always_joined(cell) & !barred)
+            .map(|it| grid.tile(grid.neighbor(cell, it)))
         {
             if !came_from.contains_key(&next) && may_cross(next) {
                 came_from.insert(next, Some(tile));

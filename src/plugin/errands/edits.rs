@@ -13,7 +13,7 @@ use crate::{
     crowd::Itinerary,
     field::{
         Field, Movement,
-        distance::{FAR, Units},
+        distance::{FAR, STRAIGHT, Units},
         flood::Effort,
         ground::Ground,
         search::{self, Direction, Lent},
@@ -58,7 +58,8 @@ impl Snapshot {
     pub(super) fn edits(&self, board: &Board, field: &Field) -> Option<Edits> {
         let edited =
             board.journal().since(self.board).filter(|_| self.movement == *field.movement())?;
-        let mut cells: Vec<_> = edited.collect();
+        let (ground, mut cells) = (field.ground(board), Vec::new());
+        edited.for_each(|tile| ground.cells_over(tile, |cell| cells.push(cell)));
         if !Arc::ptr_eq(&self.tolls, field.tolls()) {
             cells.extend(self.tolls.differences(field.tolls()));
         }
@@ -149,9 +150,10 @@ impl Span {
     /// Whether a route through `cell` could be short enough if nothing were in its way.
     fn may_pass(&self, ground: &Ground, cell: Cell, slack: Units) -> bool {
         let (tile, grid) = (ground.grid.tile(cell), ground.grid);
-        let spared = if self.adjacent { ground.open_distance(IVec2::ONE) } else { 0 };
+        let reach = i32::from(ground.size() - 1) + i32::from(self.adjacent);
+        let spared = 2 * STRAIGHT * Units::from(reach);
         let through =
-            || ground.open_distance(tile - self.from) + ground.open_distance(self.to - tile);
+            || ground.open_distance(self.from, tile) + ground.open_distance(tile, self.to);
         grid.cell(self.from).and(grid.cell(self.to)).is_some()
             && (ground.has_links() || through() - spared - slack <= self.longest)
     }
@@ -166,8 +168,10 @@ impl Span {
         let mut distance = distances.get(cell);
         if direction == Direction::ToSeeds && !ground.is_passable(cell) {
             distance = 0;
-        } else if direction == Direction::FromSeeds && self.adjacent {
-            ground.adjacent(cell, |cell| distance = distance.min(distances.get(cell)));
+        } else if direction == Direction::FromSeeds {
+            ground.cells_at_goal(cell, self.adjacent, |cell| {
+                distance = distance.min(distances.get(cell))
+            });
         }
         distance
     }

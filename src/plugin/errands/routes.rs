@@ -103,7 +103,7 @@ impl AgentRoutes<'_, '_> {
                     route.tiles()[first.unwrap_or(0)..].iter().copied(),
                 )
                 .to_route(0)?;
-                search::route(&field.ground(board), cell, [rest.start().into()])
+                search::route(&field.ground(board).with_exact_goals(), cell, [rest.start().into()])
                     .found?
                     .then(&rest)?
             }

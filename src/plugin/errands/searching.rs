@@ -125,6 +125,8 @@ impl Traveler<'_> {
         course.waited = 0;
         let mut effort = 0;
         let mut route = |from: IVec2, goal| {
+            // A given route names the very tiles to stand on.
+            let ground = &if self.given.is_some() { ground.with_exact_goals() } else { *ground };
             let searched = search::route(ground, ground.grid.cell(from)?, [goal]);
             effort += searched.effort;
             searched.found

@@ -138,8 +138,8 @@ impl<'a> Entry<'a, '_, '_> {
         let (board, pathfinder) = (ground.board, pathfinders.for_movement(ground.movement));
         let mut is_beside = false;
         if let Some(cell) = ground.grid.cell(aim.tile.0).filter(|_| aim.adjacent) {
-            ground.adjacent(cell, |cell| {
-                is_beside |= pathfinder.can_reach(board, from, ground.grid.tile(cell))
+            ground.for_one_tile().cells_at_goal(cell, true, |tile| {
+                is_beside |= pathfinder.can_reach(board, from, ground.grid.tile(tile))
             });
         }
         let nearest =
@@ -172,7 +172,7 @@ impl<'a> Entry<'a, '_, '_> {
         let moved = std::mem::replace(&mut course.from, Tile(tile)).0 != tile;
         if moved
             && !course.itinerary.advance_to(tile)
-            && !(stepped && errand.solid.is_some() && course.rejoin(ground))
+            && !(stepped && errand.solid.is_some() && course.rejoin(ground, LEAST_STEPS_TO_REJOIN))
         {
             (course.itinerary, course.due) = default();
         }
@@ -230,6 +230,19 @@ impl<'a> Entry<'a, '_, '_> {
     }
 }
 
+impl Details {
+    /// Moves the course on with a free mover, which may pass many tiles between two passes.
+    pub(in crate::plugin) fn follow_freely(&mut self, tile: IVec2, ground: &Ground) {
+        let course = &mut self.course;
+        let last_on_route = std::mem::replace(&mut course.from, Tile(tile));
+        if !course.itinerary.advance_to(tile) && !course.rejoin(ground, 0) {
+            course.from = last_on_route;
+        } else if course.kind == Kind::Given {
+            self.unvisited = self.unvisited.map(|it| it.min(course.itinerary.steps()));
+        }
+    }
+}
+
 impl Course {
     /// What a chase aims at when its prey is at `new`: the old place, while that serves as well.
     fn aim_after(&mut self, new: Aim, ground: &Ground) -> Aim {
@@ -249,13 +262,12 @@ impl Course {
     }
 
     /// Finds the way back for a solid agent that has stepped aside. Returns whether it did.
-    fn rejoin(&mut self, ground: &Ground) -> bool {
+    fn rejoin(&mut self, ground: &Ground, least_steps: usize) -> bool {
         let (Some(left_at), length) = (self.itinerary.tile(0), self.itinerary.length()) else {
             return false;
         };
         let rejoined = self.kind != Kind::Given
-            && self.itinerary.steps()
-                >= LEAST_STEPS_TO_REJOIN.saturating_add(self.aim.short as usize)
+            && self.itinerary.steps() >= least_steps.saturating_add(self.aim.short as usize)
             && self.itinerary.rejoin_from(ground, self.from.0);
         if rejoined && self.kind == Kind::Shortest {
             self.mark_adapted(left_at, length);

@@ -91,11 +91,13 @@ fn spawn_start(world: &mut World, entity: Entity, start: &LevelStart, fields: &m
     insert(world, entity, field);
     let agent = Agent::default().with_period(start.period());
     let agent = if start.despawns_on_arrival() { agent.despawn_on_arrival() } else { agent };
+    let agent = if start.arrives_after_glide() { agent.arrive_after_glide() } else { agent };
     let parts = (agent, Tile(start.tile()), FromLevel);
-    if start.is_solid() {
-        insert(world, entity, Some((parts, Solid::default())));
-    } else {
-        insert(world, entity, Some(parts));
+    match (start.is_solid().then(Solid::default), start.speed()) {
+        (Some(solid), Some(speed)) => insert(world, entity, Some((parts, solid, speed))),
+        (Some(solid), None) => insert(world, entity, Some((parts, solid))),
+        (None, Some(speed)) => insert(world, entity, Some((parts, speed))),
+        (None, None) => insert(world, entity, Some(parts)),
     }
 }
 

@@ -9,7 +9,7 @@ use bevy::{
 
 use crate::{
     board::{Board, Terrain, grid::Cell},
-    crowd::{Itinerary, Price},
+    crowd::{Itinerary, Price, large},
     field::{Field, PlacedGoal, Route, ground::Ground, search},
     plugin::{
         Agent, Destination, Solid, Tile,
@@ -169,6 +169,10 @@ struct HoldUp {
 }
 
 impl Jammed<'_> {
+    fn size(&self) -> u8 {
+        self.agent.size() as u8
+    }
+
     /// Where it is bound, unless that is the goals of its field.
     fn aim(&self) -> Option<Aim> {
         self.agent.trip.course(self.pass).map(|course| course.aim).or(self.destination.map(Aim::of))
@@ -207,7 +211,10 @@ impl Jammed<'_> {
             return None;
         }
         let route = self.route_ahead(board);
-        let at = (1..route.len()).find(|&at| fixed.contains(&route[at]))?;
+        let is_blocked = |tile| {
+            board.grid().tiles_in(large::area(tile, self.size())).any(|it| fixed.contains(&it))
+        };
+        let at = (1..route.len()).find(|&at| is_blocked(route[at]))?;
         // A flee field has no goals, so the low point that it leads to stands in.
         let low_point =
             route.last().filter(|_| self.field.guide(board).is_some_and(|it| it.is_flight));
@@ -223,12 +230,15 @@ impl Jammed<'_> {
     /// Past `shover` and the nearest junction, to a tile that is off the route of `shover`.
     fn way_out(&self, board: &Board, shover: &Self) -> Option<Itinerary> {
         let (ground, wanted) = (self.field.ground(board), shover.route_ahead(board));
+        if self.size().max(shover.size()) > 1 {
+            return self.way_to_room(&ground, shover, &wanted);
+        }
         let (start, first) = (ground.grid.cell(self.tile)?, ground.grid.cell(shover.tile)?);
         let (mut came_from, mut open) =
             (HashMap::from([(start, None), (first, Some(start))]), VecDeque::from([first]));
         while let Some(cell) = open.pop_front().filter(|_| came_from.len() < LARGEST_POCKET) {
             let mut ways: Vec<Cell> = Vec::new();
-            ground.steps_from(cell, |step| {
+            ground.moves_from(cell, |step| {
                 ways.extend(ground.step_cost(step.cell, cell).map(|_| step.cell))
             });
             let is_junction = ways.len() > 2;
@@ -236,14 +246,31 @@ impl Jammed<'_> {
             if let Some(&end) =
                 ways.iter().find(|&&it| is_junction && !wanted.contains(&ground.grid.tile(it)))
             {
-                let back: Vec<_> =
-                    std::iter::successors(Some(end), |cell| came_from[cell]).collect();
-                return Some(Itinerary::new(
-                    &ground,
-                    back.into_iter().rev().map(|cell| ground.grid.tile(cell)),
-                ));
+                return Some(Itinerary::traced(&ground, end, &came_from));
             }
             open.extend(ways);
+        }
+        None
+    }
+
+    /// To the nearest place that is off the `wanted` route, and where the two can stand abreast.
+    fn way_to_room(&self, ground: &Ground, shover: &Self, wanted: &[IVec2]) -> Option<Itinerary> {
+        let (grid, abreast) =
+            (ground.grid, ground.movement.clone().with_size((self.size() + shover.size()).into()));
+        let room = Ground::new(ground.board, &abreast);
+        let start = grid.cell(self.tile)?;
+        let (mut came_from, mut open) = (HashMap::from([(start, None)]), VecDeque::from([start]));
+        while let Some(cell) = open.pop_front().filter(|_| came_from.len() < LARGEST_POCKET) {
+            let (area, mut has_room) = (large::area(grid.tile(cell), self.size()), false);
+            room.cells_over(cell, |cell| has_room |= room.is_passable(cell));
+            if has_room
+                && !wanted.iter().any(|&it| large::overlap(area, large::area(it, shover.size())))
+            {
+                return Some(Itinerary::traced(ground, cell, &came_from));
+            }
+            ground.moves_from(cell, |step| {
+                open.extend(came_from.try_insert(step.cell, Some(cell)).ok().map(|_| step.cell))
+            });
         }
         None
     }

@@ -7,10 +7,10 @@ use crate::{
         Board,
         grid::{Cell, Grid},
     },
-    plugin::{Solid, SpawnOrder, Tile, entity_list::EntityList},
+    plugin::{Agent, Solid, SpawnOrder, Tile, agents::sizes::AnyLarge, entity_list::EntityList},
 };
 
-/// Which [`Solid`] entity is on each tile.
+/// Which [`Solid`] entity is on each tile. A large agent is on all that it covers.
 ///
 /// It is brought up to date with the fields: in `PostUpdate`, at each part of a turn, and on
 /// [`update_fields`](crate::plugin::GridflowCommands::update_fields). For agents that share tiles, query
@@ -32,6 +32,18 @@ struct Occupant {
     entity: Entity,
     order: SpawnOrder,
     cell: Option<Cell>,
+    size: u8,
+}
+
+impl Occupant {
+    #[inline]
+    fn for_each_cell(&self, grid: Grid, mut visit: impl FnMut(Cell)) {
+        match self.cell {
+            Some(cell) if self.size == 1 => visit(cell),
+            Some(cell) => grid.square(cell, self.size).for_each(visit),
+            None => {}
+        }
+    }
 }
 
 impl Occupancy {
@@ -42,14 +54,21 @@ impl Occupancy {
         Some(self.solids[slots[cell as usize].checked_sub(1)? as usize].entity)
     }
 
+    /// A test for the tiles that a solid entity other than `asker` is on, for
+    /// [`MoveRules::blocking`](crate::field::MoveRules::blocking).
+    pub fn held_by_others(&self, asker: Entity) -> impl Fn(IVec2) -> bool {
+        move |tile| self.solid_at(tile).is_some_and(|solid| solid != asker)
+    }
+
     fn fill(&self, mut slots: Vec<u32>) -> Vec<u32> {
         for (slot, occupant) in (1..).zip(&self.solids) {
-            let Some(cell) = occupant.cell else { continue };
-            let other =
-                slots[cell as usize].checked_sub(1).map(|other| self.solids[other as usize]);
-            if other.is_none_or(|other| occupant.order < other.order) {
-                slots[cell as usize] = slot;
-            }
+            occupant.for_each_cell(self.grid, |cell| {
+                let other =
+                    slots[cell as usize].checked_sub(1).map(|other| self.solids[other as usize]);
+                if other.is_none_or(|other| occupant.order < other.order) {
+                    slots[cell as usize] = slot;
+                }
+            });
         }
         slots
     }
@@ -63,7 +82,8 @@ impl std::fmt::Debug for Occupancy {
 
 pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
-    solids: Query<(Entity, &Tile, &SpawnOrder), With<Solid>>,
+    any_large: Res<AnyLarge>,
+    solids: Query<(Entity, &Tile, &SpawnOrder, Option<&Agent>), With<Solid>>,
     moved: Query<(), (With<Solid>, Or<(Changed<Tile>, Changed<SpawnOrder>)>)>,
     mut occupancy: ResMut<Occupancy>,
     mut present: Local<EntityList>,
@@ -76,12 +96,16 @@ pub(in crate::plugin) fn update(
     let occupancy = &mut *occupancy;
     let mut slots = occupancy.slots.take().filter(|_| grid == occupancy.grid).unwrap_or_default();
     if !slots.is_empty() {
-        occupancy.solids.iter().filter_map(|it| it.cell).for_each(|cell| slots[cell as usize] = 0);
+        occupancy
+            .solids
+            .iter()
+            .for_each(|it| it.for_each_cell(grid, |cell| slots[cell as usize] = 0));
     }
     occupancy.grid = grid;
     occupancy.solids.clear();
-    solids.iter().for_each(|(entity, tile, &order)| {
-        occupancy.solids.push(Occupant { entity, order, cell: grid.cell(tile.0) });
+    solids.iter().for_each(|(entity, tile, &order, agent)| {
+        let size = agent.filter(|_| any_large.0).map_or(1, Agent::size) as u8;
+        occupancy.solids.push(Occupant { entity, order, cell: grid.cell(tile.0), size });
     });
     if !slots.is_empty() {
         occupancy.slots = occupancy.fill(slots).into();

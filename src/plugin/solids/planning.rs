@@ -8,7 +8,7 @@ use crate::{
     board::grid::{Cell, Grid},
     crowd::{Crowd, Guide, Member, PREFETCHED},
     plugin::{
-        Agent, AgentBlocked, AvoidCrowds, Solid, SpawnOrder, Tile,
+        Agent, AgentBlocked, AvoidCrowds, FreeMover, Solid, SpawnOrder, Tile,
         agents::{
             events::{AgentEvent, PendingEvents},
             guides::{GuideSources, Heading},
@@ -70,8 +70,11 @@ fn member_at<'a>(
 pub(super) fn step_solid(
     sources: GuideSources,
     claims: Res<Claims>,
-    mut agents: Query<(MovingAgent, &mut Solid, Heading)>,
-    non_agents: Query<(Entity, &Tile, &SpawnOrder), (With<Solid>, Without<Agent>)>,
+    mut agents: Query<(MovingAgent, &mut Solid, Heading), Without<FreeMover>>,
+    non_agents: Query<
+        (Entity, &Tile, &SpawnOrder),
+        (With<Solid>, Or<(Without<Agent>, With<FreeMover>)>),
+    >,
     mut events: ResMut<PendingEvents>,
     avoiding: Query<(), With<AvoidCrowds>>,
     mut jams: ResMut<Jams>,
@@ -114,6 +117,7 @@ pub(super) fn step_solid(
             member.priority = solid.priority();
             member.immovable = solid.is_immovable();
             member.ready = ready;
+            member.size = moving.agent.extra_size + 1;
             member.holds_goal = claims.held_by(moving.entity).is_some();
             member.memory = solid.memory;
             *place = member;
@@ -176,7 +180,9 @@ pub(super) fn step_solid(
     jams.fixed.clear();
     if !jams.held_up.is_empty() && crowd.may_have_fixed_members() {
         let fixed = members.iter().filter(|it| it.will_not_make_way() && it.step().is_none());
-        jams.fixed.extend(fixed.map(|member| grid.tile(member.cell)));
+        jams.fixed.extend(
+            fixed.flat_map(|it| grid.square(it.cell, it.size.max(1))).map(|cell| grid.tile(cell)),
+        );
     }
     jams.held_up.retain(|_| !jams.fixed.is_empty());
 }

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
 
 use crate::{
-    board::{Board, BoardLayout},
+    board::{Board, BoardLayout, Placement},
     plugin::Tile,
 };
 
@@ -35,12 +35,31 @@ impl Frames<'_, '_> {
     /// The space that an entity's translation is in. `None` is the world, as it always is for a
     /// layout that is tied to nothing.
     #[inline]
-    pub(in crate::plugin) fn of_parent(
+    fn of_parent(&self, layout: &BoardLayout, child_of: Option<&ChildOf>) -> Option<Affine3A> {
+        self.of(layout.tied_entity().and(child_of)?.parent())
+    }
+
+    /// The point of the board that an entity is over.
+    #[inline]
+    pub(in crate::plugin) fn point(
         &self,
         layout: &BoardLayout,
+        transform: &Transform,
         child_of: Option<&ChildOf>,
-    ) -> Option<Affine3A> {
-        self.of(layout.tied_entity().and(child_of)?.parent())
+    ) -> Vec2 {
+        let (parent, local) = (self.of_parent(layout, child_of), transform.translation);
+        layout.world_to_point(parent.map_or(local, |parent| parent.transform_point3(local)))
+    }
+
+    /// `placement`, which is that of `layout`, in the space of an entity's translation.
+    #[inline]
+    pub(in crate::plugin) fn localized(
+        &self,
+        placement: Placement,
+        layout: &BoardLayout,
+        child_of: Option<&ChildOf>,
+    ) -> Placement {
+        self.of_parent(layout, child_of).map_or(placement, |it| placement.transformed(it.inverse()))
     }
 }
 

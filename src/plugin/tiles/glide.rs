@@ -10,7 +10,8 @@ use bevy::{
 use super::frames::Frames;
 use crate::{
     board::{BoardLayout, BoardPlane, BoardShape, Obstacle, Placement},
-    plugin::{Agent, Tile, Turns},
+    field::AgentSpeed,
+    plugin::{Agent, FreeMover, Tile, Turns},
 };
 
 /// How the `Transform` of an entity with a [`Tile`] follows it.
@@ -28,7 +29,8 @@ pub enum Glide {
     /// A step lasts until the next is due, so that agents walk at an even pace.
     #[default]
     WithTurns,
-    /// Every step lasts this long. With zero, entities jump from tile to tile.
+    /// Every step lasts this long. With zero, entities jump from tile to tile. While the timer runs,
+    /// an agent that has an [`AgentSpeed`] keeps to that.
     Lasting(Duration),
     /// No `Transform` is written. [`ManualTransform`] does the same for one entity.
     Off,
@@ -101,7 +103,9 @@ pub(in crate::plugin) fn show_at(
 fn place_at_once(mut world: DeferredWorld, context: HookContext) {
     let (entity, glides) =
         (world.entity(context.entity), world.get_resource() != Some(&Glide::Off));
-    let tile = entity.get().filter(|_| glides && !entity.contains::<ManualTransform>());
+    let tile = entity.get().filter(|_| {
+        glides && !entity.contains::<ManualTransform>() && !entity.contains::<FreeMover>()
+    });
     if let Some(&layout) = world.get_resource::<BoardLayout>()
         && let Some(point) = tile.map(|tile| middle(layout.shape(), tile, entity.get()))
         && let Some(mut transform) = world.get_mut(context.entity)
@@ -118,8 +122,16 @@ pub(in crate::plugin) fn follow_tiles(
     virtual_time: Option<Res<Time<Virtual>>>,
     real_time: Option<Res<Time<Real>>>,
     mut entities: Query<
-        (&Tile, &mut Gliding, &mut Transform, Option<&Agent>, Option<&Obstacle>, Option<&ChildOf>),
-        Without<ManualTransform>,
+        (
+            &Tile,
+            &mut Gliding,
+            &mut Transform,
+            Option<&Agent>,
+            Option<&Obstacle>,
+            Option<&ChildOf>,
+            Has<AgentSpeed>,
+        ),
+        (Without<ManualTransform>, Without<FreeMover>),
     >,
     frames: Frames,
     mut last_turn: Local<u64>,
@@ -147,6 +159,7 @@ pub(in crate::plugin) fn follow_tiles(
         if by_period && turns_run > 0 { pace_of(Some(turns.elapsed()), duration) } else { 0.0 };
     // A turn that was asked for between two of the timer's is not overdue.
     let overdue = if overdue <= pace { overdue } else { 0.0 };
+    let share_to_come = (1.0 - turns.elapsed().div_duration_f32(turns.interval())).max(0.0);
     let longest_glide = turns_run.max(1) as f32;
     let place_all = layout.is_changed() || glide.is_changed();
     let (layout, last_pass, this_pass) = (*layout, *passes, passes.wrapping_add(1));
@@ -156,8 +169,15 @@ pub(in crate::plugin) fn follow_tiles(
     entities.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (tile, mut gliding, mut transform, agent, obstacle, child_of)| {
-            let target = middle(layout.shape(), tile, obstacle);
+        |(), (tile, mut gliding, mut transform, agent, obstacle, child_of, has_speed)| {
+            let stride = agent.filter(|_| has_speed).and_then(|agent| agent.trip.stride());
+            let on_the_way = stride.and_then(|it| it.point(*tile, layout.shape(), share_to_come));
+            let to_middle = agent
+                .filter(|_| obstacle.is_none())
+                .map_or(0.0, |it| f32::from(it.extra_size) / 2.0);
+            let target = middle(layout.shape(), tile, obstacle)
+                + to_middle
+                + on_the_way.map_or(Vec2::ZERO, |point| point - layout.shape().center(tile.0));
             let gliding = gliding.bypass_change_detection();
             let missed = std::mem::replace(&mut gliding.seen, this_pass) != last_pass;
             let old = gliding.target.replace(target);
@@ -172,12 +192,13 @@ pub(in crate::plugin) fn follow_tiles(
             match old.filter(|old| !missed && (*old - target).abs().max_element() <= longest_glide)
             {
                 None => gliding.left = 0.0,
+                // With the timer running, its stride already says where it is in each frame.
+                Some(_) if on_the_way.is_some() && !turns.is_paused() => gliding.left = 0.0,
                 Some(old) if moved => gliding.begin_step(old, target, pace, overdue / period),
                 Some(_) => gliding.left -= pace,
             }
             gliding.left = gliding.left.max(0.0);
-            let parent = frames.of_parent(&layout, child_of);
-            let placement = parent.map_or(placement, |it| placement.transformed(it.inverse()));
+            let placement = frames.localized(placement, &layout, child_of);
             show_at(target + gliding.lag * gliding.left, placement, layout.plane(), &mut transform);
         },
     );

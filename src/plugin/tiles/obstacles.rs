@@ -4,7 +4,8 @@ use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::
 
 use crate::{
     board::{Board, Obstacle, Revision, Terrain, grid::Grid},
-    plugin::{SpawnOrder, Tile, entity_list::EntityList},
+    field::{Field, Movement},
+    plugin::{MainField, SpawnOrder, Tile, entity_list::EntityList},
 };
 
 /// Obstacles are looked up by squares of `1 << BLOCK_BITS` tiles a side.
@@ -15,6 +16,7 @@ pub(in crate::plugin) struct Layer {
     pub(in crate::plugin) entity: Entity,
     order: SpawnOrder,
     pub(in crate::plugin) terrain: Terrain,
+    only_on_passable: bool,
     /// The part of the footprint that is on the board, both corners included.
     area: IRect,
 }
@@ -27,6 +29,10 @@ pub(in crate::plugin) struct Layers {
     by_entity: EntityHashMap<Layer>,
     /// The obstacles that touch each block, from the earliest.
     by_block: HashMap<IVec2, Vec<Layer>>,
+    /// What counts as passable: the main field's movement.
+    movement: Movement,
+    /// Whether any obstacle has depended on the terrain under it.
+    any_conditional: bool,
 }
 
 impl Layers {
@@ -42,6 +48,23 @@ impl Layers {
     pub(in crate::plugin) fn at(&self, tile: IVec2) -> impl Iterator<Item = &Layer> {
         let block = self.by_block.get(&(tile >> BLOCK_BITS)).into_iter().flatten();
         block.rev().filter(move |layer| layer.area.contains(tile))
+    }
+
+    /// The terrain that obstacles, but for those of `lifted`, lay on `tile`.
+    pub(in crate::plugin) fn cover(
+        &self,
+        board: &Board,
+        tile: IVec2,
+        lifted: &[Entity],
+    ) -> Option<Terrain> {
+        let mut layers = self.at(tile).filter(|layer| !lifted.contains(&layer.entity));
+        let top = layers.next()?;
+        if !top.only_on_passable {
+            return Some(top.terrain);
+        }
+        let under = layers.find(|layer| !layer.only_on_passable).map(|layer| layer.terrain);
+        let is_passable = self.movement.can_enter(under.or(board.base_terrain(tile))?);
+        if is_passable { Some(top.terrain) } else { under }
     }
 
     /// Replaces the layer of `entity`, and adds the areas that this may change to `touched`.
@@ -60,6 +83,7 @@ impl Layers {
         }
         if let Some(new) = new {
             self.by_entity.insert(entity, new);
+            self.any_conditional |= new.only_on_passable;
             for block in blocks(new.area) {
                 let layers = self.by_block.entry(block).or_insert_with(|| Vec::with_capacity(1));
                 layers.insert(layers.partition_point(|other| other.order < new.order), new);
@@ -103,6 +127,7 @@ pub(in crate::plugin) fn lay(
         Entity,
         (With<Obstacle>, Or<(Changed<Obstacle>, Changed<Tile>, Changed<SpawnOrder>)>),
     >,
+    main: Query<&Field, With<MainField>>,
     mut laid: ResMut<Layers>,
 ) {
     let Some(mut board) = board else { return *laid = default() };
@@ -117,7 +142,13 @@ pub(in crate::plugin) fn lay(
     let mut refresh = |laid: &mut Layers, entity| {
         let layer = obstacles.get(entity).ok().and_then(|(_, obstacle, tile, &order)| {
             let area = on_board(grid, obstacle.area(tile.0))?;
-            Some(Layer { entity, order, terrain: obstacle.terrain(), area })
+            Some(Layer {
+                entity,
+                order,
+                terrain: obstacle.terrain(),
+                only_on_passable: obstacle.is_only_on_passable(),
+                area,
+            })
         });
         laid.set(entity, layer, &mut touched);
     };
@@ -127,9 +158,26 @@ pub(in crate::plugin) fn lay(
         let all: Vec<_> = laid.by_entity.keys().copied().chain(present).collect();
         all.into_iter().for_each(|entity| refresh(&mut laid, entity));
     }
-    for tile in touched.into_iter().flat_map(|area| grid.tiles_in(area)) {
-        board.cover(tile, laid.at(tile).next().map(|layer| layer.terrain));
+    if laid.any_conditional {
+        let movement = main.iter().next().map(Field::movement).filter(|&it| *it != laid.movement);
+        match board.changes_since(laid.board).filter(|_| movement.is_none()) {
+            Some(edits) => touched.extend(edits.map(|tile| IRect { min: tile, max: tile })),
+            None => touched.extend(
+                obstacles
+                    .iter()
+                    .filter(|it| it.1.is_only_on_passable())
+                    .map(|(_, it, tile, _)| it.area(tile.0)),
+            ),
+        }
+        movement.inspect(|movement| laid.movement.clone_from(movement));
     }
+    for tile in touched.into_iter().flat_map(|area| grid.tiles_in(area)) {
+        let cover = laid.cover(&board, tile, &[]);
+        if cover.is_some() || board.is_covered(tile) {
+            board.cover(tile, cover);
+        }
+    }
+    laid.board = board.revision();
 }
 
 #[cfg(test)]
@@ -144,6 +192,7 @@ mod tests {
                 entity: Entity::PLACEHOLDER,
                 order: default(),
                 terrain: Terrain::WALL,
+                only_on_passable: false,
                 area: Obstacle::new(side, side).area(ivec2(x, 0)),
             };
             let (mut layers, mut touched) = (Layers::default(), Vec::new());

@@ -8,7 +8,7 @@ use crate::{
     board::grid::{Cell, PITCH, WINDOW},
     field::{
         distance::{FAR, STRAIGHT, Units},
-        ground::squares::Squares,
+        ground::kernels::Unpatched,
     },
 };
 
@@ -31,6 +31,8 @@ pub(super) struct Estimate {
     /// The least that a straight step costs, and what a diagonal saves beside two of them.
     straight: Units,
     saving: Units,
+    /// 1 for the axis along which only every other step can be a diagonal, as on hexagons.
+    halved: IVec2,
     exits: Vec<Exit>,
     /// No route that takes a link whose exit is not listed is shorter than this.
     by_other_links: Units,
@@ -38,13 +40,16 @@ pub(super) struct Estimate {
 
 impl Estimate {
     /// Until [`Self::study_links`] is called, any link may lead anywhere.
-    pub(super) fn new(ground: &Squares, start: Cell) -> Self {
+    pub(super) fn new(ground: &Unpatched, start: Cell) -> Self {
         let cheapest = Units::from(ground.costs_in_use().min().unwrap_or(1).min(MOST_COST));
+        let (shape, is_staggered) = (ground.grid.shape(), !ground.is_squares());
+        let diagonal = ground.diagonal().or(is_staggered.then_some(STRAIGHT));
         Self {
+            halved: shape.upright(IVec2::Y) * i32::from(is_staggered),
             start,
             position: ground.grid.padded_position(start),
             straight: cheapest * STRAIGHT,
-            saving: ground.diagonal().map_or(0, |diagonal| cheapest * (2 * STRAIGHT - diagonal)),
+            saving: diagonal.map_or(0, |diagonal| cheapest * (2 * STRAIGHT - diagonal)),
             exits: Vec::new(),
             by_other_links: if ground.has_links() { 0 } else { FAR },
         }
@@ -52,7 +57,7 @@ impl Estimate {
 
     /// Finds the links that can be reached soonest, by Dijkstra's algorithm as if there were no
     /// walls. It takes time for every link of the board.
-    pub(super) fn study_links(&mut self, ground: &Squares) {
+    pub(super) fn study_links(&mut self, ground: &Unpatched) {
         let position = |cell| ground.grid.padded_position(cell);
         let links = ground.links().into_iter().flat_map(|links| links.directed());
         let mut unlisted: Vec<_> = links
@@ -80,7 +85,7 @@ impl Estimate {
     fn walk(&self, offset: IVec2) -> Units {
         let offset = offset.abs();
         self.straight * Units::from(offset.element_sum())
-            - self.saving * Units::from(offset.min_element())
+            - self.saving * Units::from(((offset + self.halved) >> self.halved).min_element())
     }
 
     #[inline(always)]
@@ -115,10 +120,12 @@ impl Estimate {
         // These wrap, but the difference from the window's bound is small.
         let (straight, saving) = (self.straight as u16, self.saving as u16);
         let first = across * straight - self.on_foot(corner) as u16;
+        let halved = self.halved.as_uvec2();
+        let diagonals_across = (across + halved.x as u16) >> halved.x;
         for (y, row) in (0..).zip(nearness) {
             let along = (offset.y + y).unsigned_abs() as u16;
-            *row = row
-                .saturating_sub(first + along.wrapping_mul(straight) - across.min(along) * saving);
+            let diagonals = diagonals_across.min((along + halved.y as u16) >> halved.y);
+            *row = row.saturating_sub(first + along.wrapping_mul(straight) - diagonals * saving);
         }
     }
 }

@@ -7,12 +7,12 @@
 //! instructions that were chosen at run time.
 #![expect(clippy::needless_range_loop, reason = "rows of several squares go together")]
 
-use fearless_simd::{prelude::*, u8x16, u16x16, u32x8};
+use fearless_simd::{prelude::*, u16x16, u32x8};
 
 use crate::{
     board::grid::WINDOW,
     field::{
-        CornerRule, distance::STRAIGHT, ground::squares::Squares, store::Code, tolls::WindowTolls,
+        CornerRule, distance::STRAIGHT, ground::kernels::Unpatched, store::Code, tolls::WindowTolls,
     },
 };
 
@@ -25,54 +25,12 @@ pub(super) type Square<S> = [Row<S>; WINDOW];
 
 /// What steps cost in one window, seen one way up.
 pub(super) struct Steps<S: Simd> {
-    straight: Square<S>,
-    diagonal: Square<S>,
+    pub(super) straight: Square<S>,
+    pub(super) diagonal: Square<S>,
     /// All ones where the corner rule allows the diagonal from a cell to the one above right.
-    rising: Square<S>,
+    pub(super) rising: Square<S>,
     /// Likewise for the diagonal that crosses that one.
-    falling: Square<S>,
-}
-
-/// Finds the costs of terrain ids sixteen at a time, from a table for each sixteen ids in use.
-pub(super) struct CostTables {
-    first_ids: [u8; 16],
-    count: usize,
-}
-
-impl CostTables {
-    pub(super) fn new(ground: &Squares) -> Self {
-        let mut tables = Self { first_ids: [0; 16], count: 0 };
-        for terrain in
-            ground.board.terrains_in_use().filter(|&it| ground.movement.cost(it).is_some())
-        {
-            let first = terrain.id() & !15;
-            if !tables.first_ids[..tables.count].contains(&first) {
-                tables.first_ids[tables.count] = first;
-                tables.count += 1;
-            }
-        }
-        tables
-    }
-
-    /// The cost of each cell's terrain in the window that starts at `first`, or 0.
-    #[inline(always)]
-    pub(super) fn look_up<S: Simd>(&self, simd: S, ground: &Squares, first: usize) -> Square<S> {
-        let (cells, stride) = (ground.board.cells(), ground.grid.stride() as usize);
-        let mut bytes = [u8x16::splat(simd, 0); WINDOW];
-        for &first_id in &self.first_ids[..self.count] {
-            let table = &ground.movement.cost_table()[usize::from(first_id)..][..16];
-            let table = u8x16::from_slice(simd, table);
-            for y in 0..WINDOW {
-                let ids = u8x16::from_slice(simd, &cells[first + y * stride..][..WINDOW]);
-                bytes[y] |= table.swizzle_dyn_precise(ids - first_id);
-            }
-        }
-        let mut costs = [Row::splat(simd, 0); WINDOW];
-        for y in 0..WINDOW {
-            costs[y] = bytes[y].combine(bytes[y]).widen().0;
-        }
-        costs
-    }
+    pub(super) falling: Square<S>,
 }
 
 impl<S: Simd> Steps<S> {
@@ -83,36 +41,35 @@ impl<S: Simd> Steps<S> {
     }
 
     #[inline(always)]
-    pub(super) fn set<const DIAGONALS: bool>(
-        &mut self,
-        ground: &Squares,
-        costs: &Square<S>,
-        tolls: Option<&Square<S>>,
-    ) {
-        let length = ground.diagonal().unwrap_or(0) as u16;
-        let mut walls = *costs;
+    pub(super) fn set<const DIAGONALS: bool>(&mut self, ground: &Unpatched, costs: &Square<S>) {
+        let length = ground.diagonal().unwrap_or(STRAIGHT) as u16;
         for y in 0..WINDOW {
-            walls[y] = costs[y].simd_eq(0).to_vector().bitcast();
-            self.straight[y] = (costs[y] * STRAIGHT as u16) | walls[y];
+            self.straight[y] = (costs[y] * STRAIGHT as u16) | walls(costs[y]);
             if DIAGONALS {
-                self.diagonal[y] = (costs[y] * length) | walls[y];
+                self.diagonal[y] = (costs[y] * length) | walls(costs[y]);
             }
         }
-        if let Some(tolls) = tolls {
-            for y in 0..WINDOW {
-                self.straight[y] = self.straight[y].saturating_add(tolls[y]);
-                self.diagonal[y] = self.diagonal[y].saturating_add(tolls[y]);
-            }
+    }
+
+    #[inline(always)]
+    pub(super) fn add_tolls(&mut self, tolls: &Square<S>) {
+        for y in 0..WINDOW {
+            self.straight[y] = self.straight[y].saturating_add(tolls[y]);
+            self.diagonal[y] = self.diagonal[y].saturating_add(tolls[y]);
         }
-        if DIAGONALS {
-            let rule = ground.corner_rule();
-            let mut right = walls[0].shift_elements_left::<1>(0);
-            for y in 0..LAST {
-                let above_right = walls[y + 1].shift_elements_left::<1>(0);
-                self.rising[y] = allowed(rule, right, walls[y + 1]);
-                self.falling[y] = allowed(rule, walls[y], above_right);
-                right = above_right;
-            }
+    }
+
+    /// Applies the corner rule to the cells whose `costs` are 0.
+    #[inline(always)]
+    pub(super) fn set_corners(&mut self, ground: &Unpatched, costs: &Square<S>) {
+        let (rule, mut here) = (ground.corner_rule(), walls(costs[0]));
+        let mut right = here.shift_elements_left::<1>(0);
+        for y in 0..LAST {
+            let above = walls(costs[y + 1]);
+            let above_right = above.shift_elements_left::<1>(0);
+            self.rising[y] = allowed(rule, right, above);
+            self.falling[y] = allowed(rule, here, above_right);
+            (here, right) = (above, above_right);
         }
     }
 
@@ -127,11 +84,9 @@ impl<S: Simd> Steps<S> {
         }
         most.reduce_max().saturating_sub(1)
     }
+}
 
-    /// What row `from`, whose nearness is `nearness`, offers the row `to` beside it.
-    ///
-    /// A step costs what the cell entered costs. Distances `OUTWARD` from the seeds enter the cell
-    /// that is offered to; distances to the seeds enter the cell that offers.
+impl<S: Simd> Offers<S> for Steps<S> {
     #[inline(always)]
     fn offer<const DIAGONALS: bool, const OUTWARD: bool>(
         &self,
@@ -153,13 +108,24 @@ impl<S: Simd> Steps<S> {
         let end = right.max(start.shift_elements_left::<1>(0) & leftward);
         straight.max(if OUTWARD { end.saturating_sub(self.diagonal[to]) } else { end })
     }
+}
+
+/// The steps between the rows of a window.
+pub(super) trait Offers<S: Simd> {
+    /// What row `from`, whose nearness is `nearness`, offers the row `to` beside it.
+    ///
+    /// A step costs what the cell entered costs. Distances `OUTWARD` from the seeds enter the cell
+    /// that is offered to; distances to the seeds enter the cell that offers.
+    fn offer<const DIAGONALS: bool, const OUTWARD: bool>(
+        &self,
+        nearness: Row<S>,
+        from: usize,
+        to: usize,
+    ) -> Row<S>;
 
     /// Sweeps up the rows and down them at once. Returns whether anything changed.
     #[inline(always)]
-    pub(super) fn pass<const DIAGONALS: bool, const OUTWARD: bool>(
-        &self,
-        nearness: &mut Square<S>,
-    ) -> bool {
+    fn pass<const DIAGONALS: bool, const OUTWARD: bool>(&self, nearness: &mut Square<S>) -> bool {
         let (mut up, mut down) = (nearness[0], nearness[LAST]);
         let mut changed = Row::splat(up.simd, 0);
         for y in 1..WINDOW {
@@ -173,28 +139,57 @@ impl<S: Simd> Steps<S> {
         }
         !changed.simd_eq(0).all_true()
     }
+}
 
-    /// The nearness of the window that starts at `codes`.
-    ///
-    /// Unless distances are `OUTWARD`, walls get the highest, so that no offer changes them.
-    #[inline(always)]
-    pub(super) fn load<const OUTWARD: bool>(
-        &self,
-        simd: S,
-        codes: &[Code],
-        stride: usize,
-        floor: Code,
-    ) -> Square<S> {
-        let mut nearness = self.straight;
-        for y in 0..WINDOW {
-            let [left, right] = halves(simd, &codes[y * stride..]);
-            nearness[y] = left.saturating_sub(floor).saturating_narrow(right.saturating_sub(floor));
-            if !OUTWARD {
-                nearness[y] |= self.straight[y].simd_eq(WALL).to_vector().bitcast::<Row<S>>();
-            }
+/// Makes passes, up and across by turns, until one changes nothing. Returns whether any did, and
+/// how many there were.
+#[inline(always)]
+pub(super) fn relax<S: Simd, const DIAGONALS: bool, const OUTWARD: bool>(
+    nearness: &mut Square<S>,
+    upright: &impl Offers<S>,
+    turned: &impl Offers<S>,
+) -> (bool, usize) {
+    let (mut any_changed, mut passes) = (false, 0);
+    loop {
+        let changed = upright.pass::<DIAGONALS, OUTWARD>(nearness);
+        if !changed && passes > 0 {
+            return (true, passes + 1);
         }
-        nearness
+        let mut on_its_side = transpose(nearness);
+        (any_changed, passes) = (any_changed | changed, passes + 2);
+        if !turned.pass::<DIAGONALS, OUTWARD>(&mut on_its_side) {
+            return (any_changed, passes);
+        }
+        (*nearness, any_changed) = (transpose(&on_its_side), true);
     }
+}
+
+/// The nearness of the window that starts at `codes`.
+///
+/// Unless distances are `OUTWARD`, walls get the highest, so that no offer changes them.
+#[inline(always)]
+pub(super) fn load<S: Simd, const OUTWARD: bool>(
+    simd: S,
+    codes: &[Code],
+    stride: usize,
+    floor: Code,
+    costs: &Square<S>,
+) -> Square<S> {
+    let mut nearness = *costs;
+    for y in 0..WINDOW {
+        let [left, right] = halves(simd, &codes[y * stride..]);
+        nearness[y] = left.saturating_sub(floor).saturating_narrow(right.saturating_sub(floor));
+        if !OUTWARD {
+            nearness[y] |= walls(costs[y]);
+        }
+    }
+    nearness
+}
+
+/// All ones where the cost is 0.
+#[inline(always)]
+pub(super) fn walls<S: Simd>(costs: Row<S>) -> Row<S> {
+    costs.simd_eq(0).to_vector().bitcast()
 }
 
 /// The corner rule, for the diagonals that pass between cells which may be walls.

@@ -83,7 +83,7 @@ fn every_level_gives_the_distances_of_dijkstras_algorithm() {
             cells[start as usize] = top.encode(0).unwrap_or(0);
             windows.begin(grid);
             windows.wake_cell(start, cells[start as usize]);
-            while let Some(ground) = ground.as_squares().filter(|_| !windows.is_done()) {
+            while let Some(ground) = ground.as_unpatched().filter(|_| !windows.is_done()) {
                 let job = Job { level, budget: 1000, ..job };
                 assert!(windows.run(&ground, Codes { top, cells: &mut cells }, job).is_ok());
             }

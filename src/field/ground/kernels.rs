@@ -6,28 +6,28 @@
 
 use std::ops::Deref;
 
-use super::Ground;
+use super::{Ground, Irregular};
 use crate::{
-    board::grid::Cell,
+    board::{BoardShape, fence::Fences},
     field::{
         CornerRule,
         distance::{STRAIGHT, Units},
+        movement::CostTable,
         tolls::Tolls,
     },
 };
 
-/// Square tiles, where a step between neighbours costs its length times the cost of the terrain
-/// entered, plus any toll. There may be links too.
+/// Ground whose terrain is the board's own. It may have any shape, size, fences, tolls and links.
 #[derive(Clone, Copy)]
-pub(in crate::field) struct Squares<'a>(Ground<'a>);
+pub(in crate::field) struct Unpatched<'a>(Ground<'a>);
 
-/// [`Squares`] that all cost 1 or are impassable, with no tolls and no links.
+/// Squares that all cost 1 or are impassable, for agents of one tile, with nothing else to them.
 #[derive(Clone, Copy)]
-pub(in crate::field) struct UniformSquares<'a>(Squares<'a>);
+pub(in crate::field) struct UniformSquares<'a>(Unpatched<'a>);
 
 impl<'a> Ground<'a> {
     #[inline]
-    pub(in crate::field) fn as_squares(&self) -> Option<Squares<'a>> {
+    pub(in crate::field) fn as_unpatched(&self) -> Option<Unpatched<'a>> {
         let Self {
             grid: _,
             board: _,
@@ -39,16 +39,19 @@ impl<'a> Ground<'a> {
             links: _,
             tolls: _,
             patch,
+            fences: _,
+            size: _,
+            size_at_goals: _,
+            irregular: _,
         } = self;
-        // Kernels read the board's own cells, which a patch would not be in.
-        (patch.span == 0).then_some(Squares(*self))
+        (patch.span == 0).then_some(Unpatched(*self))
     }
 
     pub(in crate::field) fn as_uniform_squares(&self) -> Option<UniformSquares<'a>> {
         let Self {
             grid: _,
             board,
-            movement: _,
+            movement,
             cells: _,
             costs,
             diagonal: _,
@@ -56,16 +59,42 @@ impl<'a> Ground<'a> {
             links,
             tolls,
             patch: _,
+            fences: _,
+            size: _,
+            size_at_goals: _,
+            irregular,
         } = self;
         let uniform = links.is_none()
             && tolls.is_none()
-            && board.terrains_in_use().all(|terrain| costs[terrain.index()] <= 1);
-        self.as_squares().filter(|_| uniform).map(UniformSquares)
+            && *irregular == Irregular::Nowhere
+            && board
+                .terrains_in_use()
+                .all(|it| costs[it.index()] <= 1 && !movement.is_breakable(it));
+        self.as_unpatched().filter(|_| uniform).map(UniformSquares)
     }
 }
 
-impl Squares<'_> {
-    /// The length of a diagonal step, if there are any.
+impl<'a> Unpatched<'a> {
+    pub(in crate::field) fn cost_table(&self) -> &'a CostTable {
+        self.0.costs
+    }
+
+    /// The costs that tell which tiles block a corner, if they are not the usual ones.
+    pub(in crate::field) fn corner_cost_table(&self) -> Option<&'a CostTable> {
+        let movement = self.0.movement;
+        (self.0.diagonal.is_some() && movement.has_breakables())
+            .then(|| movement.intact_cost_table())
+    }
+
+    pub(in crate::field) fn is_squares(&self) -> bool {
+        self.0.grid.shape() == BoardShape::Squares
+    }
+
+    pub(in crate::field) fn fences(&self) -> Option<&'a Fences> {
+        self.0.fences
+    }
+
+    /// The length of a diagonal step between squares, if there are any.
     #[inline(always)]
     pub(in crate::field) fn diagonal(&self) -> Option<Units> {
         self.0.diagonal
@@ -87,17 +116,14 @@ impl Squares<'_> {
 
     /// No step between neighbours costs more than this.
     pub(in crate::field) fn costliest_step(&self) -> Units {
-        let terrain = Units::from(self.costs_in_use().max().unwrap_or(1));
+        let fences =
+            self.0.board.fence_table().terrains_in_use().map(|it| self.0.costs[it.index()]);
+        let terrain = Units::from(self.costs_in_use().chain(fences).max().unwrap_or(1));
         terrain * self.diagonal().unwrap_or(STRAIGHT) + self.tolls().map_or(0, Tolls::highest)
-    }
-
-    #[inline(always)]
-    pub(in crate::field) fn toll(&self, cell: Cell) -> Units {
-        self.0.toll(cell)
     }
 }
 
-impl<'a> Deref for Squares<'a> {
+impl<'a> Deref for Unpatched<'a> {
     type Target = Ground<'a>;
 
     #[inline(always)]
@@ -107,10 +133,10 @@ impl<'a> Deref for Squares<'a> {
 }
 
 impl<'a> Deref for UniformSquares<'a> {
-    type Target = Squares<'a>;
+    type Target = Unpatched<'a>;
 
     #[inline(always)]
-    fn deref(&self) -> &Squares<'a> {
+    fn deref(&self) -> &Unpatched<'a> {
         &self.0
     }
 }

@@ -1,0 +1,121 @@
+//! Places within tiles, and the straight lines between them.
+//!
+//! Lengths here are for regular tiles, whose neighbours are 1 away. So each side of every shape is
+//! half of that from its tile's middle, and one piece of geometry serves them all.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::BoardShape;
+
+const MOST_SIDES: usize = 6;
+
+/// A place on the board. It names its tile, so that rounding cannot move it to another.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spot {
+    pub(crate) tile: IVec2,
+    /// From the middle of the tile.
+    pub(crate) offset: Vec2,
+}
+
+/// A line passing from one tile to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Crossing {
+    pub(crate) from: IVec2,
+    pub(crate) side: usize,
+    pub(crate) to: IVec2,
+}
+
+impl Spot {
+    #[inline]
+    pub(crate) fn middle_of(tile: IVec2) -> Self {
+        Self { tile, offset: Vec2::ZERO }
+    }
+
+    #[inline]
+    pub(crate) fn at(shape: BoardShape, point: Vec2) -> Self {
+        let tile = shape.tile_at(point);
+        Self { tile, offset: (point - shape.center(tile)) * shape.scale() }
+    }
+
+    #[inline]
+    pub(crate) fn point(self, shape: BoardShape) -> Vec2 {
+        shape.center(self.tile) + self.offset / shape.scale()
+    }
+
+    /// The vector from here to `other`.
+    #[inline]
+    pub(crate) fn to(self, other: Self, shape: BoardShape) -> DVec2 {
+        let [along, across] = shape.half_steps(self.tile, other.tile);
+        let tiles = shape.upright(DVec2::new(along as f64 / 2.0, across as f64));
+        tiles * shape.exact_scale() + (other.offset - self.offset).as_dvec2()
+    }
+}
+
+impl BoardShape {
+    /// From a tile's middle to that of the neighbour past `side`.
+    #[inline]
+    pub(crate) fn normal(self, side: usize) -> Vec2 {
+        self.exact_normal(side).as_vec2()
+    }
+
+    #[inline]
+    fn exact_normal(self, side: usize) -> DVec2 {
+        self.upright(self.sides()[side].as_dvec2() * DVec2::new(0.5, 1.0)) * self.exact_scale()
+    }
+
+    /// The side that is `turns` further round a tile than `side`.
+    #[inline]
+    pub(crate) fn turned(self, side: usize, turns: isize) -> usize {
+        let (side, count) = (side as isize + turns, self.side_count() as isize);
+        (if side < 0 {
+            side + count
+        } else if side >= count {
+            side - count
+        } else {
+            side
+        }) as usize
+    }
+
+    /// From a tile's middle to the corner between `side` and the next.
+    #[inline]
+    pub(crate) fn corner(self, side: usize) -> Vec2 {
+        let (one, next) = (self.normal(side), self.normal(self.turned(side, 1)));
+        (one + next) / (2.0 + 2.0 * one.dot(next))
+    }
+
+    /// The radius of the largest circle that passes easily between the two ends of a side.
+    #[inline]
+    pub(crate) fn widest_radius(self) -> f32 {
+        if matches!(self, Self::Hexagons(_)) { 0.27 } else { 0.48 }
+    }
+
+    /// The sides that are crossed by going `along` from the place at `offset` in `tile`.
+    #[inline]
+    pub(crate) fn crossings(
+        self,
+        mut tile: IVec2,
+        mut offset: DVec2,
+        along: DVec2,
+    ) -> impl Iterator<Item = Crossing> {
+        let (mut ahead, mut count) = ([(0, DVec2::ZERO, 0.0); MOST_SIDES / 2], 0);
+        for side in 0..self.side_count() {
+            let normal = self.exact_normal(side);
+            if normal.dot(along) > 1e-12 && count < ahead.len() {
+                ahead[count] = (side, normal, normal.dot(along).recip());
+                count += 1;
+            }
+        }
+        std::iter::from_fn(move || {
+            let (mut soonest, mut exit) = (1.0, None);
+            for &(side, normal, time_per_tile) in &ahead[..count] {
+                let time = (0.5 - offset.dot(normal)) * time_per_tile;
+                if time < soonest {
+                    (soonest, exit) = (time, Some((side, normal)));
+                }
+            }
+            let ((side, normal), from) = (exit?, tile);
+            (tile, offset) = (tile + self.step(tile, side), offset - normal);
+            Some(Crossing { from, side, to: tile })
+        })
+    }
+}

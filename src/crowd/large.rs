@@ -1,0 +1,305 @@
+//! Members of more than one tile. They choose before the rest, and those in their way leave it.
+//!
+//! A large member claims the tiles that it is on from the start of the turn, and so the rest of the
+//! planner never steps on one. To move, it claims the tiles that it would newly cover, and has each
+//! who is on them step toward the nearest place that is off its route. If one cannot yet, it keeps
+//! the claim for the turn, so that nobody else gets in the way.
+//!
+//! One that has no such place takes the higher priority, and the other backs out.
+
+use std::{cmp::Reverse, collections::VecDeque};
+
+use bevy::{platform::collections::HashSet, prelude::*};
+
+use super::{Id, Plan, jams::Cornered};
+use crate::board::grid::Cell;
+
+/// How many steps of a route are to be left clear.
+const LOOKAHEAD: usize = 64;
+/// How many cells are searched for a place that is off it.
+const MOST_SEARCHED: usize = 2048;
+/// How many may have to move, one for the next, for a single step.
+const LONGEST_CHAIN: usize = 32;
+
+/// Who is to be made way for, and the areas that it is going to cover, from its next.
+struct Mover {
+    id: Id,
+    route: Vec<IRect>,
+}
+
+/// The area of an agent on `tile`, with both corners included.
+pub(crate) fn area(tile: IVec2, size: u8) -> IRect {
+    IRect { min: tile, max: tile + i32::from(size.max(1) - 1) }
+}
+
+pub(crate) fn overlap(one: IRect, other: IRect) -> bool {
+    one.min.cmple(other.max).all() && other.min.cmple(one.max).all()
+}
+
+impl Plan<'_> {
+    /// Puts the large members on all their tiles, once the rest are on theirs.
+    pub(super) fn place_large(&mut self) {
+        let mut large = std::mem::take(&mut self.crowd.large);
+        large.sort_unstable_by_key(|&id| self.member(id).spawn_order);
+        for &id in &large {
+            for cell in self.grid.square(self.member(id).cell, self.member(id).size) {
+                if let Some(other) = self.crowd.reservations.occupant(cell) {
+                    let surplus = if self.member(other).is_large() { id } else { other };
+                    self.members[surplus as usize].surplus = true;
+                    self.members[surplus as usize].blocker =
+                        Some(other).filter(|_| surplus == id).into();
+                    [id, other]
+                        .into_iter()
+                        .for_each(|id| self.members[id as usize].shares_tile = true);
+                }
+                self.crowd.reservations.occupy(cell, id);
+                self.crowd.reservations.claim(cell, id);
+            }
+        }
+        self.crowd.large = large;
+    }
+
+    /// Chooses for every large member, and for the small ones that one has to make way for.
+    #[inline(never)]
+    pub(super) fn choose_large(&mut self) {
+        let mut order = self.crowd.large.clone();
+        order.extend(self.ids().filter(|&id| self.goes_before_large(id)));
+        order.sort_unstable_by_key(|&id| {
+            let member = self.member(id);
+            (!member.immovable, Reverse(member.rank_priority()), !member.is_large(), member.rank())
+        });
+        for &id in &order {
+            let member = self.member(id);
+            // One that is not ready keeps its way clear all the same, or a busy crowd would hold it for ever.
+            let may_choose = member.next().is_none() || !member.ready && member.is_large();
+            match (member.wish(), member.blocker.get()) {
+                _ if !may_choose || member.guide.get().is_none() => {}
+                (Some(_), _) => {
+                    self.stay(id);
+                    self.go_on(id, 0);
+                }
+                (None, Some(other)) if member.ready => {
+                    let route = vec![self.area_at(other, self.member(other).cell)];
+                    self.make_way(id, &Mover { id: other, route }, 0);
+                }
+                (None, _) => {}
+            }
+        }
+        for id in order {
+            let member = &mut self.members[id as usize];
+            member.set_next(member.next().unwrap_or(member.cell));
+        }
+    }
+
+    /// Whether `id` is small, and has a large member in its way that is to make way for it. If it has
+    /// waited long enough for one, that is so from the next turn.
+    fn goes_before_large(&mut self, id: Id) -> bool {
+        let member = self.member(id);
+        let wish =
+            member.wish().filter(|_| !member.is_large() && !member.queued && !member.surplus);
+        let ahead = wish.and_then(|cell| self.crowd.reservations.occupant(cell));
+        let Some(by) = ahead.filter(|&other| self.member(other).is_large()) else { return false };
+        let large = self.member(by);
+        let (rests, outranks) = (
+            large.wish().is_none() || large.memory.queued,
+            member.rank_priority() > large.rank_priority(),
+        );
+        let is_due = member.memory.has_waited_long() || rests && member.memory.is_jammed();
+        if is_due && !outranks && (rests || member.priority >= large.priority) {
+            self.crowd.cornered.push(Cornered { id, by, first: by });
+        }
+        outranks && !self.member(by).immovable
+    }
+
+    /// Has `id` take a step of its own, and returns whether it did.
+    fn go_on(&mut self, id: Id, depth: usize) -> bool {
+        let (member, Some(guide)) = (self.member(id), self.guide(id)) else { return false };
+        let Some(wish) = member.wish() else { return false };
+        if member.is_large() && member.ready {
+            let mut steps = vec![wish];
+            steps.extend(self.all_good_steps(id, guide));
+            if let Some(free) = steps.into_iter().find(|&to| self.in_the_way(id, to).is_empty()) {
+                self.step_large(id, free);
+                return true;
+            }
+        }
+        let cells = std::iter::successors(Some(wish), |&cell| guide.next_cell(cell));
+        let route = cells.take(LOOKAHEAD).map(|cell| self.area_at(id, cell)).collect();
+        self.push_on(wish, Mover { id, route }, depth)
+    }
+
+    /// Clears the tiles that `mover` needs to step to `to`, and takes the step if it then can.
+    fn push_on(&mut self, to: Cell, mut mover: Mover, depth: usize) -> bool {
+        let (id, others) = (mover.id, self.in_the_way(mover.id, to));
+        let (needed, end) = (self.newly_covered(id, to), mover.route.last().copied());
+        let is_on_them = |other: &Id| {
+            needed.iter().any(|&cell| self.crowd.reservations.occupant(cell) == Some(*other))
+        };
+        let queues = others.iter().find(|&&other| self.ends_queue(id, other, end));
+        let stays = queues.or(others.iter().find(|it| {
+            self.member(**it).immovable || self.guide(**it).is_none() || !is_on_them(it)
+        }));
+        let (stays, queues) = (stays.copied(), queues.is_some());
+        self.members[id as usize].queued = queues;
+        self.members[id as usize].blocker = stays.or(others.first().copied()).into();
+        if stays.is_some() || depth == LONGEST_CHAIN {
+            return false;
+        }
+        for &cell in &needed {
+            if self.crowd.reservations.claimant(cell).is_none() {
+                self.crowd.reservations.claim(cell, id);
+            }
+        }
+        mover.route[0] = self.swept(id, self.member(id).cell, to);
+        for other in others {
+            if self.member(other).next().is_none() {
+                self.make_way(other, &mover, depth + 1);
+            }
+        }
+        let member = self.member(id);
+        let is_clear = member.ready && self.in_the_way(id, to).is_empty();
+        if is_clear && member.is_large() {
+            self.step_large(id, to);
+        } else if is_clear && self.obstruction(id, to).is_none() {
+            self.claim(id, to);
+        }
+        self.member(id).step().is_some()
+    }
+
+    /// Whether `other` is as far as `id` can get: it is at the same goal, or waits for it too.
+    fn ends_queue(&self, id: Id, other_id: Id, end: Option<IRect>) -> bool {
+        let (member, other) = (self.member(id), self.member(other_id));
+        let is_on_end = || end.is_some_and(|end| overlap(end, self.area_at(other_id, other.cell)));
+        let rests = other.wish().is_none();
+        self.go_together(member, other)
+            && !other.holds_goal
+            && (rests || other.memory.queued && other.distance < member.distance)
+            || other.is_large() && rests && self.has_arrived(other_id) && is_on_end()
+    }
+
+    /// Chooses for `id`, which is on a tile that `mover` needs.
+    fn make_way(&mut self, id: Id, mover: &Mover, depth: usize) {
+        let (member, kept) = (
+            self.member(id).clone(),
+            [self.area_at(mover.id, self.member(mover.id).cell), mover.route[0]],
+        );
+        let goes_away =
+            member.wish().is_some_and(|wish| self.keeps_off(id, member.cell, wish, kept));
+        if member.is_large() {
+            self.stay(id);
+            let is_ahead = self.go_together(&member, self.member(mover.id))
+                && member.distance < self.member(mover.id).distance;
+            if goes_away && (self.go_on(id, depth) || is_ahead) {
+                return;
+            }
+        }
+        let escape =
+            if goes_away && !member.is_large() { None } else { self.escape(id, mover, kept) };
+        if escape.is_none() && !goes_away {
+            self.crowd.cornered.push(Cornered { id, by: mover.id, first: mover.id });
+        }
+        match escape {
+            Some((first, end)) if member.is_large() => {
+                let route = vec![self.area_at(id, first), self.area_at(id, end)];
+                self.push_on(first, Mover { id, route }, depth);
+                self.members[id as usize].queued = member.queued;
+            }
+            None if member.is_large() => {}
+            _ => self.shove(id, escape.map(|(first, _)| first)),
+        }
+    }
+
+    /// The first step and the end of the shortest walk for `id` to where it is off the route of
+    /// `mover`. It enters nothing that is `kept`, and goes round those who will not move.
+    fn escape(&self, id: Id, mover: &Mover, kept: [IRect; 2]) -> Option<(Cell, Cell)> {
+        let (ground, start) = (self.guide(id)?.ground(), self.member(id).cell);
+        let is_fixed = |cell| {
+            let occupant = self.crowd.reservations.occupant(cell).filter(|&other| other != id);
+            occupant.is_some_and(|other| self.member(other).will_not_make_way())
+        };
+        let (mut seen, mut open) = (HashSet::from([start]), VecDeque::from([(start, None)]));
+        while let Some((cell, first)) = open.pop_front() {
+            let is_off = !mover.route.iter().any(|&it| overlap(it, self.area_at(id, cell)));
+            if let Some(first) = first.filter(|_| is_off || seen.len() > MOST_SEARCHED) {
+                return Some((first, cell));
+            }
+            let mut steps = Vec::new();
+            ground.moves_from(cell, |step| steps.push(step.cell));
+            steps.retain(|&to| {
+                let leads_back =
+                    || ground.step_cost(to, cell).is_some() || !ground.is_passable(cell);
+                self.keeps_off(id, cell, to, kept)
+                    && !ground.footprint(to).any(is_fixed)
+                    && leads_back()
+                    && seen.insert(to)
+            });
+            if first.is_none() {
+                // By lot, so that it does not try for ever a step that others keep it from.
+                let memory = self.member(id).memory;
+                steps.sort_by_key(|&to| (self.in_the_way(id, to).len(), memory.lot(cell, to)));
+            }
+            open.extend(steps.into_iter().map(|to| (to, first.or(Some(to)))));
+        }
+        None
+    }
+
+    fn area_at(&self, id: Id, cell: Cell) -> IRect {
+        area(self.grid.tile(cell), self.member(id).size)
+    }
+
+    /// What `id` passes over in a step. A large one takes the corners of a diagonal too.
+    fn swept(&self, id: Id, from: Cell, to: Cell) -> IRect {
+        let (from, to) = (self.area_at(id, from), self.area_at(id, to));
+        if self.member(id).is_large() && from.min.chebyshev_distance(to.min) == 1 {
+            from.union(to)
+        } else {
+            to
+        }
+    }
+
+    /// Whether a step of `id` enters no tile of the `kept` areas.
+    fn keeps_off(&self, id: Id, from: Cell, to: Cell, kept: [IRect; 2]) -> bool {
+        let (own, swept) = (self.area_at(id, from), self.swept(id, from, to));
+        self.grid
+            .tiles_in(swept)
+            .all(|tile| own.contains(tile) || !kept.iter().any(|it| it.contains(tile)))
+    }
+
+    fn newly_covered(&self, id: Id, to: Cell) -> Vec<Cell> {
+        let from = self.member(id).cell;
+        let (own, tiles) = (self.area_at(id, from), self.grid.tiles_in(self.swept(id, from, to)));
+        tiles.filter(|&tile| !own.contains(tile)).map(|tile| self.grid.cell_within(tile)).collect()
+    }
+
+    /// Who has claimed a tile that `id` needs to step to `to`, or is on one and is not leaving it.
+    fn in_the_way(&self, id: Id, to: Cell) -> Vec<Id> {
+        let (reservations, mut others) = (&self.crowd.reservations, Vec::new());
+        for cell in self.newly_covered(id, to) {
+            let stays =
+                |&other: &Id| self.member(other).step().is_none() || self.member(other).shares_tile;
+            let holders = [reservations.claimant(cell), reservations.occupant(cell).filter(stays)];
+            for other in holders.into_iter().flatten() {
+                others.extend((other != id && !others.contains(&other)).then_some(other));
+            }
+        }
+        others
+    }
+
+    fn step_large(&mut self, id: Id, to: Cell) {
+        self.newly_covered(id, to)
+            .into_iter()
+            .for_each(|cell| self.crowd.reservations.claim(cell, id));
+        let (member, new) = (self.member(id), self.area_at(id, to));
+        // Another may be on a tile that it leaves, and would not be known of.
+        if !member.shares_tile {
+            for cell in self
+                .grid
+                .square(member.cell, member.size)
+                .filter(|&it| !new.contains(self.grid.tile(it)))
+            {
+                self.crowd.reservations.release(cell);
+            }
+        }
+        self.members[id as usize].set_next(to);
+    }
+}

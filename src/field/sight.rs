@@ -1,0 +1,116 @@
+//! What can be seen from where.
+
+use std::fmt;
+
+use bevy::{math::DVec2, prelude::*};
+
+use crate::board::{
+    Board, Terrain,
+    spot::{Crossing, Spot},
+};
+
+/// Tells whether one place can see another, given which terrains block the view.
+///
+/// By default walls and void do, as tiles and as fences. Sight is symmetric, and the two tiles at the
+/// ends never block it, so a wall is seen. A line that only touches a corner passes it, unless
+/// something blocks on both sides.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_gridflow::prelude::*;
+/// const SMOKE: Terrain = Terrain::new(2);
+/// let mut board = Board::new(5, 1);
+/// board.set(IVec2::new(2, 0), SMOKE);
+/// let (left, right) = (IVec2::new(0, 0), IVec2::new(4, 0));
+/// assert!(LineOfSight::default().between_tiles(&board, left, right));
+/// assert!(!LineOfSight::default().blocked_by(SMOKE).between_tiles(&board, left, right));
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct LineOfSight {
+    blocks: [bool; Terrain::COUNT],
+}
+
+impl Default for LineOfSight {
+    fn default() -> Self {
+        Self { blocks: [false; _] }.blocked_by(Terrain::WALL).blocked_by(Terrain::VOID)
+    }
+}
+
+impl LineOfSight {
+    /// Makes tiles and fences of `terrain` block it.
+    #[must_use]
+    pub fn blocked_by(mut self, terrain: Terrain) -> Self {
+        self.blocks[terrain.index()] = true;
+        self
+    }
+
+    /// Lets it through tiles and fences of `terrain`.
+    #[must_use]
+    pub fn seeing_through(mut self, terrain: Terrain) -> Self {
+        self.blocks[terrain.index()] = false;
+        self
+    }
+
+    /// Whether `terrain` blocks it.
+    pub fn is_blocked_by(&self, terrain: Terrain) -> bool {
+        self.blocks[terrain.index()]
+    }
+
+    /// Whether the middles of two tiles see each other. Nothing off the board is seen.
+    pub fn between_tiles(&self, board: &Board, one: IVec2, other: IVec2) -> bool {
+        self.between(board, [one, other].map(Spot::middle_of))
+    }
+
+    /// Whether two [points](crate::board::BoardLayout::world_to_point) see each other.
+    pub fn between_points(&self, board: &Board, one: Vec2, other: Vec2) -> bool {
+        self.between(board, [one, other].map(|point| Spot::at(board.shape(), point)))
+    }
+
+    /// The tiles that `from` sees within `radius` in a straight line, in rows from the bottom.
+    /// Neighbours are 1 apart. It takes time for the cube of the radius.
+    pub fn visible_from(
+        &self,
+        board: &Board,
+        from: IVec2,
+        radius: f32,
+    ) -> impl Iterator<Item = IVec2> {
+        let (shape, radius) = (board.shape(), f64::from(radius) + 1e-6);
+        let reach = (radius as f32 / shape.scale() + 1.0).as_ivec2();
+        let area = IRect { min: from.saturating_sub(reach), max: from.saturating_add(reach) };
+        board.grid().tiles_in(area).filter(move |&tile| {
+            Spot::middle_of(from).to(Spot::middle_of(tile), shape).length() <= radius
+                && self.between_tiles(board, from, tile)
+        })
+    }
+
+    fn between(&self, board: &Board, ends: [Spot; 2]) -> bool {
+        /// Far above rounding, and below the gap between any corner and a line between two middles.
+        const NUDGE: f64 = 1e-8;
+        if !ends.iter().all(|end| board.contains(end.tile) && end.offset.is_finite()) {
+            return false;
+        }
+        // Always from the same end, so that rounding cannot make it one-sided.
+        let key = |spot: Spot| (spot.tile.to_array(), spot.offset.to_array());
+        let [from, to] = if key(ends[0]) <= key(ends[1]) { ends } else { [ends[1], ends[0]] };
+        let along = from.to(to, board.shape());
+        let blocks = |terrain: Terrain| self.is_blocked_by(terrain);
+        let passes = |Crossing { from: near, to: far, .. }| {
+            let fences = [board.fence(near, far), board.fence(far, near)];
+            let mut terrains = fences.into_iter().flatten().map(|fence| fence.terrain());
+            !terrains.any(blocks)
+                && (far == to.tile || !blocks(board.terrain(far).unwrap_or(Terrain::VOID)))
+        };
+        let is_clear = |aside: DVec2| {
+            board.shape().crossings(from.tile, from.offset.as_dvec2() + aside, along).all(passes)
+        };
+        let aside = along.perp().normalize_or_zero() * NUDGE;
+        is_clear(aside) || is_clear(-aside)
+    }
+}
+
+impl fmt::Debug for LineOfSight {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let blocked_by: Vec<_> = Terrain::all().filter(|&it| self.is_blocked_by(it)).collect();
+        out.debug_struct("LineOfSight").field("blocked_by", &blocked_by).finish()
+    }
+}

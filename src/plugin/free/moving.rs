@@ -1,0 +1,246 @@
+//! One frame of all the free movers, and what a turn makes of it.
+
+use bevy::{ecs::query::QueryData, prelude::*};
+
+use super::{
+    spacing::{Body, Spacing},
+    steering::{Frame, Steering},
+};
+use crate::{
+    board::{BoardLayout, spot::Spot},
+    field::{
+        AgentSpeed, Movement,
+        ground::Ground,
+        steering::{self, Then, Waypoint},
+    },
+    plugin::{
+        Agent, AgentStepped, Chase, FollowRoute, FreeMover, ManualTransform, SpawnOrder, Tile,
+        Turns,
+        agents::{
+            agent::Outcome,
+            events::{AgentEvent, PendingEvents},
+            guides::{GuideSources, Guides, Heading, HeadingItem},
+        },
+        tiles::{frames::Frames, glide::show_at},
+    },
+};
+
+/// Waypoints are chosen for a slightly smaller circle, so that one which touches a corner can leave it.
+const SHARE_OF_RADIUS_TO_CLEAR: f32 = 0.95;
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Mover {
+    free: &'static mut FreeMover,
+    steering: &'static mut Steering,
+    agent: &'static mut Agent,
+    tile: &'static mut Tile,
+    transform: &'static mut Transform,
+    speed: &'static AgentSpeed,
+    heading: Heading,
+    child_of: Option<&'static ChildOf>,
+    is_manual: Has<ManualTransform>,
+    chases: Has<Chase>,
+    has_given_route: Has<FollowRoute>,
+}
+
+impl MoverItem<'_, '_> {
+    fn to_middle(&self) -> f32 {
+        f32::from(self.agent.extra_size) / 2.0
+    }
+
+    fn radius_at_walls(&self, ground: &Ground) -> f32 {
+        self.free.radius().min(ground.grid.shape().widest_radius())
+    }
+
+    /// Where the game has put it, if that is not where the last frame left it.
+    #[inline]
+    fn new_spot(&self, layout: &BoardLayout, frames: &Frames) -> Option<Spot> {
+        let (Steering { spot, shown, .. }, tile) = (&*self.steering, self.tile.0);
+        let is_left_alone = !self.is_manual && *shown == Some(self.transform.translation);
+        if is_left_alone && spot.tile == tile {
+            return None;
+        }
+        let point = frames.point(layout, &self.transform, self.child_of) - self.to_middle();
+        let by_transform = Some(Spot::at(layout.shape(), point)).filter(|_| point.is_finite());
+        // One that is spawned with only a `Transform` has the default tile.
+        let has_only_transform =
+            tile == IVec2::ZERO && layout.plane().project(self.transform.translation) != Vec2::ZERO;
+        let transform_leads = if shown.is_some() { spot.tile == tile } else { has_only_transform };
+        Some(
+            by_transform
+                .filter(|it| self.is_manual || transform_leads || it.tile == tile)
+                .unwrap_or(Spot::middle_of(tile)),
+        )
+    }
+
+    /// What to head for from `spot`, which is on the board.
+    fn waypoint(
+        agent: &mut Agent,
+        heading: &HeadingItem,
+        has_errand: bool,
+        guides: &Guides,
+        spot: Spot,
+        radius: f32,
+    ) -> Option<Waypoint> {
+        let (ground, radius) = (guides.ground(heading)?, radius * SHARE_OF_RADIUS_TO_CLEAR);
+        let Some(course) = agent.trip.course(guides.pass) else {
+            // Its errand has yet to have a turn.
+            let (_, field) = guides.place(heading, spot.tile).filter(|_| !has_errand)?;
+            return steering::waypoint(field, spot, radius);
+        };
+        if !course.seen.board.shares_history(ground.board.revision()) {
+            return None;
+        }
+        agent.trip.details().follow_freely(spot.tile, ground);
+        steering::waypoint(&guides.route(agent, heading)?, spot, radius)
+    }
+
+    /// Finds where it is and what it is heading for, and returns it as others see it.
+    #[inline]
+    fn prepare(
+        &mut self,
+        guides: &Guides,
+        layout: &BoardLayout,
+        frames: &Frames,
+        seconds: f32,
+    ) -> Option<Body> {
+        if let Some(spot) = self.new_spot(layout, frames) {
+            self.steering.has_moved |= spot != self.steering.spot;
+            self.steering.move_to(spot);
+        }
+        let spot = self.steering.spot;
+        let ground = guides.ground(&self.heading).filter(|it| it.grid.cell(spot.tile).is_some())?;
+        if self.steering.is_due_a_look(seconds) {
+            let (radius, has_errand) =
+                (self.radius_at_walls(ground), self.chases || self.has_given_route);
+            let waypoint = Self::waypoint(
+                self.agent.bypass_change_detection(),
+                &self.heading,
+                has_errand,
+                guides,
+                spot,
+                radius,
+            );
+            self.steering.head_for(waypoint);
+        }
+        let end =
+            self.agent.trip.course(guides.pass).and_then(|it| ground.grid.cell(it.aim.tile.0));
+        let from_corner = Spot::middle_of(ground.grid.origin() - 1).to(spot, layout.shape());
+        self.free.keeps_apart().then(|| Body {
+            position: from_corner.as_vec2() + self.to_middle(),
+            radius: self.free.radius() + self.to_middle(),
+            heading: self.steering.way(ground).normalize_or_zero(),
+            bound_for: end
+                .map(|cell| !cell)
+                .or(guides.index(&self.heading))
+                .filter(|_| self.steering.waypoint.is_some())
+                .unwrap_or(u32::MAX),
+            index: 0,
+        })
+    }
+}
+
+pub(super) fn move_all(
+    sources: GuideSources,
+    layout: Option<Res<BoardLayout>>,
+    turns: Option<Res<Turns>>,
+    time: Option<Res<Time>>,
+    frames: Frames,
+    mut movers: Query<Mover>,
+    mut spacing: Local<Spacing>,
+    mut last_turn: Local<u64>,
+    mut last_movements: Local<Vec<Movement>>,
+) {
+    let (Some(layout), Some(turns)) = (layout, turns) else { return };
+    let turns_run =
+        turns.number().saturating_sub(std::mem::replace(&mut *last_turn, turns.number()));
+    if movers.is_empty() {
+        return;
+    }
+    let seconds = match turns.is_paused() {
+        true => turns.interval().as_secs_f32() * turns_run.min(Turns::MOST_PER_FRAME.into()) as f32,
+        false => time.map_or(0.0, |time| time.delta_secs()),
+    };
+    let (guides, placement, shape) = (sources.guides(), layout.placement(), layout.shape());
+    let movements = guides.guides.iter().map(|guide| guide.ground().movement);
+    let are_movements_new = !movements.clone().eq(last_movements.iter());
+    if are_movements_new {
+        *last_movements = movements.cloned().collect();
+    }
+
+    let mut count = 0;
+    movers.iter_mut().for_each(|mut mover| {
+        if are_movements_new {
+            mover.steering.forget_surroundings();
+        }
+        if let Some(body) = mover.prepare(&guides, &layout, &frames, seconds) {
+            spacing.add(Body { index: count, ..body });
+        }
+        count += 1;
+    });
+    let mut effects = spacing.resolve(count as usize).iter();
+    movers.iter_mut().for_each(|mut mover| {
+        let (effect, before) = (effects.next().copied().unwrap_or_default(), mover.steering.spot);
+        let may_move = seconds > 0.0 && !mover.agent.is_paused();
+        let mut velocity = Vec2::ZERO;
+        if let Some(ground) = guides
+            .ground(&mover.heading)
+            .filter(|it| may_move && it.grid.cell(before.tile).is_some())
+        {
+            let radius = mover.radius_at_walls(ground);
+            let frame = Frame {
+                ground,
+                speed: *mover.speed,
+                radius,
+                seconds,
+                throttle: 1.0 - effect.brake,
+                push: effect.push,
+            };
+            velocity = mover.steering.velocity(&frame);
+            if !mover.is_manual {
+                let (agent, has_errand) =
+                    (mover.agent.bypass_change_detection(), mover.chases || mover.has_given_route);
+                mover.steering.advance(&frame, |spot| {
+                    MoverItem::waypoint(agent, &mover.heading, has_errand, &guides, spot, radius)
+                });
+            }
+        }
+        let spot = mover.steering.spot;
+        mover.steering.has_moved |=
+            spot.tile != before.tile || !spot.offset.abs_diff_eq(before.offset, 1e-5);
+        mover.free.bypass_change_detection().velocity =
+            placement.vector_to_world(velocity / shape.scale());
+        mover.tile.set_if_neq(Tile(spot.tile));
+        if !mover.is_manual {
+            let (point, placement) = (
+                spot.point(shape) + mover.to_middle(),
+                frames.localized(placement, &layout, mover.child_of),
+            );
+            show_at(point, placement, layout.plane(), &mut mover.transform);
+        }
+        mover.steering.shown = Some(mover.transform.translation);
+    });
+}
+
+/// Takes what free movers did since the last turn as their steps in this one.
+pub(super) fn note_turn(
+    mut movers: Query<(Entity, &mut Agent, &mut Steering, &FreeMover, &Tile, &SpawnOrder)>,
+    mut events: ResMut<PendingEvents>,
+) {
+    movers.iter_mut().for_each(|(entity, mut agent, mut steering, free, &Tile(to), &order)| {
+        let agent = agent.bypass_change_detection();
+        agent.begin_turn();
+        let from = steering.turn_tile.replace(to).unwrap_or(to);
+        let has_stopped = steering.waypoint.is_none_or(|it| it.then == Then::Stop);
+        let is_on_its_way = std::mem::take(&mut steering.has_moved) && !has_stopped;
+        agent.last_turn = if is_on_its_way { Outcome::SatOut } else { Outcome::Stood };
+        if from != to {
+            agent.stepped();
+            if events.steps_observed {
+                events.push(order, AgentEvent::Stepped(AgentStepped { entity, from, to }));
+            }
+        }
+        agent.mid_step = steering.spot.offset.length() > free.radius();
+    });
+}
