@@ -51,7 +51,7 @@ pub use state::FieldUpdate;
 pub use tactics::{MoveRange, MoveRules};
 pub use taut::RouteCorner;
 
-use crate::board::{Board, Obstacle, Revision, Terrain};
+use crate::board::{Board, Fence, Obstacle, Revision, Terrain};
 use distance::Units;
 use ground::Ground;
 use guide::FieldGuide;
@@ -214,7 +214,12 @@ impl Field {
     ///
     /// It costs about as much as the repair would, so it can be asked on every mouse move.
     pub fn preview<'a>(&'a self, board: &'a Board, obstacle: Obstacle, tile: IVec2) -> Preview<'a> {
-        Preview::new(self, board, obstacle.area(tile), Some(obstacle.terrain()))
+        Preview::of_cover(self, board, obstacle.area(tile), obstacle.terrain())
+    }
+
+    /// As [`Self::preview`], for a fence. One that the board would refuse changes nothing.
+    pub fn preview_fence<'a>(&'a self, board: &'a Board, fence: Fence) -> Preview<'a> {
+        Preview::of_fence(self, board, fence)
     }
 
     /// Every tile that, walled alone, would leave at least one of `starts` with no route, in

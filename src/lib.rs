@@ -86,9 +86,13 @@
 //! | chase, patrol, or hand out work | [`Chase`], [`FollowRoute`], [`Job`] |
 //! | ask where an agent is going | [`AgentRoutes`] |
 //! | spread searches over turns | [`SearchBudget`], [`Field::with_flood_budget`] |
-//! | add stairs, portals and ledges | [`Link`] |
+//! | move at a speed, or at any angle | [`AgentSpeed`], [`FreeMover`], [`Field::sample`] |
+//! | add stairs and portals, or thin walls and ledges | [`Link`], [`Fence`] |
+//! | play on hexagons or diamonds | [`BoardShape`], [`BoardLayout`] |
+//! | have large agents, or ones that break walls | [`Movement::with_size`], [`Movement::with_breakable`] |
 //! | ask whether a building would cut anyone off | [`Field::preview`], [`Field::chokepoints`] |
 //! | find one route, or where a unit can go | [`Pathfinder`], shared through [`Pathfinders`] |
+//! | ask that under your own rules, or what a unit sees | [`MoveRules`], [`LineOfSight`] |
 //! | run from a threat, or skirt it | [`Flee`], [`KeepAway`] |
 //! | load, save and generate levels | [`Level`], [`LevelSource`], [`level::Generator`] |
 //!
@@ -118,7 +122,7 @@
 //!
 //! **My sprite is in the wrong place, or jumps back.** The plugin writes the `Transform` of every
 //! entity with a [`Tile`], by the [`BoardLayout`]. Move an entity by its tile, or add
-//! [`ManualTransform`].
+//! [`ManualTransform`] or [`TileFromTransform`].
 //!
 //! **The board is upside down.** y is up, and files list the top row first. [`Board::tile_at`] and
 //! [`Board::row_column`] convert.
@@ -139,21 +143,26 @@
 //! [`AgentBlocked`]: plugin::AgentBlocked
 //! [`AgentLostRoute`]: plugin::AgentLostRoute
 //! [`AgentRoutes`]: plugin::AgentRoutes
-//! [`AvoidCrowds`]: plugin::AvoidCrowds
+//! [`AgentSpeed`]: field::AgentSpeed
 //! [`AgentState`]: plugin::AgentState
 //! [`AgentStepped`]: plugin::AgentStepped
+//! [`AvoidCrowds`]: plugin::AvoidCrowds
 //! [`Board`]: board::Board
 //! [`Board::row_column`]: board::Board::row_column
 //! [`Board::tile_at`]: board::Board::tile_at
 //! [`BoardLayout`]: board::BoardLayout
+//! [`BoardShape`]: board::BoardShape
 //! [`Chase`]: plugin::Chase
+//! [`Fence`]: board::Fence
 //! [`Field`]: field::Field
 //! [`Field::chokepoints`]: field::Field::chokepoints
 //! [`Field::preview`]: field::Field::preview
+//! [`Field::sample`]: field::Field::sample
 //! [`Field::with_flood_budget`]: field::Field::with_flood_budget
 //! [`Flee`]: plugin::Flee
 //! [`FollowRoute`]: plugin::FollowRoute
 //! [`Follows`]: plugin::Follows
+//! [`FreeMover`]: plugin::FreeMover
 //! [`Goal`]: field::Goal
 //! [`Goal::adjacent`]: field::Goal::adjacent
 //! [`GoalOf`]: plugin::GoalOf
@@ -163,10 +172,14 @@
 //! [`KeepAway`]: plugin::KeepAway
 //! [`Level`]: level::Level
 //! [`LevelSource`]: plugin::LevelSource
+//! [`LineOfSight`]: field::LineOfSight
 //! [`Link`]: board::Link
 //! [`MainField`]: plugin::MainField
 //! [`ManualTransform`]: plugin::ManualTransform
+//! [`MoveRules`]: field::MoveRules
 //! [`Movement`]: field::Movement
+//! [`Movement::with_breakable`]: field::Movement::with_breakable
+//! [`Movement::with_size`]: field::Movement::with_size
 //! [`Obstacle`]: board::Obstacle
 //! [`Occupancy`]: plugin::Occupancy
 //! [`Pathfinder`]: field::Pathfinder
@@ -175,6 +188,7 @@
 //! [`Solid`]: plugin::Solid
 //! [`Terrain`]: board::Terrain
 //! [`Tile`]: plugin::Tile
+//! [`TileFromTransform`]: plugin::TileFromTransform
 //! [`Turn`]: plugin::Turn
 //! [`Turns`]: plugin::Turns
 
@@ -220,6 +234,8 @@ mod manual {
     #[cfg(feature = "editor")]
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/boards.md")]
+    mod boards {}
     #[doc = include_str!("../docs/crowds.md")]
     mod crowds {}
     #[cfg(feature = "editor")]
@@ -229,6 +245,10 @@ mod manual {
     mod errands {}
     #[doc = include_str!("../docs/levels.md")]
     mod levels {}
+    #[doc = include_str!("../docs/real-time.md")]
+    mod real_time {}
     #[doc = include_str!("../docs/recipes.md")]
     mod recipes {}
+    #[doc = include_str!("../docs/tactics.md")]
+    mod tactics {}
 }

@@ -48,6 +48,8 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<(), Failure> {
         LevelError::Io { .. } => Failure::Input(error.to_string()),
         _ => Failure::in_file(&options.file, error),
     })?;
+    (options.movement(level.field(None)).check(level.board()))
+        .map_err(|error| Failure::in_file(&options.file, error))?;
     match &options.scen {
         Some(path) => run_scenario(level, path, options, out),
         None => routes::run(&level, options, out),

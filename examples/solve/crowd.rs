@@ -15,6 +15,8 @@ pub fn run(
     turns: u64,
     out: &mut impl Write,
 ) -> io::Result<()> {
+    let to_far_corner = movement.size() as i32 - 1;
+    let covers = |tile: IVec2, goal| IRect { min: tile, max: tile + to_far_corner }.contains(goal);
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, GridflowPlugin::default().with_movement(movement)))
         .insert_resource(board)
@@ -30,8 +32,7 @@ pub fn run(
             tiles.iter().filter_map(|tile| world.resource::<Board>().row_column(tile.0));
         let positions: Vec<_> = positions.map(|at| format!("{},{}", at.row, at.column)).collect();
         writeln!(out, "{}", positions.join(" "))?;
-        if turn == turns || tiles.iter().zip(problems).all(|(tile, problem)| tile.0 == problem.goal)
-        {
+        if turn == turns || tiles.iter().zip(problems).all(|(tile, it)| covers(tile.0, it.goal)) {
             break;
         }
         app.world_mut().resource_mut::<Turns>().step();

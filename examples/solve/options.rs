@@ -3,7 +3,7 @@
 use std::{num::NonZero, path::PathBuf};
 
 use bevy_gridflow::{board::RowColumn, level::LevelField, prelude::*};
-use clap::{Parser, ValueEnum};
+use clap::{Parser, ValueEnum, value_parser};
 
 /// Prints the distance from each start of a level to its nearest goal.
 ///
@@ -25,6 +25,10 @@ pub struct Options {
     /// Four neighbours, or eight without cutting corners [default: the level's own, or 4]
     #[arg(long)]
     moves: Option<Moves>,
+
+    /// For an agent of N by N tiles, whose position is that of its bottom left tile
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Movement::MAX_SIZE.into()))]
+    size: Option<u32>,
 
     /// Read 0 and false as walls, and 1 and true as floor
     #[arg(long)]
@@ -60,9 +64,11 @@ enum Moves {
 }
 
 impl Options {
-    /// The movement of a level's field, with the neighbourhood that `--moves` asks for.
+    /// The movement of a level's field, with what `--moves` and `--size` ask for.
     pub fn movement(&self, field: Option<&LevelField>) -> Movement {
         let movement = field.map(LevelField::movement).cloned().unwrap_or_default();
+        let size = self.size.unwrap_or(movement.size());
+        let movement = movement.with_size(size);
         match self.moves {
             None => movement,
             Some(Moves::Four) => movement.with_neighborhood(Neighborhood::Four),

@@ -121,13 +121,18 @@ impl Board {
         Ok((start, side.ok_or(BoardError::NoSharedSide { from, to })?))
     }
 
+    /// Its fences as they would be with `fence`. `None` if that cannot be added.
+    pub(crate) fn fences_with(&self, fence: Fence) -> Option<Fences> {
+        let ((cell, direction), mut fences) =
+            (self.edge(fence.from, fence.to).ok()?, self.fences.clone());
+        fences.set_edge(self.grid, cell, direction, Some(fence.terrain), fence.two_way);
+        Some(fences)
+    }
+
     fn set_edge(&mut self, cell: Cell, direction: u8, terrain: Option<Terrain>, both_ways: bool) {
-        let other = self.grid.neighbor(cell, direction);
-        let changed = self.fences.set(self.grid, cell, direction, terrain)
-            | (both_ways && self.fences.set(self.grid, other, opposite(direction), terrain));
-        if changed {
+        if self.fences.set_edge(self.grid, cell, direction, terrain, both_ways) {
             self.journal.record(cell);
-            self.journal.record(other);
+            self.journal.record(self.grid.neighbor(cell, direction));
         }
     }
 }
@@ -210,6 +215,19 @@ impl Fences {
     }
 
     /// Returns whether that is a change.
+    fn set_edge(
+        &mut self,
+        grid: Grid,
+        cell: Cell,
+        direction: u8,
+        new: Option<Terrain>,
+        both_ways: bool,
+    ) -> bool {
+        let other = grid.neighbor(cell, direction);
+        self.set(grid, cell, direction, new)
+            | (both_ways && self.set(grid, other, opposite(direction), new))
+    }
+
     fn set(&mut self, grid: Grid, cell: Cell, direction: u8, new: Option<Terrain>) -> bool {
         let old = self.leaving(cell, direction);
         if old == new {

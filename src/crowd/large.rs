@@ -3,7 +3,8 @@
 //! A large member claims the tiles that it is on from the start of the turn, and so the rest of the
 //! planner never steps on one. To move, it claims the tiles that it would newly cover, and has each
 //! who is on them step toward the nearest place that is off its route. If one cannot yet, it keeps
-//! the claim for the turn, so that nobody else gets in the way.
+//! the claim for the turn, so that nobody else gets in the way. The longer it gets no nearer, the
+//! more of its route has to be left, since those further on may be what holds the nearest there.
 //!
 //! One that has no such place takes the higher priority, and the other backs out.
 
@@ -25,6 +26,13 @@ const LONGEST_CHAIN: usize = 32;
 struct Mover {
     id: Id,
     route: Vec<IRect>,
+}
+
+/// A walk out of another's way.
+#[derive(Clone, Copy)]
+struct Escape {
+    first: Cell,
+    end: Cell,
 }
 
 /// The area of an agent on `tile`, with both corners included.
@@ -97,8 +105,7 @@ impl Plan<'_> {
         let member = self.member(id);
         let wish =
             member.wish().filter(|_| !member.is_large() && !member.queued && !member.surplus);
-        let ahead = wish.and_then(|cell| self.crowd.reservations.occupant(cell));
-        let Some(by) = ahead.filter(|&other| self.member(other).is_large()) else { return false };
+        let Some(by) = wish.and_then(|cell| self.large_on(cell)) else { return false };
         let large = self.member(by);
         let (rests, outranks) = (
             large.wish().is_none() || large.memory.queued,
@@ -151,6 +158,9 @@ impl Plan<'_> {
             }
         }
         mover.route[0] = self.swept(id, self.member(id).cell, to);
+        if depth == 0 && self.member(id).memory.is_jammed() {
+            self.clear_ahead(&mover);
+        }
         for other in others {
             if self.member(other).next().is_none() {
                 self.make_way(other, &mover, depth + 1);
@@ -166,6 +176,32 @@ impl Plan<'_> {
         self.member(id).step().is_some()
     }
 
+    /// Has those who are further along the route of `mover` step toward leaving it, from the farthest.
+    fn clear_ahead(&mut self, mover: &Mover) {
+        let reach = usize::from(self.member(mover.id).memory.turns_without_headway() / 2);
+        let (kept, end) = (self.kept_for(mover), mover.route.last().copied());
+        for &area in mover.route.iter().take(reach).skip(1).rev() {
+            for tile in self.grid.tiles_in(area) {
+                let occupant = self.crowd.reservations.occupant(self.grid.cell_within(tile));
+                let Some(id) = occupant.filter(|&id| self.can_be_moved(id)) else { continue };
+                if !self.ends_queue(mover.id, id, end)
+                    && let Some(escape) = self.escape(id, mover, kept)
+                {
+                    self.leave_by(id, escape, 1);
+                }
+            }
+        }
+    }
+
+    fn can_be_moved(&self, id: Id) -> bool {
+        self.member(id).next().is_none() && !self.member(id).immovable
+    }
+
+    /// Where `mover` is, and what it passes over in its next step.
+    fn kept_for(&self, mover: &Mover) -> [IRect; 2] {
+        [self.area_at(mover.id, self.member(mover.id).cell), mover.route[0]]
+    }
+
     /// Whether `other` is as far as `id` can get: it is at the same goal, or waits for it too.
     fn ends_queue(&self, id: Id, other_id: Id, end: Option<IRect>) -> bool {
         let (member, other) = (self.member(id), self.member(other_id));
@@ -179,10 +215,7 @@ impl Plan<'_> {
 
     /// Chooses for `id`, which is on a tile that `mover` needs.
     fn make_way(&mut self, id: Id, mover: &Mover, depth: usize) {
-        let (member, kept) = (
-            self.member(id).clone(),
-            [self.area_at(mover.id, self.member(mover.id).cell), mover.route[0]],
-        );
+        let (member, kept) = (self.member(id).clone(), self.kept_for(mover));
         let goes_away =
             member.wish().is_some_and(|wish| self.keeps_off(id, member.cell, wish, kept));
         if member.is_large() {
@@ -199,19 +232,32 @@ impl Plan<'_> {
             self.crowd.cornered.push(Cornered { id, by: mover.id, first: mover.id });
         }
         match escape {
-            Some((first, end)) if member.is_large() => {
-                let route = vec![self.area_at(id, first), self.area_at(id, end)];
-                self.push_on(first, Mover { id, route }, depth);
-                self.members[id as usize].queued = member.queued;
-            }
+            Some(escape) => self.leave_by(id, escape, depth),
             None if member.is_large() => {}
-            _ => self.shove(id, escape.map(|(first, _)| first)),
+            None => self.shove(id, None),
         }
     }
 
-    /// The first step and the end of the shortest walk for `id` to where it is off the route of
-    /// `mover`. It enters nothing that is `kept`, and goes round those who will not move.
-    fn escape(&self, id: Id, mover: &Mover, kept: [IRect; 2]) -> Option<(Cell, Cell)> {
+    /// Chooses for `id`, which is to take the first step of `escape`.
+    fn leave_by(&mut self, id: Id, Escape { first, end }: Escape, depth: usize) {
+        let member = self.member(id).clone();
+        if member.is_large() || self.large_on(first).is_some() {
+            self.stay(id);
+            let route = vec![self.area_at(id, first), self.area_at(id, end)];
+            self.push_on(first, Mover { id, route }, depth);
+            self.members[id as usize].queued = member.queued;
+        } else {
+            self.shove(id, Some(first));
+        }
+    }
+
+    fn large_on(&self, cell: Cell) -> Option<Id> {
+        self.crowd.reservations.occupant(cell).filter(|&id| self.member(id).is_large())
+    }
+
+    /// The shortest walk for `id` to where it is off the route of `mover`. It enters nothing that is
+    /// `kept`, and goes round those who will not move.
+    fn escape(&self, id: Id, mover: &Mover, kept: [IRect; 2]) -> Option<Escape> {
         let (ground, start) = (self.guide(id)?.ground(), self.member(id).cell);
         let is_fixed = |cell| {
             let occupant = self.crowd.reservations.occupant(cell).filter(|&other| other != id);
@@ -221,7 +267,7 @@ impl Plan<'_> {
         while let Some((cell, first)) = open.pop_front() {
             let is_off = !mover.route.iter().any(|&it| overlap(it, self.area_at(id, cell)));
             if let Some(first) = first.filter(|_| is_off || seen.len() > MOST_SEARCHED) {
-                return Some((first, cell));
+                return Some(Escape { first, end: cell });
             }
             let mut steps = Vec::new();
             ground.moves_from(cell, |step| steps.push(step.cell));

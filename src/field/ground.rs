@@ -147,6 +147,12 @@ impl<'a> Ground<'a> {
         Self { patch: Patch { first, span, width, terrain }, ..self }
     }
 
+    /// The same ground with other fences.
+    pub(super) fn with_fences(self, fences: &'a Fences) -> Self {
+        let ground = Self { fences: Some(fences), ..self };
+        Self { irregular: Irregular::of(&ground), ..ground }
+    }
+
     /// The same tiles, joined as they are now by the fewest kinds of step.
     ///
     /// A diagonal that needs a passable tile beside it can also be walked round by that tile.

@@ -8,14 +8,16 @@ use super::{
     Distance, Field, Route,
     distance::Units,
     flood::{self, Bounds},
+    ground::Ground,
     guide::FieldGuide,
     repair::Repair,
     scratch::Scratch,
     store::{Distances, DistancesMut, Store},
 };
-use crate::board::{Board, Terrain, grid::Cell};
+use crate::board::{Board, Fence, Terrain, fence::Fences, grid::Cell};
 
-/// What a [`Field`] would say with one more obstacle on the board. [`Field::preview`] makes it.
+/// What a [`Field`] would say with one more obstacle or fence on the board. [`Field::preview`] and
+/// [`Field::preview_fence`] make it.
 ///
 /// The field should be up to date. For a flee field, which has no routes to lose, it shows no change.
 ///
@@ -33,9 +35,21 @@ use crate::board::{Board, Terrain, grid::Cell};
 /// ```
 pub struct Preview<'a> {
     field: &'a Field,
-    /// Over the ground with the obstacle on it, but with the field's own distances.
-    patched: Option<FieldGuide<'a>>,
+    /// The field's own, over the ground without the edit.
+    guide: Option<FieldGuide<'a>>,
+    /// The tiles that the edit touches.
+    area: IRect,
+    edit: Edit,
     distances: Amended<'a>,
+}
+
+/// How the ground differs from the field's.
+enum Edit {
+    /// It is the board itself that differs.
+    Made,
+    Cover(Terrain),
+    /// One more fence, and all of the board's with it.
+    Fence(Fence, Box<Fences>),
 }
 
 /// Distances that differ from a field's in a few cells, or in so many that all were flooded.
@@ -67,61 +81,101 @@ impl DistancesMut for Amended<'_> {
 }
 
 impl<'a> Preview<'a> {
-    /// With no `cover`, it is `board` itself that differs from the field's within `footprint`.
-    pub(crate) fn new(
+    /// For a `board` that differs from the field's within `area`.
+    pub(crate) fn of_edited(field: &'a Field, board: &'a Board, area: IRect) -> Self {
+        Self::new(field, board, area, Edit::Made)
+    }
+
+    pub(super) fn of_cover(
         field: &'a Field,
         board: &'a Board,
-        footprint: IRect,
-        cover: Option<Terrain>,
+        area: IRect,
+        cover: Terrain,
     ) -> Self {
-        let original = &field.state.distances;
-        let mut distances = Amended::Repaired { original, changes: HashMap::new() };
-        let mut patched = field.guide(board);
-        if let Some(guide) = patched.as_mut().filter(|_| !field.state.is_flight()) {
-            guide.ground =
-                cover.map_or(guide.ground, |cover| guide.ground.with_patch(footprint, cover));
-            let (ground, goals, limit) = (&guide.ground, guide.goals, field.limit());
+        Self::new(field, board, area, Edit::Cover(cover))
+    }
+
+    pub(super) fn of_fence(field: &'a Field, board: &'a Board, fence: Fence) -> Self {
+        let (area, fences) =
+            (IRect::from_corners(fence.start(), fence.end()), board.fences_with(fence));
+        match fences {
+            Some(fences) => Self::new(field, board, area, Edit::Fence(fence, Box::new(fences))),
+            None => Self::new(
+                field,
+                board,
+                IRect::from_corners(fence.start(), fence.start()),
+                Edit::Made,
+            ),
+        }
+    }
+
+    fn new(field: &'a Field, board: &'a Board, area: IRect, edit: Edit) -> Self {
+        let unchanged =
+            || Amended::Repaired { original: &field.state.distances, changes: HashMap::new() };
+        let edit = if field.state.is_flight() { Edit::Made } else { edit };
+        let mut preview =
+            Self { field, guide: field.guide(board), area, edit, distances: unchanged() };
+        let mut distances = unchanged();
+        if let Some(guide) = preview.guide.as_ref().filter(|_| !field.state.is_flight()) {
+            let (ground, goals, limit) =
+                (&preview.edited(guide.ground), guide.goals, field.limit());
             Scratch::with(|scratch| {
-                let grid = ground.grid;
-                scratch.edited.extend(grid.tiles_in(footprint).map(|tile| grid.cell_within(tile)));
-                let repair = Repair {
-                    ground,
-                    goals,
-                    flight: None,
-                    limit,
-                    budget: field.state.repair_budget(),
-                };
+                let (grid, budget) = (ground.grid, field.state.repair_budget());
+                scratch.edited.extend(grid.tiles_in(area).map(|tile| grid.cell_within(tile)));
+                let repair = Repair { ground, goals, flight: None, limit, budget };
                 if repair.run(&mut distances, scratch, |_| {}).is_err() {
-                    let (bounds, mut store) =
-                        (Bounds::new(ground, goals, None, limit), Store::default());
                     // The fast kernels read the board's own cells, so they are given a copy.
-                    let mut board = board.clone();
-                    grid.tiles_in(footprint)
-                        .filter(|_| cover.is_some())
-                        .for_each(|tile| board.cover(tile, cover));
+                    let (board, mut store) = (preview.edited_copy(board), Store::default());
                     let ground = field.ground(&board);
-                    flood::flood(&ground, &bounds, &mut store, scratch);
+                    flood::flood(
+                        &ground,
+                        &Bounds::new(&ground, goals, None, limit),
+                        &mut store,
+                        scratch,
+                    );
                     distances = Amended::Flooded(store);
                 }
             });
         }
-        Self { field, patched, distances }
+        preview.distances = distances;
+        preview
+    }
+
+    fn edited<'b>(&'b self, ground: Ground<'b>) -> Ground<'b> {
+        match &self.edit {
+            Edit::Made => ground,
+            &Edit::Cover(terrain) => ground.with_patch(self.area, terrain),
+            Edit::Fence(_, fences) => ground.with_fences(fences),
+        }
+    }
+
+    fn edited_copy(&self, board: &Board) -> Board {
+        let mut copy = board.clone();
+        match self.edit {
+            Edit::Made => {}
+            Edit::Cover(terrain) => {
+                board.grid().tiles_in(self.area).for_each(|tile| copy.cover(tile, Some(terrain)))
+            }
+            Edit::Fence(fence, _) => _ = copy.add_fence(fence),
+        }
+        copy
     }
 
     /// The distance that `tile` would have.
     pub fn distance(&self, tile: IVec2) -> Option<Distance> {
-        Distance::known(self.distances.get(self.patched.as_ref()?.ground.grid.cell(tile)?))
+        Distance::known(self.distances.get(self.guide.as_ref()?.ground.grid.cell(tile)?))
     }
 
     /// The route that an agent on `tile` would walk.
     pub fn route(&self, tile: IVec2) -> Option<Route> {
         self.distance(tile)?;
-        self.route_from(self.patched.as_ref()?.ground.grid.cell(tile)?)
+        self.route_from(self.guide.as_ref()?.ground.grid.cell(tile)?)
     }
 
     /// From an impassable cell, it starts with the best step off.
     pub(crate) fn route_from(&self, cell: Cell) -> Option<Route> {
-        let FieldGuide { ground, goals, limit, is_flight, .. } = *self.patched.as_ref()?;
+        let FieldGuide { ground, goals, limit, is_flight, .. } = *self.guide.as_ref()?;
+        let ground = self.edited(ground);
         FieldGuide { ground, goals, limit, is_flight, distances: &self.distances, uniform: None }
             .route_from(cell)
     }

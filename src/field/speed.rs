@@ -52,7 +52,7 @@ impl Default for AgentSpeed {
 }
 
 fn to_millionths(number: f32) -> u32 {
-    (f64::from(number) * f64::from(MILLION)).round() as u32
+    (f64::from(number.clamp(0.0, AgentSpeed::MAX)) * f64::from(MILLION)).round() as u32
 }
 
 fn from_millionths(millionths: u32) -> f32 {
@@ -60,7 +60,10 @@ fn from_millionths(millionths: u32) -> f32 {
 }
 
 impl AgentSpeed {
-    /// So many tiles a second on terrain of cost 1. It is kept from 0 to about 4,000.
+    /// The highest speed, in tiles a second, and the highest factor.
+    pub const MAX: f32 = 4000.0;
+
+    /// So many tiles a second on terrain of cost 1. It is kept from 0 to [`Self::MAX`].
     pub fn new(tiles_per_second: f32) -> Self {
         Self {
             millionths: to_millionths(tiles_per_second),
@@ -105,6 +108,10 @@ impl AgentSpeed {
     /// The cost of the terrain that it is the speed on. `None` if terrain makes no difference.
     pub fn usual_cost(self) -> Option<u8> {
         Some(self.usual_cost).filter(|&cost| cost > 0)
+    }
+
+    pub(crate) fn without_factor(self) -> Self {
+        Self { factor_millionths: MILLION, ..self }
     }
 
     /// Tiles a second on terrain of `cost`.

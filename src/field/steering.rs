@@ -42,6 +42,8 @@ pub(crate) enum Shortcuts {
 pub(crate) struct Waypoint {
     pub(crate) tile: IVec2,
     pub(crate) then: Then,
+    /// That of the tile that it was chosen from.
+    pub(crate) distance: Units,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,20 +58,20 @@ pub(crate) enum Then {
 /// `None` if there is no route from `spot`, which is on the board.
 pub(crate) fn waypoint(guide: &impl Steerable, spot: Spot, radius: f32) -> Option<Waypoint> {
     let ground = guide.ground();
-    let (cell, stop) =
-        (ground.grid.cell_within(spot.tile), Waypoint { tile: spot.tile, then: Then::Stop });
-    let Some(next) = guide.step(cell) else { return (guide.distance(cell) < FAR).then_some(stop) };
+    let cell = ground.grid.cell_within(spot.tile);
+    let stop = Waypoint { tile: spot.tile, then: Then::Stop, distance: guide.distance(cell) };
+    let Some(next) = guide.step(cell) else { return (stop.distance < FAR).then_some(stop) };
     if ground.breakable_in_way(cell, next).is_some() {
         return Some(stop);
     }
-    let jump = Waypoint { tile: spot.tile, then: Then::JumpTo(ground.grid.tile(next)) };
+    let jump = Waypoint { then: Then::JumpTo(ground.grid.tile(next)), ..stop };
     if ground.is_by_link(cell, next) {
         return Some(jump);
     }
     let tile = (guide.end_in_the_open(spot, radius))
         .or_else(|| furthest_in_line(guide, spot, next, radius))
         .or_else(|| way_to_neighbor(guide, spot.tile, ground.grid.tile(next)));
-    Some(tile.map_or(jump, |tile| Waypoint { tile, then: Then::GoOn }))
+    Some(tile.map_or(jump, |tile| Waypoint { tile, then: Then::GoOn, ..stop }))
 }
 
 fn furthest_in_line(guide: &impl Steerable, spot: Spot, first: Cell, radius: f32) -> Option<IVec2> {

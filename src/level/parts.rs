@@ -62,9 +62,8 @@ impl LevelStart {
 
     /// Gives the agent a speed, without its factor. With `None` it goes by turns alone.
     #[must_use]
-    pub fn with_speed(self, mut speed: Option<AgentSpeed>) -> Self {
-        speed.iter_mut().for_each(|speed| speed.set_factor(1.0));
-        Self { speed, ..self }
+    pub fn with_speed(self, speed: Option<AgentSpeed>) -> Self {
+        Self { speed: speed.map(AgentSpeed::without_factor), ..self }
     }
 
     /// Sets whether the agent arrives only once its `Transform` has.

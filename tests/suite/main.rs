@@ -10,6 +10,7 @@ mod manifests;
 mod plugin;
 mod promises;
 mod public_maps;
+mod shapes;
 mod solve;
 mod support;
 #[cfg(all(feature = "editor", feature = "window", target_os = "linux"))]

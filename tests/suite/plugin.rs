@@ -1,14 +1,17 @@
 mod agents;
 mod arrivals;
+mod breakables;
 mod components;
 mod destinations;
 mod errands;
 mod fields;
+mod free;
 mod jobs;
 mod levels;
 mod mishaps;
 mod obstacles;
 mod scenes;
 mod soak;
+mod speeds;
 mod transforms;
 mod turns;

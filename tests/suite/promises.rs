@@ -4,3 +4,4 @@ mod modules;
 mod prelude;
 mod saved_game_1;
 mod version_1;
+mod version_2;

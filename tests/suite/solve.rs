@@ -126,3 +126,17 @@ fn a_bad_scenario_is_refused_where_it_is_bad() {
         assert_fails(&solve_with(MAP, scen, "--scen SCEN"), cause);
     }
 }
+
+#[test]
+fn a_large_agent_goes_by_its_bottom_left_tile() {
+    let yard = "....#\n....#\nS#...\n...T.\n";
+    assert_eq!(solve(yard, "--size 2"), "unreachable\n");
+    assert_eq!(solve(yard, "--size 2 --from 1,0"), "4\n");
+    assert_eq!(solve(yard, "--size 2 --field"), "# # # # #\n4 3 2 # #\n# # 1 # #\n# # 0 0 #\n");
+    assert_fails(&solve(yard, "--size 17"), "1..=16");
+    let hexagons = r#"(version: 2, shape: Hexagons(OddRows), legend: [(symbol: '.', name: "floor")], rows: [".."])"#;
+    assert_fails(&solve(hexagons, "--size 2 --to 0,0 --field"), "squares");
+
+    let crowd = "--size 2 --scen SCEN --crowd 1 --turns 9";
+    assert_eq!(solve_with("....\n....", "0 m 4 2 0 1 3 0 2\n", crowd), "1,0\n1,1\n1,2\n");
+}

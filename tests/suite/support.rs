@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod game;
+pub mod geometry;
 pub mod memory;
 pub mod oracle;
 pub mod plain;

@@ -18,10 +18,12 @@ mod paths;
 #[path = "../../../tests/suite/support/plain.rs"]
 mod plain;
 mod queries;
+mod real_time;
 #[path = "../../../tests/suite/support/referee.rs"]
 mod referee;
 mod repairs;
 mod report;
+mod shapes;
 #[path = "../../support/mod.rs"]
 mod support;
 mod weighted;
@@ -39,7 +41,7 @@ struct Options {
     /// Run only these parts
     #[arg(long, value_delimiter = ',')]
     only: Vec<Part>,
-    /// Leave the other crates out of the part `boards`, where they take most of the time
+    /// Leave the other crates out of the parts `boards` and `shapes`, where they take most of the time
     #[arg(long)]
     alone: bool,
     /// The folder of the multi-agent maps and scenarios, for the parts `errands` and `endless`
@@ -58,11 +60,13 @@ enum Part {
     Memory,
     Floods,
     Boards,
+    Shapes,
     Repairs,
     Paths,
     Queries,
     Edits,
     Turns,
+    RealTime,
     Growth,
     Errands,
     Endless,
@@ -94,7 +98,7 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
     }
     let maps = options.dir.as_deref().map_or_else(|| Ok(support::generated_maps()), maps::read)?;
     let is_on_each_map = |part: &Part| {
-        !matches!(part, Part::Memory | Part::Turns | Part::Growth | Part::Errands | Part::Endless)
+        !matches!(part, Part::Memory | Part::Turns | Part::RealTime | Part::Growth | Part::Errands | Part::Endless)
     };
     for map in
         maps.iter().filter(|_| options.only.is_empty() || options.only.iter().any(is_on_each_map))
@@ -106,6 +110,9 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         }
         if wanted(Part::Boards) {
             boards::measure(map, baselines.plain, !options.alone, &mut report);
+        }
+        if wanted(Part::Shapes) {
+            shapes::measure(map, baselines.plain, !options.alone, &mut report);
         }
         if wanted(Part::Repairs) {
             repairs::measure(map, &mut report);
@@ -128,12 +135,13 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
             northstar::measure_far_goals(map, &mut report);
         }
     }
-    if wanted(Part::Turns)
-        && let Some(largest) = maps
-            .iter()
-            .max_by_key(|map| (map.board.size().element_product(), map.reachable().len()))
-    {
+    let largest =
+        maps.iter().max_by_key(|map| (map.board.size().element_product(), map.reachable().len()));
+    if let Some(largest) = largest.filter(|_| wanted(Part::Turns)) {
         app::measure_turns(largest, &mut report);
+    }
+    if let Some(largest) = largest.filter(|_| wanted(Part::RealTime)) {
+        real_time::measure(largest, &mut report);
     }
     if wanted(Part::Growth) {
         growth::measure(&mut report);

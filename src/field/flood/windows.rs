@@ -255,7 +255,7 @@ impl Flood<'_> {
                     turned.add_tolls(&square::transpose(&tolls));
                 }
                 let (changed, passes) =
-                    square::relax::<S, DIAGONALS, OUTWARD>(&mut after, &upright, &turned);
+                    square::relax::<S, DIAGONALS, OUTWARD>(&mut after, &upright, &turned, false);
                 (changed, passes, true)
             };
             let mut lowest = pending.lowest;

@@ -36,6 +36,9 @@ pub(super) fn from_ron(text: &str) -> Result<Level, LevelError> {
 }
 
 fn level(file: File) -> Result<Level, EntryError> {
+    if let Some((entry, key)) = first_use_of_version_2(&file).filter(|_| file.version < 2) {
+        return Err(entry.error(format!("`{key}` needs `version: 2`")).at_key(key));
+    }
     check_field_count(&file)?;
     let palette = Palette::new(&file.legend)?;
     let mut board = board(&file, &palette)?;
@@ -53,6 +56,29 @@ fn level(file: File) -> Result<Level, EntryError> {
         terrains: palette.terrains,
         board,
     })
+}
+
+/// The oldest version of the format that has everything in `file`.
+pub(super) fn least_version(file: &File) -> u32 {
+    if first_use_of_version_2(file).is_some() { 2 } else { 1 }
+}
+
+fn first_use_of_version_2(file: &File) -> Option<(Entry, &'static str)> {
+    let of_board = [
+        (file.shape != FileShape::Squares, Entry::Shape, "shape"),
+        (!file.fences.is_empty(), Entry::Fence(0), "fences"),
+    ];
+    let of_fields = file.fields.iter().zip((0..).map(Entry::Field)).flat_map(|(field, entry)| {
+        [(!field.breakable.is_empty(), entry, "breakable"), (field.size.is_some(), entry, "size")]
+    });
+    let of_starts = file.starts.iter().zip((0..).map(Entry::Start)).flat_map(|(start, entry)| {
+        [
+            (start.arrive_after_glide, entry, "arrive_after_glide"),
+            (start.speed.is_some(), entry, "speed"),
+        ]
+    });
+    let mut uses = of_board.into_iter().chain(of_fields).chain(of_starts);
+    uses.find_map(|(is_used, entry, key)| is_used.then_some((entry, key)))
 }
 
 fn check_field_count(file: &File) -> Result<(), EntryError> {
@@ -221,13 +247,13 @@ fn goal(goal: FileGoal, board: &Board) -> Result<LevelGoal, BoardError> {
 }
 
 fn start(start: FileStart, board: &Board) -> Result<LevelStart, String> {
-    const FASTEST: f32 = 4295.0;
     let speed = match (start.speed, start.usual_cost) {
         (None, None) => None,
         (None, Some(_)) => return Err("a usual cost needs a speed".into()),
-        (Some(speed), _) if !(0.0..=FASTEST).contains(&speed) => {
+        (Some(speed), _) if !(0.0..=AgentSpeed::MAX).contains(&speed) => {
             return Err(format!(
-                "the speed is {speed}, and must be from 0 to {FASTEST} tiles a second"
+                "the speed is {speed}, and must be from 0 to {} tiles a second",
+                AgentSpeed::MAX
             ));
         }
         (Some(speed), Some(0)) => Some(AgentSpeed::new(speed).ignoring_terrain()),

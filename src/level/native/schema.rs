@@ -55,17 +55,6 @@ pub(super) struct File {
     pub(super) starts: Vec<FileStart>,
 }
 
-impl File {
-    /// The oldest version that has everything in it.
-    pub(super) fn least_version(&self) -> u32 {
-        let is_first = self.shape == FileShape::Squares
-            && self.fences.is_empty()
-            && self.fields.iter().all(|it| it.size.is_none() && it.breakable.is_empty())
-            && self.starts.iter().all(|it| it.speed.is_none() && !it.arrive_after_glide);
-        if is_first { 1 } else { 2 }
-    }
-}
-
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Shape")]
 pub(super) enum FileShape {

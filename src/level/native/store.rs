@@ -7,7 +7,7 @@ use ron::ser::PrettyConfig;
 
 use super::{
     color::FileColor,
-    first_field_too_many, options,
+    first_field_too_many, load, options,
     schema::{
         File, FileCorners, FileFence, FileField, FileGoal, FileLink, FileNeighborhood, FileShape,
         FileStagger, FileStart, FileTerrain, TerrainKey,
@@ -49,7 +49,7 @@ impl Level {
             goals: self.goals.iter().map(goal).collect(),
             starts: self.starts.iter().map(start).collect(),
         };
-        file.version = file.least_version();
+        file.version = load::least_version(&file);
         // An entry to a line, and the same bytes on every platform.
         let layout = PrettyConfig::new().depth_limit(2).new_line("\n");
         let text = options().to_string_pretty(&file, layout);

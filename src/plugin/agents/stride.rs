@@ -3,6 +3,8 @@
 //! Its `Tile` leads. It steps in the last turn before it would otherwise get to that tile and have to
 //! wait, so what is shown never stops between two steps.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -24,11 +26,32 @@ pub(in crate::plugin) struct Stride {
     left: Progress,
     /// How far it goes in a turn.
     pace: Progress,
+    /// How far it is shown to go in a turn. After a sudden haste that is less, so that it does not
+    /// get to its tile and wait, and in the next turn it is more.
+    shown_pace: Progress,
     /// It was free to step and did not, so the time that it has to spare is not saved up.
     is_stopping: bool,
 }
 
 impl Stride {
+    #[inline]
+    fn shown_left(&self) -> Progress {
+        if self.is_stopping { self.left } else { self.left.max(0) }
+    }
+
+    /// Takes `pace` for the `rest` of the `interval` between two turns.
+    fn change_pace(&mut self, pace: Progress, rest: Duration, interval: Duration) {
+        let [rest, interval] =
+            [rest, interval].map(|time| time.as_nanos().clamp(1, u64::MAX.into()) as i128);
+        let in_rest = |pace: Progress| i128::from(pace) * rest / interval;
+        let shown = i128::from(self.shown_left()) + in_rest(self.shown_pace);
+        // One that is too fast for the turns has no more to go than is shown.
+        let to_go = (i128::from(self.left) + in_rest(self.pace)).min(shown);
+        (self.left, self.pace) = ((to_go - in_rest(pace)) as Progress, pace);
+        self.shown_pace =
+            ((shown - i128::from(self.shown_left())).saturating_mul(interval) / rest) as Progress;
+    }
+
     /// Where it is when `share` of the time to the next turn is still to come. `None` if the game has
     /// put it somewhere else.
     #[inline]
@@ -38,9 +61,7 @@ impl Stride {
         shape: BoardShape,
         share: f32,
     ) -> Option<Vec2> {
-        // One that is too fast for the turns is shown at the pace that it gets.
-        let pace = if self.left == 0 { self.pace.min(self.lengths[0]) } else { self.pace };
-        let mut left = (self.left as f32 + pace as f32 * share).max(0.0);
+        let mut left = (self.shown_left() as f32 + self.shown_pace as f32 * share).max(0.0);
         let mut point = shape.center(tile.0);
         for (before, length) in self.tiles[1..].iter().zip(self.lengths.map(|it| it.max(1) as f32))
         {
@@ -65,7 +86,9 @@ pub(super) fn begin_turn(
         let least = if stride.is_stopping { 0 } else { -stride.pace.clamp(0, Progress::MAX / 8) };
         stride.left = stride.left.clamp(least, Progress::MAX / 8);
         stride.pace = speed.progress_in(interval);
-        stride.is_stopping = stride.left < stride.pace;
+        // It keeps enough ahead of it for a slow to end at any moment.
+        let unslowed = speed.without_factor().progress_in(interval).min(stride.lengths[0]);
+        stride.is_stopping = stride.pace > 0 && stride.left < stride.pace.max(unslowed);
         agent.rest = agent.rest.max((!stride.is_stopping).into());
         agent.trip.details().stride = Some(stride);
     });
@@ -85,7 +108,9 @@ pub(super) fn end_turn(
         let Some(stride) = &mut trip.details().stride else { return };
         let [from, before, _] = stride.tiles;
         *mid_step = from != tile || stride.left > 0;
+        let shown = stride.left.max(0);
         stride.left -= stride.pace;
+        stride.shown_pace = shown - stride.shown_left();
         let Some(ground) = guides.ground(&heading).filter(|_| from != tile) else { return };
         let Some((start, end)) = ground.grid.cell(from.0).zip(ground.grid.cell(tile.0)) else { return };
         let length = speed.length_of_step(ground, start, end);
@@ -95,6 +120,7 @@ pub(super) fn end_turn(
         stride.tiles = if ground.is_by_link(start, end) { [tile; 3] } else { [tile, from, before] };
         stride.lengths = [length, stride.lengths[0]];
         (stride.left, stride.is_stopping) = ((stride.left + length).max(0), false);
+ stride.shown_pace = shown + length - stride.left;
     });
 }
 
@@ -110,10 +136,9 @@ pub(super) fn take_in_changes<const IN_TURN: bool>(
         let Some(stride) = &mut agent.bypass_change_detection().trip.details().stride else {
             continue;
         };
-        let old = std::mem::replace(&mut stride.pace, speed.progress_in(interval));
-        let gain =
-            (i128::from(stride.pace) - i128::from(old)).saturating_mul(rest.as_nanos() as i128);
-        stride.left =
-            stride.left.saturating_sub((gain / interval.as_nanos().max(1) as i128) as Progress);
+        let pace = speed.progress_in(interval);
+        if pace != stride.pace {
+            stride.change_pace(pace, rest, interval);
+        }
     }
 }

@@ -83,7 +83,7 @@ fn down_field(field: &Field, ground: &Ground, area: IRect, tile: IVec2) -> Optio
     let itinerary = if guide.is_flight {
         Itinerary::new(ground, flee(&guide, cell).into_iter().map(|cell| ground.grid.tile(cell)))
     } else {
-        Itinerary::of(ground, Preview::new(field, ground.board, area, None).route_from(cell))
+        Itinerary::of(ground, Preview::of_edited(field, ground.board, area).route_from(cell))
     };
     // During a flood that is spread over frames, a route can end where no goal is.
     let goal = itinerary.tiles().last().and_then(|end| guide.goal_at(end));

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     board::{BoardLayout, spot::Spot},
     field::{
-        AgentSpeed, Movement,
+        AgentSpeed, Distance, Movement,
         ground::Ground,
         steering::{self, Then, Waypoint},
     },
@@ -127,10 +127,14 @@ impl MoverItem<'_, '_> {
         let end =
             self.agent.trip.course(guides.pass).and_then(|it| ground.grid.cell(it.aim.tile.0));
         let from_corner = Spot::middle_of(ground.grid.origin() - 1).to(spot, layout.shape());
+        let (heading, tiles) = (self.steering.way(ground).normalize_or_zero(), |it: Waypoint| {
+            Distance(it.distance).tiles() as f32
+        });
         self.free.keeps_apart().then(|| Body {
+            distance: self.steering.waypoint.map_or(0.0, tiles) - spot.offset.dot(heading),
             position: from_corner.as_vec2() + self.to_middle(),
             radius: self.free.radius() + self.to_middle(),
-            heading: self.steering.way(ground).normalize_or_zero(),
+            heading,
             bound_for: end
                 .map(|cell| !cell)
                 .or(guides.index(&self.heading))

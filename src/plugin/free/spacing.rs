@@ -24,6 +24,8 @@ pub(super) struct Body {
     pub(super) heading: Vec2,
     /// The same for those that are bound for the same place.
     pub(super) bound_for: u32,
+    /// How far it has to go. Only the one with more waits, so some one of any crowd is free to go.
+    pub(super) distance: f32,
     /// Its place among the effects.
     pub(super) index: u32,
 }
@@ -101,12 +103,12 @@ fn meet(bodies: &mut [(Body, Effect)], one: usize, other: usize) {
     let [one_faces, other_faces] = [one.heading.dot(toward), -other.heading.dot(toward)];
     let mut push = toward * overlap * STIFFNESS;
     if one.bound_for == other.bound_for {
-        let (behind, faces) = if one_faces > other_faces {
+        let (behind, faces) = if one.distance > other.distance {
             (&mut *on_one, one_faces)
         } else {
             (&mut *on_other, other_faces)
         };
-        let brake = (overlap / (room * OVERLAP_TO_STOP)).min(1.0) * (2.0 * faces).min(1.0);
+        let brake = (overlap / (room * OVERLAP_TO_STOP)).min(1.0) * (4.0 * faces).min(1.0);
         behind.brake = behind.brake.max(brake);
     } else if one_faces.max(other_faces) > 0.0 {
         push += push.perp() * SIDESTEP;

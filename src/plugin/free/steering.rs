@@ -131,7 +131,7 @@ impl Steering {
             if let Some(Waypoint { then: Then::JumpTo(end), .. }) = self.waypoint
                 && self.spot.tile == tile
                 && self.spot.offset.length() < JUMP_RANGE
-                && velocity != Vec2::ZERO
+                && frame.speed.on_cost(self.cost) > 0.0
             {
                 self.jump(frame, end);
             }

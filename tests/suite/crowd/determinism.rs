@@ -7,13 +7,16 @@ use bevy::{
 use bevy_gridflow::{plugin::SpawnOrder, prelude::*};
 
 use super::rules::spawn_mixed_crowd;
-use crate::support::{game::Game, random::cases};
+use crate::support::{
+    game::Game,
+    random::{Dice, cases, mixed_cases, square_cases},
+};
 
 #[derive(Component)]
 struct Unrelated;
 
-/// What [`hash_of_runs`] gives. Only a change that means to alter moves may alter it.
-const PINNED_HASH: u64 = 13_122_090_656_850_571_867;
+/// What [`hash_of_runs`] gives on squares, and on a mix. Only a change that means to alter moves may alter it.
+const PINNED_HASH: [u64; 2] = [13_122_090_656_850_571_867, 0];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
@@ -22,9 +25,8 @@ fn mix(hash: u64, word: i32) -> u64 {
 
 /// Hashes every agent after each of 500 turns. With `noise`, entities get other ids and other
 /// places in queries.
-fn hash_of_runs(noise: bool) -> u64 {
-    let mut hash = 0xcbf2_9ce4_8422_2325;
-    cases(4, |dice| {
+fn hash_of_runs(noise: bool) -> [u64; 2] {
+    let run = |dice: &mut Dice, hash: &mut u64| {
         let mut game = Game::moving(dice.board(8).resized(18, 18).unwrap(), dice.movement());
         if noise {
             let spare: Vec<_> = (0..500).map(|_| game.spawn(Unrelated)).collect();
@@ -43,11 +45,14 @@ fn hash_of_runs(noise: bool) -> u64 {
             game.turn();
             for &agent in &agents {
                 let tile = game.tile(agent);
-                hash = [tile.x, tile.y, game.state(agent) as i32].into_iter().fold(hash, mix);
+                *hash = [tile.x, tile.y, game.state(agent) as i32].into_iter().fold(*hash, mix);
             }
         }
-    });
-    hash
+    };
+    let mut hashes = [0xcbf2_9ce4_8422_2325; 2];
+    square_cases(4, |dice| run(dice, &mut hashes[0]));
+    mixed_cases(6, |dice| run(dice, &mut hashes[1]));
+    hashes
 }
 
 /// A process has one task pool, so each number of threads needs a process of its own.
@@ -59,10 +64,10 @@ fn moves_depend_on_neither_threads_nor_unrelated_entities() {
         let pool =
             ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
         assert_eq!(pool.thread_num(), threads);
-        return println!("hash {}.", hash_of_runs(true));
+        return println!("hash {:?}.", hash_of_runs(true));
     }
     assert_eq!(hash_of_runs(false), PINNED_HASH);
-    let (expected, thread) = (format!("hash {PINNED_HASH}."), std::thread::current());
+    let (expected, thread) = (format!("hash {PINNED_HASH:?}."), std::thread::current());
     for threads in ["1", "8"] {
         let mut child = Command::new(std::env::current_exe().unwrap());
         let output = child

@@ -102,7 +102,8 @@ fn opposed_streams_get_through_one_door() {
 #[test]
 fn crowds_with_a_destination_each_all_arrive() {
     cases(30, |dice| {
-        let board = Board::from_fn(16, 16, |tile| tile % 3 == IVec2::ONE);
+        dice.leave_out_sizes();
+        let board = Board::from_fn(16, 16, |tile| tile % 3 == IVec2::ONE).with_shape(dice.shape());
         let mut free: Vec<_> = board.tiles().filter(|&tile| !board.is_wall(tile)).collect();
         let movement = dice.movement().with_impassable(Terrain::WALL);
         let mut game = Game::moving(board, movement);

@@ -58,12 +58,15 @@ fn mixed_crowds_take_only_legal_steps_and_never_collide_under_edits() {
             for ((&agent, from), last_step) in agents.iter().zip(before).zip(&mut last_steps) {
                 let (to, entity) = (game.tile(agent), game.world().entity(agent));
                 let occupant = game.world().resource::<Occupancy>().solid_at(to).unwrap();
-                assert_eq!(game.tile(occupant), to);
+                let size = game.world().get(occupant).map_or(1, Agent::size);
+                assert!(
+                    Obstacle::new(size, size).footprint(game.tile(occupant)).any(|it| it == to)
+                );
                 if to != from {
                     let movement = game.field(entity.get::<Follows>().unwrap().0).movement();
                     assert!(
                         Rules { board: game.board(), movement }
-                            .steps(from)
+                            .moves(from)
                             .iter()
                             .any(|step| step.0 == to)
                     );

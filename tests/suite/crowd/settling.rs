@@ -39,7 +39,12 @@ fn converge(game: &mut Game, dice: &mut Dice, x: i32, target: IVec2) -> Vec<Enti
 #[test]
 fn a_crowd_round_one_goal_stands_still() {
     cases(24, |dice| {
-        let mut game = Game::moving(Board::new(21, 21), dice.movement());
+        dice.leave_out_sizes();
+        let hexagons = Some(dice.shape()).filter(|it| matches!(it, BoardShape::Hexagons(_)));
+        let mut game = Game::moving(
+            Board::new(21, 21).with_shape(hexagons.unwrap_or_default()),
+            dice.movement(),
+        );
         let agents = converge(&mut game, dice, 15, at(10, 10));
         assert_settles(&mut game, &agents);
         let farthest =
@@ -51,6 +56,7 @@ fn a_crowd_round_one_goal_stands_still() {
 #[test]
 fn a_crowd_before_a_held_door_stands_still_until_it_is_free() {
     cases(24, |dice| {
+        dice.leave_out_sizes();
         let board = Board::from_fn(25, 13, |tile| tile.x == 12 && tile.y != 6);
         let mut game = Game::moving(
             board,

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use bevy_gridflow::{level::Generator, prelude::*};
 
 use crate::support::{
-    at, board,
+    at, board, geometry,
     oracle::{self, Rules, TILE, units},
     random::{Dice, cases},
 };
@@ -10,7 +10,7 @@ use crate::support::{
 fn check_routes(dice: &mut Dice, board: &Board, pathfinder: &mut Pathfinder) {
     let movement = pathfinder.movement().clone();
     let (rules, from) = (Rules { board, movement: &movement }, dice.any_tile(board));
-    let expected = rules.outward(from);
+    let expected = rules.covering(&rules.outward(from));
     for tile in board.tiles() {
         assert_eq!(
             pathfinder.can_reach(board, from, tile),
@@ -23,7 +23,9 @@ fn check_routes(dice: &mut Dice, board: &Board, pathfinder: &mut Pathfinder) {
         let route = pathfinder.route(board, from, to);
         assert_eq!(route.as_ref().map(|route| rules.walk(route)), expected.get(&to).copied());
         assert_eq!(pathfinder.distance(board, from, to), route.as_ref().map(Route::distance));
-        assert!(route.is_none_or(|route| [route.start(), route.end()] == [from, to]));
+        assert!(route.is_none_or(
+            |route| route.start() == from && rules.footprint(route.end()).contains(&to)
+        ));
     }
 }
 
@@ -72,12 +74,17 @@ fn a_route_toward_a_tile_ends_as_near_to_it_as_any_can() {
         let (board, movement) = (dice.board(20), dice.movement());
         let (from, to) = (dice.tile(&board), dice.any_tile(&board));
         let rules = Rules { board: &board, movement: &movement };
+        // Whole numbers, from how many half tiles apart they are along staggered lines and across.
         let gap = |tile: IVec2| {
+            let apart = geometry::middle(board.shape(), tile) - geometry::middle(board.shape(), to);
+            let unit = geometry::place(board.shape(), Vec2::splat(0.5));
+            let weights = (unit * unit * 16.0).round();
             [0, 1]
-                .map(|axis| (i128::from(tile[axis]) - i128::from(to[axis])).pow(2))
+                .map(|axis| ((apart / unit)[axis].round() as i128).pow(2) * weights[axis] as i128)
                 .iter()
                 .sum::<i128>()
         };
+        let gap = |tile: IVec2| rules.footprint(tile).into_iter().map(gap).min().unwrap();
         let best =
             rules.outward(from).into_iter().map(|(tile, distance)| (gap(tile), distance)).min();
         let route = Pathfinder::new(movement.clone()).route_toward(&board, from, to);
@@ -101,10 +108,11 @@ fn the_nearest_wanted_tile_is_as_near_as_a_field_says() {
         let (board, movement) = (dice.board(12), dice.movement());
         let [from, wanted @ ..] = [(); 4].map(|()| dice.any_tile(&board));
         let field = crate::support::field_to(&board, movement.clone(), &wanted);
-        let route =
-            Pathfinder::new(movement).route_to_nearest(&board, from, |tile| wanted.contains(&tile));
+        let rules = Rules { board: &board, movement: &movement };
+        let is_wanted = |tile| rules.footprint(tile).iter().any(|it| wanted.contains(it));
+        let route = Pathfinder::new(movement.clone()).route_to_nearest(&board, from, is_wanted);
         assert_eq!(route.as_ref().map(Route::distance), field.distance(from));
-        assert!(route.is_none_or(|route| route.start() == from && wanted.contains(&route.end())));
+        assert!(route.is_none_or(|route| route.start() == from && is_wanted(route.end())));
     });
 }
 

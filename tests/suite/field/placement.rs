@@ -35,6 +35,30 @@ fn a_preview_equals_the_field_after_building() {
 }
 
 #[test]
+fn a_preview_equals_the_field_after_fencing() {
+    cases(200, |dice| {
+        let board = dice.board(30);
+        let field = dice.field(&board);
+        for _ in 0..5 {
+            let from = if dice.bool() { field.goals()[0].tile() } else { dice.any_tile(&board) };
+            let ends: Vec<_> = board.shape().neighbors(from).chain([from]).collect();
+            let fence = Fence::one_way(dice.pick(&ends), from)
+                .with_two_way(dice.bool())
+                .with_terrain(dice.terrain(0.6));
+            let (preview, mut built) = (field.preview_fence(&board, fence), board.clone());
+            built.add_fence(fence).ok();
+            oracle::assert_distances(&built, &oracle::expected(&built, &field), |tile| {
+                preview.distance(tile)
+            });
+
+            let (mut after, start) = (field.clone(), dice.tile(&board));
+            after.update(&built);
+            assert_eq!(preview.route(start), after.route(&built, start));
+        }
+    });
+}
+
+#[test]
 fn chokepoints_are_exactly_the_tiles_whose_walling_cuts_a_start_off() {
     cases(400, |dice| {
         let board = dice.board(10);

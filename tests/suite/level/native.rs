@@ -9,6 +9,7 @@ use fastrand::Rng;
 use proptest::prelude::*;
 
 use super::{assert_refused, seeded};
+use crate::support::geometry::STAGGERS;
 
 const NAMES: [&str; 9] =
     ["mud", "moss", "wall", "floor", "water", "", "7", "a \"b\"\\\r\n", "沼 \0"];
@@ -28,7 +29,7 @@ fn any_color(rng: &mut Rng) -> Color {
         [rng.usize(..3)]
 }
 
-fn any_field(rng: &mut Rng) -> LevelField {
+fn any_field(rng: &mut Rng, shape: BoardShape) -> LevelField {
     let mut movement = Movement::default()
         .with_neighborhood(
             [Neighborhood::Four, Neighborhood::Eight, Neighborhood::EightEqual][rng.usize(..3)],
@@ -41,6 +42,10 @@ fn any_field(rng: &mut Rng) -> LevelField {
         movement =
             movement.with_cost(any_terrain(rng), rng.u8(..)).with_impassable(any_terrain(rng));
     }
+    if rng.u8(..4) == 0 {
+        let size = if shape == BoardShape::Squares { rng.u32(..20) } else { 1 };
+        movement = movement.with_breakable(any_terrain(rng), rng.u8(..)).with_size(size);
+    }
     LevelField::new(rng.bool().then(|| any_name(rng)), movement)
         .with_max_distance(rng.bool().then(|| rng.u32(..)))
 }
@@ -49,7 +54,17 @@ fn any_level(rng: &mut Rng) -> Level {
     let origin = ivec2(rng.i32(..), rng.i32(-2..2));
     let mut board =
         Board::from_fn(rng.u32(..7), rng.u32(..7), |_| any_terrain(rng)).with_origin(origin);
+    let stagger = STAGGERS[rng.usize(..4)];
+    let shape = [BoardShape::Hexagons(stagger), BoardShape::Diamonds(stagger)]
+        .get(rng.usize(..6))
+        .copied()
+        .unwrap_or_default();
+    board = board.with_shape(shape);
     let tiles: Vec<_> = board.tiles().collect();
+    for &from in tiles.iter().take(rng.usize(..2) * 9) {
+        let fence = Fence::one_way(from, shape.neighbors(from).nth(rng.usize(..4)).unwrap());
+        board.add_fence(fence.with_two_way(rng.bool()).with_terrain(any_terrain(rng))).ok();
+    }
     for _ in 0..rng.u8(..12) {
         if let (Some(&from), Some(&to)) = (rng.choice(&tiles), rng.choice(&tiles)) {
             let new = if rng.bool() { Link::two_way } else { Link::one_way };
@@ -62,11 +77,15 @@ fn any_level(rng: &mut Rng) -> Level {
     }
     let mut level = Level::new(board).with_terrains(terrains);
     for _ in 0..rng.u8(..4) {
-        level = level.with_field(any_field(rng));
+        level = level.with_field(any_field(rng, shape));
         let Some(&tile) = rng.choice(&tiles) else { continue };
         let goal = Goal::default().with_bias(rng.i32(..));
         let goal = [Goal::default(), goal.adjacent(), goal.exclusive()][rng.usize(..3)];
+        let speed =
+            AgentSpeed::new(rng.f32() * 10_f32.powi(rng.i32(-3..5))).with_usual_cost(rng.u8(..3));
         let start = LevelStart::new(tile)
+            .with_speed([speed, speed.ignoring_terrain()].get(rng.usize(..6)).copied())
+            .with_arrive_after_glide(rng.u8(..6) == 0)
             .with_solid(rng.bool())
             .with_period(rng.u16(..4))
             .with_despawn_on_arrival(rng.bool())
@@ -216,5 +235,47 @@ fn too_many_fields_are_neither_written_nor_read() {
     let over = full.with_start(start(Level::MAX_FIELDS));
     for error in [over.to_ron().unwrap_err(), Level::parse(&text).unwrap_err()] {
         assert!(error.to_string().contains("at most 256 fields"), "{error}");
+    }
+}
+
+#[test]
+fn a_level_that_needs_nothing_new_is_written_as_version_1() {
+    let version = |level: Level| level.to_ron().unwrap().lines().nth(1).unwrap().trim().to_owned();
+    let (board, start) = (Board::new(2, 2), LevelStart::new(IVec2::ZERO));
+    let mut fenced = board.clone();
+    fenced.add_fence(Fence::two_way(IVec2::ZERO, IVec2::X)).unwrap();
+    let plain = || Level::new(board.clone());
+    assert_eq!(version(plain().with_start(start.clone())), "version: 1,");
+    for level in [
+        Level::new(fenced),
+        Level::new(board.clone().with_shape(BoardShape::Diamonds(Stagger::OddRows))),
+        plain().with_field(LevelField::new(None, Movement::four_way().with_size(2))),
+        plain().with_field(LevelField::new(
+            None,
+            Movement::four_way().with_breakable(Terrain::WALL, 2),
+        )),
+        plain().with_start(start.clone().with_speed(Some(default()))),
+        plain().with_start(start.with_arrive_after_glide(true)),
+    ] {
+        assert_eq!(version(level), "version: 2,");
+    }
+}
+
+#[test]
+fn what_version_2_adds_is_checked() {
+    for (entry, cause) in [
+        ("fences: [(from: (0, 0), to: (1, 1))]", "share no side"),
+        ("fences: [(from: (0, 0), to: (1, 0)), (from: (1, 0), to: (0, 0))]", "an earlier fence"),
+        (r#"fences: [(from: (0, 0), to: (1, 0), terrain: "gate")]"#, "not in the legend"),
+        ("fields: [(size: 17)]", "the limit is 16"),
+        ("shape: Hexagons(OddRows), fields: [(size: 2)]", "need a board of squares"),
+        ("starts: [(tile: (0, 0), speed: -1.0)]", "the speed is -1"),
+        ("starts: [(tile: (0, 0), usual_cost: 2)]", "needs a speed"),
+    ] {
+        let text = format!(
+            "(version: 2, legend: [(symbol: '.', name: \"floor\")], rows: [\"..\", \"..\"],\n{entry})"
+        );
+        let error = Level::parse(&text).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("line 2"), "{error}");
     }
 }

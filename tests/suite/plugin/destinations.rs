@@ -4,6 +4,7 @@ use bevy_gridflow::{field::Influences, plugin::GridflowDiagnosticsPlugin as Meas
 use crate::support::{
     at,
     game::Game,
+    oracle::Rules,
     random::{Dice, cases},
 };
 
@@ -107,7 +108,10 @@ fn every_route_is_that_of_a_fresh_field_under_edits_tolls_and_teleports() {
                     assert!(!is_stranded || game.state(agent) == AgentState::NoRoute);
                     continue;
                 };
-                let rest = &route.tiles()[route.steps().min(1)..];
+                let rules =
+                    Rules { board: game.board(), movement: game.field(game.main()).movement() };
+                let steps = route.tiles().get(1).is_some_and(|&next| !rules.must_break(from, next));
+                let rest = &route.tiles()[steps.into()..];
                 assert_eq!(game.ask(|routes| routes.route(agent)).unwrap().tiles(), rest);
                 assert_eq!(game.state(agent) == AgentState::Arrived, rest.len() == 1);
             }

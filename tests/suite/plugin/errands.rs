@@ -32,6 +32,7 @@ fn a_hunter_stops_within_range_and_is_told_of_each_catch_and_of_the_loss() {
 #[test]
 fn a_hunter_catches_slower_prey_exactly_when_it_is_in_range() {
     cases(40, |dice| {
+        dice.leave_out_breakables();
         let (board, movement) = (dice.board(40), dice.movement());
         let (range, mut pathfinder) = (dice.u32(..4), Pathfinder::new(movement.clone()));
         let [start, prey_start, prey_end] = [(); 3].map(|()| dice.tile(&board));

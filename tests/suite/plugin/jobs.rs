@@ -15,8 +15,11 @@ fn each_job_goes_to_one_agent_and_the_nearest_pairs_come_first() {
         let jobs = [(); 4].map(|()| game.spawn((Job::default(), Tile(dice.tile(&board)))));
         let agents: Vec<_> = (0..dice.u32(1..20)).map(|_| game.agent(dice.tile(&board))).collect();
         let rules = Rules { board: &board, movement: &movement };
-        let distances: Vec<_> =
-            game.tiles(&agents).into_iter().map(|tile| rules.outward(tile)).collect();
+        let distances: Vec<_> = game
+            .tiles(&agents)
+            .into_iter()
+            .map(|tile| rules.covering(&rules.outward(tile)))
+            .collect();
         game.turn();
         let held = jobs_of(&mut game, &agents);
         let distance = |agent: usize, job: Entity| distances[agent].get(&game.tile(job)).copied();

@@ -38,6 +38,7 @@ fn a_copy_of_the_board_gets_the_obstacles_of_now() {
 #[test]
 fn an_agents_own_obstacle_does_not_count_for_it() {
     cases(60, |dice| {
+        dice.leave_out_breakables();
         let (board, movement) = (dice.board(14), dice.movement());
         let (from, to) = (dice.tile(&board), dice.tile(&board));
         let Some(route) = Pathfinder::new(movement.clone()).route(&board, from, to) else { return };
@@ -48,7 +49,7 @@ fn an_agents_own_obstacle_does_not_count_for_it() {
         let is_sent = dice.bool();
         game.insert_if(is_sent, agent, Destination::new(to));
         game.insert_if(dice.bool(), agent, Solid::default());
-        for &tile in route.tiles()[1..].iter().chain([&to; 3]) {
+        for &tile in route.tiles()[1..].iter().chain([&route.end(); 3]) {
             game.turn();
             assert_eq!(game.tile(agent), tile);
         }
@@ -89,4 +90,22 @@ fn an_agent_walks_out_from_under_an_obstacle_and_through_no_other_wall() {
             (AgentState::Arrived, vec![])
         );
     }
+}
+
+#[test]
+fn frost_opens_no_wall_as_walls_come_and_go_under_it() {
+    let mut game =
+        Game::moving(board(".#..."), Movement::four_way().with_breakable(Terrain::rough(9), 20));
+    game.spawn((Obstacle::default().with_terrain(Terrain::rough(9)), Tile::new(3, 0)));
+    let frost = Obstacle::new(4, 1).with_terrain(Terrain::rough(2)).only_on_passable();
+    let frost = game.spawn((frost, Tile::new(0, 0)));
+    assert_eq!(shown(&mut game), "2#29.");
+    game.board_mut().set(at(1, 0), Terrain::FLOOR);
+    game.board_mut().set(at(2, 0), Terrain::WATER);
+    assert_eq!(shown(&mut game), "22~9.");
+    let main = game.main();
+    game.entity(main).insert(Field::new(Movement::four_way().with_uniform_cost(1)));
+    assert_eq!(shown(&mut game), "2222.");
+    game.entity(frost).despawn();
+    assert_eq!(shown(&mut game), "..~9.");
 }

@@ -150,6 +150,7 @@ fn errands_jams_and_budgets_go_on_as_they_would_have() {
             let (from, to) = (dice.tile(&board), dice.tile(&board));
             let agent = game.agent(from);
             game.insert_if(!dice.one_in(5), agent, Solid::default());
+            game.insert_if(dice.one_in(3), agent, AgentSpeed::new(1.0 + dice.f32() * 6.0));
             match (dice.u32(..8), board.route(from, to)) {
                 (0, _) => _ = game.entity(agent).insert(Chase::new(last)),
                 (1, Some(route)) => _ = game.entity(agent).insert(FollowRoute::new(route)),

@@ -7,7 +7,7 @@ use crate::support::{
     game::Game,
     memory,
     oracle::{self, Rules},
-    random::{Dice, cases},
+    random::{Dice, mixed_cases, square_cases},
 };
 
 const MAX_SIDE: u32 = 14;
@@ -60,6 +60,7 @@ impl Soak {
                 let entity =
                     game.spawn((Agent::default().with_period(dice.u16(..3)), tile, Follows(field)));
                 game.insert_if(dice.bool(), entity, Solid::default());
+                game.insert_if(dice.one_in(4), entity, AgentSpeed::new(dice.f32() * 8.0));
                 let nearby = Destination::new(tile.saturating_add(IVec2::new(3, -2)));
                 game.insert_if(dice.one_in(4), entity, nearby);
                 if let Some(prey) = dice.choice(&self.agents).filter(|_| dice.one_in(8)) {
@@ -134,10 +135,11 @@ impl Soak {
             return assert_eq!((to, game.state(entity)), (from, AgentState::NoRoute));
         }
         let (agent, field) = (game.world().entity(entity), game.field(field));
-        let steps = Rules { board: game.board(), movement: field.movement() }.steps(from);
+        let rules = Rules { board: game.board(), movement: field.movement() };
+        let steps = rules.moves(from);
         let covers = |entity, tile| {
             let obstacle = game.world().get::<Obstacle>(entity).unwrap();
-            obstacle.footprint(game.tile(entity)).any(|at| at == tile)
+            obstacle.footprint(game.tile(entity)).any(|at| rules.footprint(tile).contains(&at))
         };
         let walks_out = self.obstacles.iter().any(|&it| covers(it, from) && covers(it, to))
             && from.chebyshev_distance(to) == 1;
@@ -145,7 +147,7 @@ impl Soak {
             to == from || walks_out || steps.iter().any(|&(step, _)| step == to),
             "from {from} to {to}"
         );
-        let passable = game.board().terrain(to).and_then(|terrain| field.movement().cost(terrain));
+        let passable = rules.cost(to);
         let has_errand = agent.contains::<Destination>()
             || agent.contains::<Chase>()
             || agent.contains::<FollowRoute>();
@@ -157,17 +159,19 @@ impl Soak {
                 (state != AgentState::NoRoute).then_some(state == AgentState::Arrived)
             );
         }
-        let simple = !agent.contains::<Solid>() && !has_errand;
+        let simple = !agent.contains::<Solid>() && !agent.contains::<AgentSpeed>() && !has_errand;
         if simple && agent.get::<Agent>().unwrap().period() == 1 && field.distance(from).is_some() {
-            assert_eq!(to, field.next_step(game.board(), from).unwrap_or(from));
+            let next =
+                field.next_step(game.board(), from).filter(|&next| !rules.must_break(from, next));
+            assert_eq!(to, next.unwrap_or(from));
         }
     }
 }
 
-/// Runs `operations` under each of two seeds, and returns the most that memory grew in a second half.
+/// Runs `operations` on squares under two seeds, and a quarter as many on each of twelve mixes, and returns the most that memory grew in a second half.
 fn soak(operations: u32) -> Option<isize> {
     let mut growth = None;
-    cases(2, |dice| {
+    let mut run = |dice: &mut Dice, operations: u32| {
         let game = Game::moving(dice.board(MAX_SIDE), dice.movement());
         let mut soak = Soak {
             fields: vec![game.main()],
@@ -180,7 +184,9 @@ fn soak(operations: u32) -> Option<isize> {
         let halfway = memory::in_use();
         (0..operations / 2).for_each(|_| soak.operate(dice));
         growth = growth.max(memory::in_use().zip(halfway).map(|(now, then)| now - then));
-    });
+    };
+    square_cases(2, |dice| run(dice, operations));
+    mixed_cases(12, |dice| run(dice, operations / 4));
     growth
 }
 

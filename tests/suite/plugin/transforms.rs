@@ -125,3 +125,44 @@ fn an_entity_that_missed_a_change_of_layout_catches_up() {
     game.update();
     assert_eq!([manual, disabled].map(|entity| translation(&game, entity).x), [6.0; 2]);
 }
+
+#[test]
+fn with_a_tied_layout_an_agent_is_on_its_tile_whatever_its_parent() {
+    let mut game = Game::new(Board::new(9, 9));
+    game.add_plugins(TransformPlugin);
+    let map = game.spawn(Transform::from_xyz(100.0, 50.0, 0.0).with_scale(Vec3::splat(2.0)));
+    let layer = game.spawn((Transform::from_xyz(-7.0, 3.0, 1.0), ChildOf(map)));
+    let elsewhere = game.spawn(Transform::from_rotation(Quat::from_rotation_z(1.0)));
+    game.insert_resource(BoardLayout::xy(10.0).tied_to(map));
+    let mut entities = vec![game.spawn(Tile::new(3, 4))];
+    for parent in [map, layer, elsewhere] {
+        entities.push(game.spawn((Tile::new(3, 4), ChildOf(parent))));
+        entities.push(game.spawn((
+            Tile::new(3, 4),
+            FreeMover::default().overlapping(),
+            ChildOf(parent),
+        )));
+    }
+    for x in [100.0, -30.0] {
+        game.entity(map).get_mut::<Transform>().unwrap().translation.x = x;
+        game.update();
+        let expected = vec3(x + 60.0, 130.0, 0.0);
+        assert_eq!(game.world().resource::<BoardLayout>().world_to_tile(expected), at(3, 4));
+        for &entity in &entities {
+            let shown = game.world().get::<GlobalTransform>(entity).unwrap().translation();
+            assert!(shown.xy().abs_diff_eq(expected.xy(), 1e-3), "{shown} is not at {expected}");
+        }
+    }
+}
+
+#[test]
+fn a_large_agent_is_shown_at_its_middle_and_a_hexagon_on_its_shifted_row() {
+    let mut game = Game::moving(Board::new(9, 9), Movement::four_way().with_size(2));
+    game.insert_resource(BoardLayout::xy(10.0)).insert_resource(Glide::Lasting(Duration::ZERO));
+    let agent = game.agent(at(1, 1));
+    game.update();
+    assert_eq!(game.position(agent), vec2(15.0, 15.0));
+    game.insert_resource(Board::new(9, 9).with_shape(BoardShape::Hexagons(Stagger::OddRows)))
+        .update();
+    assert!(game.position(agent).abs_diff_eq(vec2(15.0, 75_f32.sqrt()), 1e-4));
+}

@@ -1,9 +1,12 @@
 //! A real headless `App`, with turns on request.
 
+use std::time::Duration;
+
 use bevy::{
     diagnostic::{DiagnosticPath, DiagnosticsStore},
     ecs::system::SystemState,
     prelude::*,
+    time::TimeUpdateStrategy,
 };
 use bevy_gridflow::{plugin::GridflowDiagnosticsPlugin, prelude::*};
 
@@ -35,6 +38,25 @@ impl Game {
 
     pub fn new(board: Board) -> Self {
         Self::moving(board, Movement::four_way())
+    }
+
+    /// Starts the timer, and makes every frame from now on last `frame`.
+    pub fn in_real_time(mut self, turns_per_second: f32, frame: Duration) -> Self {
+        self.insert_resource(Turns::per_second(turns_per_second))
+            .insert_resource(BoardLayout::xy(1.0))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(frame));
+        self.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(Duration::MAX);
+        // No time passes in the first.
+        self.update();
+        self
+    }
+
+    pub fn frames(&mut self, count: u32) {
+        (0..count).for_each(|_| self.update());
+    }
+
+    pub fn position(&self, entity: Entity) -> Vec2 {
+        self.world().get::<Transform>(entity).unwrap().translation.truncate()
     }
 
     pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
@@ -76,12 +98,14 @@ impl Game {
             solids.iter(self.world()).map(|(entity, tile)| (entity, tile.0)).collect();
         self.world_mut().resource_mut::<Turns>().step();
         self.update();
-        let moved = |&(entity, from)| Some([from, self.world().get::<Tile>(entity)?.0]);
-        let on_board = |[from, _]: &[IVec2; 2]| {
+        let size = |entity| self.world().get(entity).map_or(1, Agent::size);
+        let moved =
+            |&(entity, from)| Some(([from, self.world().get::<Tile>(entity)?.0], size(entity)));
+        let on_board = |([from, _], _): &([IVec2; 2], u32)| {
             self.world().get_resource().is_some_and(|board: &Board| board.contains(*from))
         };
         let moves: Vec<_> = before.iter().filter_map(moved).filter(on_board).collect();
-        assert_eq!(referee::collision(&moves), None);
+        assert_eq!(referee::collision_of_sizes(&moves), None);
     }
 
     #[track_caller]

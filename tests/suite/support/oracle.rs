@@ -8,6 +8,8 @@ use std::{
 use bevy::prelude::*;
 use bevy_gridflow::{field::PlacedGoal, prelude::*};
 
+use super::geometry;
+
 /// The oracle counts in 169ths of a tile, in which a diagonal is 239.
 pub const TILE: i64 = 169;
 
@@ -24,37 +26,103 @@ pub struct Rules<'a> {
 }
 
 impl Rules<'_> {
+    /// The tiles that an agent on `tile` stands on.
+    pub fn footprint(self, tile: IVec2) -> Vec<IVec2> {
+        let size = self.movement.size();
+        Obstacle::new(size, size).footprint(tile).collect()
+    }
+
+    /// What an agent on `tile` stands on or across. `None` if any of it is off the board.
+    fn under(self, tile: IVec2) -> Option<Vec<Terrain>> {
+        let tiles = self.footprint(tile);
+        let pairs = tiles.iter().flat_map(|&one| tiles.iter().map(move |&other| [one, other]));
+        let fences = pairs
+            .filter_map(|[one, other]| self.board.fence(one, other))
+            .map(|it| Some(it.terrain()));
+        tiles.iter().map(|&tile| self.board.terrain(tile)).chain(fences).collect()
+    }
+
+    fn dearest(self, terrains: impl IntoIterator<Item = Terrain>) -> Option<i64> {
+        terrains
+            .into_iter()
+            .try_fold(1, |most, it| Some(i64::from(self.movement.cost(it)?).max(most)))
+    }
+
     pub fn cost(self, tile: IVec2) -> Option<i64> {
-        self.movement.cost(self.board.terrain(tile)?).map(i64::from)
+        match self.movement.size() {
+            1 => self.dearest([self.board.terrain(tile)?]),
+            _ => self.dearest(self.under(tile)?),
+        }
     }
 
-    /// The passable neighbours of `from`, and the length of the step to each.
-    fn neighbors(self, from: IVec2) -> Vec<(IVec2, i64)> {
-        let length = |step: IVec2| {
-            let open_sides =
-                [step.with_x(0), step.with_y(0)].map(|side| self.cost(from + side).is_some());
-            let allowed = match self.movement.corner_rule() {
-                CornerRule::NeverCut => open_sides == [true, true],
-                CornerRule::CutPastOne => open_sides != [false, false],
-                _ => true,
-            };
-            match (step.abs().element_sum(), self.movement.neighborhood()) {
-                (1, _) => Some(TILE),
-                (2, Neighborhood::Eight) if allowed => Some(239),
-                (2, Neighborhood::EightEqual) if allowed => Some(TILE),
-                _ => None,
-            }
+    /// The fence in the way of a step past a side. A large agent stands across it instead.
+    fn fence(self, from: IVec2, to: IVec2) -> Option<Terrain> {
+        self.board.fence(from, to).filter(|_| self.movement.size() == 1).map(|it| it.terrain())
+    }
+
+    /// The tiles that a step from `from` could lead to if they were passable, each with the length of
+    /// the step and the cost of its fences.
+    fn neighbors(self, from: IVec2) -> Vec<(IVec2, i64, i64)> {
+        let sides = geometry::sharing_a_side(self.board.shape(), from);
+        let mut steps: Vec<_> =
+            sides.filter_map(|to| Some((to, TILE, self.dearest(self.fence(from, to))?))).collect();
+        let length = match (self.board.shape(), self.movement.neighborhood()) {
+            (BoardShape::Squares, Neighborhood::Eight) => 239,
+            (BoardShape::Squares, Neighborhood::EightEqual) => TILE,
+            _ => return steps,
         };
-        let steps = (-1..=1).flat_map(|x| (-1..=1).map(move |y| IVec2::new(x, y)));
-        let steps = steps.filter(|&step| self.cost(from + step).is_some());
-        steps.filter_map(|step| Some((from + step, length(step)?))).collect()
+        let rule = self.movement.corner_rule();
+        for to in [(1, 1), (1, -1), (-1, 1), (-1, -1)].map(|step| from + IVec2::from(step)) {
+            let ways_round = [from.with_x(to.x), from.with_y(to.y)].map(|beside| {
+                let fences: Vec<_> = [self.fence(from, beside), self.fence(beside, to)]
+                    .into_iter()
+                    .flatten()
+                    .collect();
+                let tiles =
+                    if rule == CornerRule::AlwaysCut { Vec::new() } else { self.under(beside)? };
+                let is_clear = fences.iter().chain(&tiles).all(|&it| self.movement.can_enter(it));
+                self.dearest(fences).filter(|_| is_clear)
+            });
+            let fences = match (rule, ways_round) {
+                (CornerRule::NeverCut, [one, other]) => {
+                    one.zip(other).map(|(one, other)| one.max(other))
+                }
+                _ => ways_round.into_iter().flatten().min(),
+            };
+            steps.extend(fences.map(|fences| (to, length, fences)));
+        }
+        steps
     }
 
-    /// Where one turn can lead from `from`, and at what cost.
+    /// Whether something has to be broken before the step from `from` to `to`.
+    pub fn must_break(self, from: IVec2, to: IVec2) -> bool {
+        let joins = |link: Link| {
+            [link.start(), link.end()] == [from, to]
+                || link.is_two_way() && [link.end(), link.start()] == [from, to]
+        };
+        let is_link = self.movement.takes_links() && self.board.links().any(joins);
+        let (old, all) = (self.footprint(from), self.footprint(to));
+        let mut met: Vec<_> = self.fence(from, to).filter(|_| !is_link).into_iter().collect();
+        for &new in all.iter().filter(|tile| !old.contains(tile)) {
+            met.extend(self.board.terrain(new));
+            let fences =
+                all.iter().flat_map(|&it| [self.board.fence(it, new), self.board.fence(new, it)]);
+            met.extend(fences.flatten().map(|fence| fence.terrain()));
+        }
+        met.into_iter().any(|terrain| self.movement.is_breakable(terrain))
+    }
+
+    /// Those of the [steps](Self::steps) that an agent can take now.
+    pub fn moves(self, from: IVec2) -> Vec<(IVec2, i64)> {
+        self.steps(from).into_iter().filter(|&(to, _)| !self.must_break(from, to)).collect()
+    }
+
+    /// Where one step of a route can lead from `from`, and at what cost.
     pub fn steps(self, from: IVec2) -> Vec<(IVec2, i64)> {
         let walks = self.neighbors(from).into_iter();
-        let mut steps: Vec<_> =
-            walks.map(|(to, length)| (to, length * self.cost(to).unwrap())).collect();
+        let mut steps: Vec<_> = walks
+            .filter_map(|(to, length, fences)| Some((to, length * self.cost(to)?.max(fences))))
+            .collect();
         for link in self.board.links().filter(|_| self.movement.takes_links()) {
             let (start, end, cost) = (link.start(), link.end(), TILE * i64::from(link.cost()));
             if self.cost(start).is_some() && self.cost(end).is_some() {
@@ -69,10 +137,23 @@ impl Rules<'_> {
         let mut seeds = Vec::new();
         for placed in goals.iter().filter(|placed| self.board.contains(placed.tile())) {
             let (tile, bias) = (placed.tile(), TILE * i64::from(placed.goal().bias()));
-            seeds.extend(self.cost(tile).map(|_| (tile, bias)));
-            if placed.goal().is_adjacent() {
-                seeds.extend(self.neighbors(tile).into_iter().map(|(tile, _)| (tile, bias)));
-            }
+            let one_tile = self.movement.clone().with_size(1);
+            let small = Rules { movement: &one_tile, ..self };
+            let is_beside = |&other: &IVec2| {
+                placed.goal().is_adjacent()
+                    && small.cost(other).is_some()
+                    && small.neighbors(other).iter().any(|step| step.0 == tile)
+            };
+            let reached: Vec<_> =
+                geometry::block(tile, 1).filter(is_beside).chain([tile]).collect();
+            let is_at_goal = |&at: &IVec2| {
+                self.cost(at).is_some() && self.footprint(at).iter().any(|it| reached.contains(it))
+            };
+            seeds.extend(
+                geometry::block(tile, self.movement.size() as i32)
+                    .filter(is_at_goal)
+                    .map(|at| (at, bias)),
+            );
         }
         seeds
     }
@@ -99,6 +180,19 @@ impl Rules<'_> {
         })
     }
 
+    /// The least of `outward` distances at which an agent covers each tile.
+    pub fn covering(self, outward: &Distances) -> Distances {
+        let mut least = Distances::new();
+        for (tile, distance) in
+            self.board.tiles().filter_map(|tile| Some((tile, *outward.get(&tile)?)))
+        {
+            for covered in self.footprint(tile) {
+                least.entry(covered).and_modify(|it| *it = distance.min(*it)).or_insert(distance);
+            }
+        }
+        least
+    }
+
     /// What walking `route` costs. It panics if a step is not allowed.
     pub fn walk(self, route: &Route) -> i64 {
         let cost = |pair: &[IVec2]| {
@@ -109,7 +203,7 @@ impl Rules<'_> {
     }
 }
 
-fn dijkstra(seeds: Vec<(IVec2, i64)>, edges: impl Fn(IVec2) -> Vec<(IVec2, i64)>) -> Distances {
+pub fn dijkstra(seeds: Vec<(IVec2, i64)>, edges: impl Fn(IVec2) -> Vec<(IVec2, i64)>) -> Distances {
     let entry = |tile: IVec2, distance: i64| Reverse((distance, tile.to_array()));
     let mut open: BinaryHeap<_> =
         seeds.into_iter().map(|(tile, distance)| entry(tile, distance)).collect();

@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 use bevy_gridflow::{field::PlacedGoal, prelude::*};
 
+use super::geometry::{self, STAGGERS};
+
 pub const MUD: Terrain = Terrain::new(2);
 pub const LAVA: Terrain = Terrain::new(3);
 pub const DOOR: Terrain = Terrain::new(4);
@@ -14,24 +16,82 @@ pub struct Dice {
     seed: u64,
     /// Half of all cases have only floor and wall, since the fast paths need that.
     plain: bool,
+    mix: Mix,
 }
 
-/// Runs `case` with each of `count` seeds.
+/// What a case has besides squares and agents of one tile.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mix {
+    shape: BoardShape,
+    /// Fences for each hundred tiles.
+    fences: u32,
+    sizes: bool,
+    breakables: bool,
+}
+
+/// Runs `case` with each of `count` seeds on squares, and with half as many again on a mix of shapes,
+/// fences, sizes and breakable terrain.
 pub fn cases(count: u64, mut case: impl FnMut(&mut Dice)) {
-    for seed in 0..count {
-        case(&mut Dice { rng: fastrand::Rng::with_seed(seed), seed, plain: seed % 2 == 0 });
+    square_cases(count, &mut case);
+    mixed_cases(count.div_ceil(2), case);
+}
+
+pub fn square_cases(count: u64, mut case: impl FnMut(&mut Dice)) {
+    (0..count).for_each(|seed| case(&mut Dice::new(seed)));
+}
+
+/// `GRIDFLOW_MORE_CASES` multiplies `count`.
+pub fn mixed_cases(count: u64, mut case: impl FnMut(&mut Dice)) {
+    let more: u64 = std::env::var("GRIDFLOW_MORE_CASES").map_or(1, |more| more.parse().unwrap());
+    for seed in (1_000_000..).take((count * more) as usize) {
+        let mut dice = Dice::new(seed);
+        let (stagger, kind) = (dice.pick(&STAGGERS), seed / 2 % 6);
+        dice.mix = Mix {
+            shape: match kind {
+                1 | 4 => BoardShape::Hexagons(stagger),
+                5 => BoardShape::Diamonds(stagger),
+                _ => BoardShape::Squares,
+            },
+            fences: if kind == 0 { dice.pick(&[2, 10, 40]) } else { dice.pick(&[0, 1, 10]) },
+            sizes: kind == 2 || kind == 3 && dice.bool(),
+            breakables: kind == 3 || dice.one_in(4),
+        };
+        case(&mut dice);
     }
 }
 
 impl Drop for Dice {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("the failing case has seed {}", self.seed);
+            eprintln!("the failing case has seed {} and {:?}", self.seed, self.mix);
         }
     }
 }
 
 impl Dice {
+    fn new(seed: u64) -> Self {
+        Self {
+            rng: fastrand::Rng::with_seed(seed),
+            seed,
+            plain: seed.is_multiple_of(2),
+            mix: default(),
+        }
+    }
+
+    /// Makes the rest of the case have nothing breakable, for a test that waits for arrivals.
+    pub fn leave_out_breakables(&mut self) {
+        self.mix.breakables = false;
+    }
+
+    /// Makes the rest of the case have agents of one tile, for a test whose board is made for those.
+    pub fn leave_out_sizes(&mut self) {
+        self.mix.sizes = false;
+    }
+
+    pub fn shape(&self) -> BoardShape {
+        self.mix.shape
+    }
+
     pub fn one_in(&mut self, count: u32) -> bool {
         self.u32(..count) == 0
     }
@@ -64,11 +124,16 @@ impl Dice {
 
     pub fn board(&mut self, max_side: u32) -> Board {
         let wall_share = self.pick(&[0.0, 0.1, 0.25, 0.35, 0.45]);
+        // Or a large agent would fit nowhere.
+        let wall_share = if self.mix.sizes { wall_share / 4.0 } else { wall_share };
         let (width, height) = (self.u32(1..=max_side), self.u32(1..=max_side));
         let origin = IVec2::new(self.i32(-40..40), self.i32(-40..40));
-        let mut board =
-            Board::from_fn(width, height, |_| self.terrain(wall_share)).with_origin(origin);
+        let mut board = Board::from_fn(width, height, |_| self.terrain(wall_share))
+            .with_origin(origin)
+            .with_shape(self.mix.shape);
         (0..self.u32(..5)).for_each(|_| self.add_link(&mut board));
+        (0..(width * height * self.mix.fences).div_ceil(100))
+            .for_each(|_| self.add_fence(&mut board));
         board
     }
 
@@ -80,11 +145,18 @@ impl Dice {
             .with_links(!self.one_in(8))
             .with_cost(MUD, self.u8(2..6))
             .with_cost(LAVA, 255);
-        match self.u32(..10) {
+        let size = if self.mix.sizes { self.pick(&[1, 2, 2, 3]) } else { 1 };
+        let movement = match self.u32(..10) {
             0 => movement.with_cost(Terrain::WALL, 1).with_cost(Terrain::WATER, 1),
             1..5 => movement.with_impassable(DOOR),
             _ => movement,
         }
+        .with_size(size);
+        if !self.mix.breakables {
+            return movement;
+        }
+        let breakable = if self.plain { Terrain::WALL } else { self.pick(&[Terrain::WALL, DOOR]) };
+        movement.with_breakable(breakable, self.pick(&[1, 4, 30]))
     }
 
     pub fn goal(&mut self) -> Goal {
@@ -125,7 +197,26 @@ impl Dice {
         }
     }
 
+    fn add_fence(&mut self, board: &mut Board) {
+        let from = self.tile(board);
+        let sides: Vec<_> = geometry::sharing_a_side(board.shape(), from).collect();
+        let fence = Fence::one_way(from, self.pick(&sides)).with_two_way(!self.one_in(3));
+        let terrain = self.pick(&[Terrain::WALL, Terrain::WALL, Terrain::WALL, DOOR, MUD, LAVA]);
+        assert_eq!(
+            board.add_fence(fence.with_terrain(terrain)).is_ok(),
+            board.contains(fence.end())
+        );
+    }
+
     pub fn edit(&mut self, board: &mut Board) {
+        if self.mix.fences > 0 && self.one_in(3) {
+            return match self.choice(board.fences().collect::<Vec<_>>()).filter(|_| self.bool()) {
+                Some(fence) => {
+                    assert_eq!(board.remove_fence(fence.start(), fence.end()), Some(fence))
+                }
+                None => self.add_fence(board),
+            };
+        }
         match self.u32(..12) {
             0 => self.add_link(board),
             1 => {

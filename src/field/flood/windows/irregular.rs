@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     board::{
+        BoardShape,
         fence::WindowBits,
         grid::{Cell, WINDOW, Window},
     },
@@ -57,7 +58,10 @@ impl Visit<'_> {
             #[inline(always)]
             || {
                 let mut planes = self.planes(simd, costs);
-                if let Some(near) = near_fences(self.ground, self.window) {
+                let near = near_fences(self.ground, self.window);
+                let thorough =
+                    near.is_some() || matches!(self.ground.grid.shape(), BoardShape::Diamonds(_));
+                if let Some(near) = near {
                     self.ask_ground(near, &mut planes);
                 }
                 let [right, up_right, up, up_left, left, down_left, down, down_right] = &planes;
@@ -75,7 +79,7 @@ impl Visit<'_> {
                         &square::transpose(up_left),
                     ],
                 };
-                square::relax::<S, true, OUTWARD>(nearness, &upright, &turned)
+                square::relax::<S, true, OUTWARD>(nearness, &upright, &turned, thorough)
             },
         )
     }

@@ -141,26 +141,32 @@ pub(super) trait Offers<S: Simd> {
     }
 }
 
-/// Makes passes, up and across by turns, until one changes nothing. Returns whether any did, and
+/// Makes passes, up and across by turns, until they change nothing. Returns whether any did, and
 /// how many there were.
+///
+/// A step down and then one up can usually be made as one step across, so a pass leaves nothing for
+/// the same pass to do again. Where that is not so, it has to be `thorough`.
 #[inline(always)]
 pub(super) fn relax<S: Simd, const DIAGONALS: bool, const OUTWARD: bool>(
     nearness: &mut Square<S>,
     upright: &impl Offers<S>,
     turned: &impl Offers<S>,
+    thorough: bool,
 ) -> (bool, usize) {
-    let (mut any_changed, mut passes) = (false, 0);
+    let (mut any_changed, mut turned_changed, mut passes) = (false, false, 0);
     loop {
         let changed = upright.pass::<DIAGONALS, OUTWARD>(nearness);
-        if !changed && passes > 0 {
+        if !(changed || passes == 0 || thorough && turned_changed) {
             return (true, passes + 1);
         }
         let mut on_its_side = transpose(nearness);
-        (any_changed, passes) = (any_changed | changed, passes + 2);
-        if !turned.pass::<DIAGONALS, OUTWARD>(&mut on_its_side) {
+        turned_changed = turned.pass::<DIAGONALS, OUTWARD>(&mut on_its_side);
+        (any_changed, passes) = (any_changed | changed | turned_changed, passes + 2);
+        if turned_changed {
+            *nearness = transpose(&on_its_side);
+        } else if !(thorough && changed) {
             return (any_changed, passes);
         }
-        (*nearness, any_changed) = (transpose(&on_its_side), true);
     }
 }
 

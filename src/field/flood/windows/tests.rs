@@ -14,7 +14,10 @@ use crate::{
         store::{Codes, Top},
         tolls::Tolls,
     },
-    prelude::{Board, CornerRule::*, Link, Movement, Neighborhood::*, Terrain},
+    prelude::{
+        Board, BoardShape::*, CornerRule::*, Fence, Link, Movement, Neighborhood::*, Stagger::*,
+        Terrain,
+    },
 };
 
 fn levels() -> Vec<Level> {
@@ -43,7 +46,7 @@ fn dijkstra(ground: &Ground, seed: Cell, job: Job) -> Vec<Units> {
 
 #[test]
 fn every_level_gives_the_distances_of_dijkstras_algorithm() {
-    for seed in 0..300 {
+    for seed in 0..500 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (size, walls, kinds) =
             (uvec2(rng.u32(1..70), rng.u32(1..70)), rng.f32() * 0.4, rng.u8(1..60));
@@ -57,6 +60,18 @@ fn every_level_gives_the_distances_of_dijkstras_algorithm() {
         for [from, to] in ends.into_iter().take(rng.choice([0, 1, 3, 40]).unwrap_or(0)) {
             board
                 .add_link(Link::one_way(from, to).with_two_way(rng.bool()).with_cost(rng.u8(..)))
+                .ok();
+        }
+        let stagger = [OddRows, EvenRows, OddColumns, EvenColumns][rng.usize(..4)];
+        let shapes = [Hexagons(stagger), Diamonds(stagger), Squares, Squares, Squares];
+        let mut board = board.with_shape(shapes[rng.usize(..shapes.len())]);
+        for _ in 0..rng.choice([0, 0, 1, 400]).unwrap_or(0) {
+            let from = uvec2(rng.u32(..size.x), rng.u32(..size.y)).as_ivec2();
+            let to = board.shape().neighbors(from).cycle().nth(rng.usize(..12)).unwrap_or(from);
+            let terrain =
+                if rng.bool() { Terrain::WALL } else { Terrain::new(4 * rng.u8(..kinds)) };
+            board
+                .add_fence(Fence::one_way(from, to).with_two_way(rng.bool()).with_terrain(terrain))
                 .ok();
         }
         let (grid, tolled) = (board.grid(), rng.bool());

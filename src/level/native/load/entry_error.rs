@@ -8,6 +8,8 @@ use crate::level::{LevelError, error::TextError, native::options};
 /// What is wrong with a part of a file.
 pub(super) struct EntryError {
     entry: Entry,
+    /// The name of the part of it that is at fault, or nothing.
+    key: &'static str,
     cause: String,
 }
 
@@ -16,6 +18,7 @@ pub(super) struct EntryError {
 pub(super) enum Entry {
     Size,
     Origin,
+    Shape,
     Legend(usize),
     Tile { row: usize, column: usize },
     Link(usize),
@@ -27,7 +30,7 @@ pub(super) enum Entry {
 
 impl Entry {
     pub(super) fn error(self, cause: impl ToString) -> EntryError {
-        EntryError { entry: self, cause: cause.to_string() }
+        EntryError { entry: self, key: "", cause: cause.to_string() }
     }
 }
 
@@ -37,6 +40,7 @@ impl Entry {
 struct RawEntries<'a> {
     size: Option<&'a RawValue>,
     origin: Option<&'a RawValue>,
+    shape: Option<&'a RawValue>,
     legend: Vec<&'a RawValue>,
     rows: Vec<&'a RawValue>,
     links: Vec<&'a RawValue>,
@@ -47,11 +51,16 @@ struct RawEntries<'a> {
 }
 
 impl EntryError {
+    pub(super) fn at_key(self, key: &'static str) -> Self {
+        Self { key, ..self }
+    }
+
     pub(super) fn locate_in(self, text: &str) -> LevelError {
         let raw: RawEntries = options().from_str(text).unwrap_or_default();
         let entry = match self.entry {
             Entry::Size => raw.size.as_ref(),
             Entry::Origin => raw.origin.as_ref(),
+            Entry::Shape => raw.shape.as_ref(),
             Entry::Legend(index) => raw.legend.get(index),
             Entry::Tile { row, .. } => raw.rows.get(row),
             Entry::Link(index) => raw.links.get(index),
@@ -61,6 +70,7 @@ impl EntryError {
             Entry::Start(index) => raw.starts.get(index),
         };
         let mut at = entry.map_or(text, |entry| entry.trim().get_ron());
+        at = &at[at.find(self.key).unwrap_or(0)..];
         if let Entry::Tile { column, .. } = self.entry
             && let Some((_, row)) = at.split_once('"')
             && let Some((index, _)) = row.char_indices().nth(column)
