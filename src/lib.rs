@@ -213,8 +213,8 @@ pub mod prelude {
             Board, BoardLayout, BoardShape, Fence, Link, Obstacle, Stagger, Terrain, Terrains,
         },
         field::{
-            AgentSpeed, CornerRule, Distance, Field, Goal, LineOfSight, MoveRules, Movement,
-            Neighborhood, Pathfinder, Route,
+            AgentSpeed, CornerRule, Distance, Field, Goal, LineOfSight, MoveRange, MoveRules,
+            Movement, Neighborhood, Pathfinder, Route,
         },
         level::Level,
         plugin::{

@@ -22,6 +22,11 @@ const MOST_SEARCHED: usize = 2048;
 /// How many may have to move, one for the next, for a single step.
 const LONGEST_CHAIN: usize = 32;
 
+/// Turns without headway after which one no longer trusts those in its way to walk out of it.
+const TRUSTING_FOR: u8 = 8;
+/// How near a large member has to be, in tiles, for a small one that outranks it to choose before it.
+const NEAR: u32 = 16;
+
 /// Who is to be made way for, and the areas that it is going to cover, from its next.
 struct Mover {
     id: Id,
@@ -99,13 +104,22 @@ impl Plan<'_> {
         }
     }
 
-    /// Whether `id` is small, and has a large member in its way that is to make way for it. If it has
-    /// waited long enough for one, that is so from the next turn.
+    /// Whether `id` is small, and large members are to make way for it. If it has waited long enough
+    /// for one, that is so from the next turn.
     fn goes_before_large(&mut self, id: Id) -> bool {
         let member = self.member(id);
         let wish =
             member.wish().filter(|_| !member.is_large() && !member.queued && !member.surplus);
-        let Some(by) = wish.and_then(|cell| self.large_on(cell)) else { return false };
+        // It keeps its place in the order, or those below it would undo what it gains.
+        let outranks_near = |&large: &Id| {
+            let (large, tile) = (self.member(large), self.grid.tile(member.cell));
+            member.rank_priority() > large.rank_priority()
+                && self.grid.tile(large.cell).chebyshev_distance(tile) <= NEAR
+        };
+        let has_place = wish.is_some()
+            && member.memory.lent_priority > 0
+            && self.crowd.large.iter().any(outranks_near);
+        let Some(by) = wish.and_then(|cell| self.large_on(cell)) else { return has_place };
         let large = self.member(by);
         let (rests, outranks) = (
             large.wish().is_none() || large.memory.queued,
@@ -115,7 +129,7 @@ impl Plan<'_> {
         if is_due && !outranks && (rests || member.priority >= large.priority) {
             self.crowd.cornered.push(Cornered { id, by, first: by });
         }
-        outranks && !self.member(by).immovable
+        (outranks || has_place) && !self.member(by).immovable
     }
 
     /// Has `id` take a step of its own, and returns whether it did.
@@ -216,12 +230,15 @@ impl Plan<'_> {
     /// Chooses for `id`, which is on a tile that `mover` needs.
     fn make_way(&mut self, id: Id, mover: &Mover, depth: usize) {
         let (member, kept) = (self.member(id).clone(), self.kept_for(mover));
-        let goes_away =
-            member.wish().is_some_and(|wish| self.keeps_off(id, member.cell, wish, kept));
+        let is_ahead = self.go_together(&member, self.member(mover.id))
+            && member.distance < self.member(mover.id).distance;
+        // Its own step may lead nowhere, and only undo the one that it last took out of the way.
+        let may_go_on =
+            is_ahead || self.member(mover.id).memory.turns_without_headway() < TRUSTING_FOR;
+        let goes_away = may_go_on
+            && member.wish().is_some_and(|wish| self.keeps_off(id, member.cell, wish, kept));
         if member.is_large() {
             self.stay(id);
-            let is_ahead = self.go_together(&member, self.member(mover.id))
-                && member.distance < self.member(mover.id).distance;
             if goes_away && (self.go_on(id, depth) || is_ahead) {
                 return;
             }

@@ -1,6 +1,6 @@
 //! What can be seen from where.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -25,22 +25,32 @@ use crate::board::{
 /// assert!(LineOfSight::default().between_tiles(&board, left, right));
 /// assert!(!LineOfSight::default().blocked_by(SMOKE).between_tiles(&board, left, right));
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct LineOfSight {
+#[derive(Clone)]
+pub struct LineOfSight<'a> {
     blocks: [bool; Terrain::COUNT],
+    tests: Vec<Arc<dyn Fn(IVec2) -> bool + Send + Sync + 'a>>,
 }
 
-impl Default for LineOfSight {
+impl Default for LineOfSight<'_> {
     fn default() -> Self {
-        Self { blocks: [false; _] }.blocked_by(Terrain::WALL).blocked_by(Terrain::VOID)
+        Self { blocks: [false; _], tests: Vec::new() }
+            .blocked_by(Terrain::WALL)
+            .blocked_by(Terrain::VOID)
     }
 }
 
-impl LineOfSight {
+impl<'a> LineOfSight<'a> {
     /// Makes tiles and fences of `terrain` block it.
     #[must_use]
     pub fn blocked_by(mut self, terrain: Terrain) -> Self {
         self.blocks[terrain.index()] = true;
+        self
+    }
+
+    /// Makes the tiles that pass `test` block it too, such as those that units stand on.
+    #[must_use]
+    pub fn blocked_where(mut self, test: impl Fn(IVec2) -> bool + Send + Sync + 'a) -> Self {
+        self.tests.push(Arc::new(test));
         self
     }
 
@@ -94,11 +104,14 @@ impl LineOfSight {
         let [from, to] = if key(ends[0]) <= key(ends[1]) { ends } else { [ends[1], ends[0]] };
         let along = from.to(to, board.shape());
         let blocks = |terrain: Terrain| self.is_blocked_by(terrain);
+        let is_opaque = |tile| {
+            blocks(board.terrain(tile).unwrap_or(Terrain::VOID))
+                || self.tests.iter().any(|test| test(tile))
+        };
         let passes = |Crossing { from: near, to: far, .. }| {
             let fences = [board.fence(near, far), board.fence(far, near)];
             let mut terrains = fences.into_iter().flatten().map(|fence| fence.terrain());
-            !terrains.any(blocks)
-                && (far == to.tile || !blocks(board.terrain(far).unwrap_or(Terrain::VOID)))
+            !terrains.any(blocks) && (far == to.tile || !is_opaque(far))
         };
         let is_clear = |aside: DVec2| {
             board.shape().crossings(from.tile, from.offset.as_dvec2() + aside, along).all(passes)
@@ -108,9 +121,9 @@ impl LineOfSight {
     }
 }
 
-impl fmt::Debug for LineOfSight {
+impl fmt::Debug for LineOfSight<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let blocked_by: Vec<_> = Terrain::all().filter(|&it| self.is_blocked_by(it)).collect();
-        out.debug_struct("LineOfSight").field("blocked_by", &blocked_by).finish()
+        out.debug_struct("LineOfSight").field("blocked_by", &blocked_by).finish_non_exhaustive()
     }
 }

@@ -5,11 +5,56 @@
 
 use bevy::prelude::*;
 
-use super::ground::Ground;
-use crate::board::{grid, spot::Spot};
+use super::{Movement, ground::Ground};
+use crate::board::{Board, BoardLayout, grid, spot::Spot};
 
 /// The longest move that [`Ground::slide`] makes smoothly.
 pub(crate) const LONGEST_SLIDE: f32 = 0.25;
+
+/// A move that needs more, which is thousands of tiles, is cut short.
+pub(crate) const MOST_SLIDES: usize = 1 << 14;
+/// In tiles. It is far above the rounding of a position.
+pub(crate) const SMALLEST_RADIUS: f32 = 0.01;
+
+impl Movement {
+    /// Where a circle ends up that moves from `from` by `by` in the world, and slides along what this
+    /// movement cannot pass. It is for what the game steers itself, such as the player.
+    ///
+    /// `radius` is in tiles, and counts as from 0.01 to 0.48, or 0.27 on hexagons. It keeps its
+    /// height above the board. Off the board nothing is in the way.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_gridflow::prelude::*;
+    /// let (board, layout) = (Board::new(9, 1), BoardLayout::xy(10.0));
+    /// let end = Movement::default().slide(&board, &layout, Vec3::ZERO, Vec3::new(30.0, 30.0, 0.0), 0.3);
+    /// assert!(end.abs_diff_eq(Vec3::new(30.0, 2.0, 0.0), 1e-3));
+    /// ```
+    pub fn slide(
+        &self,
+        board: &Board,
+        layout: &BoardLayout,
+        from: Vec3,
+        by: Vec3,
+        radius: f32,
+    ) -> Vec3 {
+        let (ground, shape) = (Ground::new(board, self), board.shape());
+        let (layout, to_middle) = (layout.with_shape(shape), f32::from(ground.size() - 1) / 2.0);
+        let [start, wanted] = [from, from + by].map(|it| layout.world_to_point(it) - to_middle);
+        let (mut spot, way) = (Spot::at(shape, start), (wanted - start) * shape.scale());
+        if !way.is_finite() || !board.contains(spot.tile) {
+            return from + by;
+        }
+        let radius = radius.max(SMALLEST_RADIUS).min(shape.widest_radius());
+        let (slides, mut around) =
+            ((way.length() / LONGEST_SLIDE).ceil(), ground.surroundings(spot.tile));
+        for _ in 0..MOST_SLIDES.min(slides as usize) {
+            ground.slide(&mut spot, &mut around, way / slides, radius);
+        }
+        let height = from - layout.point_to_world(start + to_middle);
+        layout.point_to_world(spot.point(shape) + to_middle) + height
+    }
+}
 
 /// What is closed round one tile, with a bit for each side.
 #[derive(Clone, Copy, Default)]

@@ -53,6 +53,9 @@ impl<'a> MoveRules<'a> {
     }
 
     /// Lets the move cross the tiles that pass `test`, but not end on them.
+    ///
+    /// A [`Solid`](crate::plugin::Solid) agent shares no tile even in passing, so take that off it for
+    /// a walk that crosses another.
     #[must_use]
     pub fn not_stopping_on(mut self, test: impl Fn(IVec2) -> bool + 'a) -> Self {
         self.forbids_stop.push(Box::new(test));

@@ -98,7 +98,15 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
     }
     let maps = options.dir.as_deref().map_or_else(|| Ok(support::generated_maps()), maps::read)?;
     let is_on_each_map = |part: &Part| {
-        !matches!(part, Part::Memory | Part::Turns | Part::RealTime | Part::Growth | Part::Errands | Part::Endless)
+        !matches!(
+            part,
+            Part::Memory
+                | Part::Turns
+                | Part::RealTime
+                | Part::Growth
+                | Part::Errands
+                | Part::Endless
+        )
     };
     for map in
         maps.iter().filter(|_| options.only.is_empty() || options.only.iter().any(is_on_each_map))

@@ -50,7 +50,8 @@ pub fn measure(yardstick: &Map, report: &mut Report) {
 /// The times of all frames, from the shortest.
 fn frames(board: &Board, tiles: &[IVec2], count: usize, is_free: bool) -> Vec<Duration> {
     let mut app = app_with(board.clone(), Movement::eight_way());
-    app.insert_resource(Turns::default()).insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+    app.insert_resource(Turns::default())
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
     let walk = board.route(tiles[0], tiles[1]).expect("the tiles are of one region");
     let goal = app.world_mut().spawn((Goal::default(), Tile(tiles[0]))).id();
     for &tile in tiles.iter().cycle().take(count) {

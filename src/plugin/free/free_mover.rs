@@ -2,7 +2,12 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::steering::Steering;
-use crate::{field::AgentSpeed, plugin::Agent};
+use crate::{
+    field::{AgentSpeed, sliding::SMALLEST_RADIUS},
+    plugin::Agent,
+};
+
+const LARGEST_RADIUS: f32 = 4.0;
 
 /// Makes an [`Agent`] move its `Transform` at any angle along its field or route, at its [`AgentSpeed`].
 ///
@@ -62,7 +67,11 @@ impl FreeMover {
     /// Its radius, in tiles.
     #[inline]
     pub fn radius(&self) -> f32 {
-        if self.radius >= 0.01 { self.radius.min(4.0) } else { 0.01 }
+        if self.radius >= SMALLEST_RADIUS {
+            self.radius.min(LARGEST_RADIUS)
+        } else {
+            SMALLEST_RADIUS
+        }
     }
 
     /// Whether it keeps its distance from others.

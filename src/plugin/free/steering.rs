@@ -7,7 +7,7 @@ use crate::{
     field::{
         AgentSpeed,
         ground::Ground,
-        sliding::{LONGEST_SLIDE, Surroundings},
+        sliding::{LONGEST_SLIDE, MOST_SLIDES, Surroundings},
         steering::{Then, Waypoint},
     },
 };
@@ -16,8 +16,6 @@ use crate::{
 const SECONDS_BETWEEN_LOOKS: f32 = 0.25;
 /// How near to the middle of its tile it has to be to take a link.
 const JUMP_RANGE: f32 = 0.3;
-/// A frame that needs more, which is thousands of tiles, is cut short.
-const MOST_SLIDES: usize = 1 << 14;
 
 /// All of it is worked out again from the `Tile` and the `Transform`, so no saved game needs it.
 #[derive(Component, Clone, Default)]

@@ -191,3 +191,42 @@ fn a_point_that_follows_its_samples_crosses_nothing_closed_and_arrives() {
     });
     assert!(arrivals > 80, "only {arrivals} had a route");
 }
+
+#[test]
+fn a_test_blocks_sight_as_a_terrain_on_the_same_tiles_does() {
+    cases(40, |dice| {
+        let board = dice.board(10);
+        let by_test = LineOfSight::default().blocked_where(|tile| tile.element_sum() % 5 == 0);
+        let mut walled = board.clone();
+        for tile in board.tiles().filter(|tile| tile.element_sum() % 5 == 0) {
+            walled.set(tile, Terrain::WALL);
+        }
+        let (from, by_terrain) = (dice.tile(&board), LineOfSight::default());
+        assert!(
+            by_test.visible_from(&board, from, 9.0).eq(by_terrain.visible_from(&walled, from, 9.0))
+        );
+    });
+}
+
+#[test]
+fn a_slide_of_any_length_ends_where_one_could_walk_to() {
+    let mut moved = 0;
+    cases(100, |dice| {
+        dice.leave_out_sizes();
+        let (board, layout) = (dice.board(10), BoardLayout::xz(2.0).with_shape(dice.shape()));
+        let (movement, start) = (Movement::four_way().with_links(false), dice.tile(&board));
+        let mut pathfinder = Pathfinder::new(movement.clone());
+        let mut place = layout.tile_to_world(start) + Vec3::Y;
+        for _ in 0..if pathfinder.can_reach(&board, start, start) { 30 } else { 0 } {
+            let by = vec3(dice.f32() - 0.5, 0.0, dice.f32() - 0.5) * dice.pick(&[1.0, 5.0, 90.0]);
+            let next = movement.slide(&board, &layout, place, by, dice.f32());
+            let [from, to] = [place, next].map(|it| layout.world_to_tile(it));
+            assert!(
+                pathfinder.can_reach(&board, from, to) && next.y == 1.0,
+                "{from} to {to} on\n{board}"
+            );
+            (place, moved) = (next, moved + u32::from(from != to));
+        }
+    });
+    assert!(moved > 500, "{moved}");
+}
