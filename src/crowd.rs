@@ -273,16 +273,9 @@ impl<'a> Plan<'a> {
     /// Who rules out the step of `id` to `cell`, given the moves that are chosen so far.
     #[inline(always)]
     fn obstruction(&self, id: Id, cell: Cell) -> Option<Id> {
-        let reservations = &self.crowd.reservations;
         let from = self.member(id).cell;
-        // The surplus on a shared tile is not in `reservations`, so all keep clear of such a tile.
-        let heads_for = |start: Cell, end: Cell| {
-            reservations.occupant(start).filter(|&other| {
-                let other = self.member(other);
-                other.next() == Some(end) || other.shares_tile
-            })
-        };
-        if let Some(other) = reservations.claimant(cell).or(heads_for(cell, from)) {
+        if let Some(other) = self.crowd.reservations.claimant(cell).or(self.heading_for(cell, from))
+        {
             return Some(other);
         }
         if !self.crowd.kept.is_empty()
@@ -290,8 +283,24 @@ impl<'a> Plan<'a> {
         {
             return Some(keeper);
         }
-        let [left, right] = Ground::crossing(self.grid, from, cell)?;
-        heads_for(left, right).or(heads_for(right, left))
+        self.crosser(from, cell)
+    }
+
+    /// Whose step would cross the one between `from` and `to`.
+    #[inline(always)]
+    fn crosser(&self, from: Cell, to: Cell) -> Option<Id> {
+        let [left, right] = Ground::crossing(self.grid, from, to)?;
+        self.heading_for(left, right).or(self.heading_for(right, left))
+    }
+
+    /// Who may be stepping from `start` to `end`. The surplus on a shared tile is not in the
+    /// reservations, so all keep clear of such a tile.
+    #[inline(always)]
+    fn heading_for(&self, start: Cell, end: Cell) -> Option<Id> {
+        self.crowd.reservations.occupant(start).filter(|&other| {
+            let other = self.member(other);
+            other.next() == Some(end) || other.shares_tile
+        })
     }
 
     #[inline]

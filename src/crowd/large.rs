@@ -172,29 +172,29 @@ impl Plan<'_> {
             }
         }
         mover.route[0] = self.swept(id, self.member(id).cell, to);
-        if depth == 0 && self.member(id).memory.is_jammed() {
-            self.clear_ahead(&mover);
-        }
         for other in others {
             if self.member(other).next().is_none() {
                 self.make_way(other, &mover, depth + 1);
             }
         }
+        if depth == 0 && self.member(id).memory.is_jammed() {
+            self.clear_ahead(&mover);
+        }
         let member = self.member(id);
         let is_clear = member.ready && self.in_the_way(id, to).is_empty();
         if is_clear && member.is_large() {
             self.step_large(id, to);
-        } else if is_clear && self.obstruction(id, to).is_none() {
+        } else if is_clear && self.crosser(member.cell, to).is_none() {
             self.claim(id, to);
         }
         self.member(id).step().is_some()
     }
 
-    /// Has those who are further along the route of `mover` step toward leaving it, from the farthest.
+    /// Has those who are further along the route of `mover` step toward leaving it.
     fn clear_ahead(&mut self, mover: &Mover) {
         let reach = usize::from(self.member(mover.id).memory.turns_without_headway() / 2);
         let (kept, end) = (self.kept_for(mover), mover.route.last().copied());
-        for &area in mover.route.iter().take(reach).skip(1).rev() {
+        for &area in mover.route.iter().take(reach).skip(1) {
             for tile in self.grid.tiles_in(area) {
                 let occupant = self.crowd.reservations.occupant(self.grid.cell_within(tile));
                 let Some(id) = occupant.filter(|&id| self.can_be_moved(id)) else { continue };
@@ -205,6 +205,10 @@ impl Plan<'_> {
                 }
             }
         }
+    }
+
+    fn is_trusting(&self, mover: &Mover) -> bool {
+        self.member(mover.id).memory.turns_without_headway() < TRUSTING_FOR
     }
 
     fn can_be_moved(&self, id: Id) -> bool {
@@ -233,8 +237,7 @@ impl Plan<'_> {
         let is_ahead = self.go_together(&member, self.member(mover.id))
             && member.distance < self.member(mover.id).distance;
         // Its own step may lead nowhere, and only undo the one that it last took out of the way.
-        let may_go_on =
-            is_ahead || self.member(mover.id).memory.turns_without_headway() < TRUSTING_FOR;
+        let may_go_on = is_ahead || self.is_trusting(mover);
         let goes_away = may_go_on
             && member.wish().is_some_and(|wish| self.keeps_off(id, member.cell, wish, kept));
         if member.is_large() {
@@ -243,8 +246,11 @@ impl Plan<'_> {
                 return;
             }
         }
-        let escape =
-            if goes_away && !member.is_large() { None } else { self.escape(id, mover, kept) };
+        let escape = if goes_away && !member.is_large() {
+            None
+        } else {
+            self.escape(id, mover, kept).or_else(|| self.escape_along_front(id, mover))
+        };
         if escape.is_none() && !goes_away {
             self.crowd.cornered.push(Cornered { id, by: mover.id, first: mover.id });
         }
@@ -266,6 +272,19 @@ impl Plan<'_> {
         } else {
             self.shove(id, Some(first));
         }
+    }
+
+    /// An escape over the tiles that `mover` is to step on, for one who is between those and a wall.
+    /// The mover gives up its claim to the first of them.
+    fn escape_along_front(&mut self, id: Id, mover: &Mover) -> Option<Escape> {
+        let [own, _] = self.kept_for(mover);
+        let escape = self.escape(id, mover, [own; 2])?;
+        for cell in self.newly_covered(id, escape.first) {
+            if self.crowd.reservations.claimant(cell) == Some(mover.id) {
+                self.crowd.reservations.unclaim(cell);
+            }
+        }
+        Some(escape)
     }
 
     fn large_on(&self, cell: Cell) -> Option<Id> {
@@ -299,7 +318,9 @@ impl Plan<'_> {
             if first.is_none() {
                 // By lot, so that it does not try for ever a step that others keep it from.
                 let memory = self.member(id).memory;
-                steps.sort_by_key(|&to| (self.in_the_way(id, to).len(), memory.lot(cell, to)));
+                let by_lot_alone = !self.is_trusting(mover) && memory.tries % 2 == 1;
+                let others = |to| if by_lot_alone { 0 } else { self.in_the_way(id, to).len() };
+                steps.sort_by_key(|&to| (others(to), memory.lot(cell, to)));
             }
             open.extend(steps.into_iter().map(|to| (to, first.or(Some(to)))));
         }

@@ -66,6 +66,10 @@ impl Reservations {
         self.reservations[cell as usize][1] = self.base + 2 * id;
     }
 
+    pub(super) fn unclaim(&mut self, cell: Cell) {
+        self.reservations[cell as usize][1] = 0;
+    }
+
     pub(super) fn release(&mut self, cell: Cell) {
         self.reservations[cell as usize] = [0; 2];
     }

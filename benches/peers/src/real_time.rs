@@ -56,7 +56,9 @@ fn frames(board: &Board, tiles: &[IVec2], count: usize, is_free: bool) -> Vec<Du
     let goal = app.world_mut().spawn((Goal::default(), Tile(tiles[0]))).id();
     for &tile in tiles.iter().cycle().take(count) {
         let mut agent = app.world_mut().spawn((Agent::default(), AgentSpeed::new(4.0), Tile(tile)));
-        agent.insert_if(FreeMover::default(), || is_free);
+        if is_free {
+            agent.insert(FreeMover::default());
+        }
     }
     app.update();
 

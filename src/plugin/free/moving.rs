@@ -193,14 +193,7 @@ pub(super) fn move_all(
             .filter(|it| may_move && it.grid.cell(before.tile).is_some())
         {
             let radius = mover.radius_at_walls(ground);
-            let frame = Frame {
-                ground,
-                speed: *mover.speed,
-                radius,
-                seconds,
-                throttle: 1.0 - effect.brake,
-                push: effect.push,
-            };
+            let frame = Frame { ground, speed: *mover.speed, radius, seconds, crowd: effect };
             velocity = mover.steering.velocity(&frame);
             if !mover.is_manual {
                 let (agent, has_errand) =

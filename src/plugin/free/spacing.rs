@@ -1,17 +1,23 @@
 //! Keeping free movers apart.
 //!
 //! Those that overlap push each other away. That alone would let a crowd press itself into a heap, so
-//! one that is behind another on the way to the same place also slows down.
+//! one that is behind another on the way to the same place also slows down, and edges sideways.
 
 use bevy::prelude::*;
 
 /// How many others each is compared with in its own row of buckets, and in the next. It is reached
 /// only in a heap, which then comes apart over several frames.
 const MOST_COMPARED: usize = 10;
-/// The share of an overlap by which each of the two moves in one frame.
-const STIFFNESS: f32 = 0.4;
-/// One stops when this share of the room between it and the one ahead is gone.
-const OVERLAP_TO_STOP: f32 = 0.15;
+/// The share of an overlap by which each of the two moves in one frame. Above a third, a packed
+/// crowd would shake.
+const STIFFNESS: f32 = 0.3;
+/// One starts to slow at this many times the room that it and the one ahead need, and has stopped when
+/// they touch. If it pressed on, those at the middle of a crowd would bear the push of all the rest.
+const SLOWS_WITHIN: f32 = 1.15;
+/// The cosine of the widest angle at which another counts as fully ahead.
+const FACING_TO_STOP: f32 = 0.25;
+/// Distances are those of tiles, so one can be behind another and yet have less. It slows, but never stops.
+const MOST_BRAKE_OF_NEARER: f32 = 0.9;
 /// How much of a push goes to the side between those who meet, so that they pass.
 const SIDESTEP: f32 = 0.5;
 
@@ -24,7 +30,7 @@ pub(super) struct Body {
     pub(super) heading: Vec2,
     /// The same for those that are bound for the same place.
     pub(super) bound_for: u32,
-    /// How far it has to go. Only the one with more waits, so some one of any crowd is free to go.
+    /// How far it has to go. Only the one with more stops, so some one of any crowd is free to go.
     pub(super) distance: f32,
     /// Its place among the effects.
     pub(super) index: u32,
@@ -35,6 +41,8 @@ pub(super) struct Effect {
     pub(super) push: Vec2,
     /// The share of its speed that it gives up.
     pub(super) brake: f32,
+    /// How much it would rather be to its left, to get round those ahead. Negative is to the right.
+    pub(super) swerve: f32,
 }
 
 #[derive(Default)]
@@ -53,8 +61,9 @@ impl Spacing {
 
     /// Takes the bodies that were added, and returns the effect on each of `count` movers.
     pub(super) fn resolve(&mut self, count: usize) -> &[Effect] {
-        let widest =
-            |(side, far): (f32, Vec2), it: &Body| (side.max(2.0 * it.radius), far.max(it.position));
+        let widest = |(side, far): (f32, Vec2), it: &Body| {
+            (side.max(2.0 * SLOWS_WITHIN * it.radius), far.max(it.position))
+        };
         let (side, far) = self.bodies.iter().fold((0.5, Vec2::ZERO), widest);
         // With a spare column on each side, so that no row's buckets touch the next row's.
         let columns = (far.x / side) as u32 + 3;
@@ -93,7 +102,7 @@ fn meet(bodies: &mut [(Body, Effect)], one: usize, other: usize) {
         return;
     };
     let (apart, room) = (other.position - one.position, one.radius + other.radius);
-    if apart.length_squared() >= room * room {
+    if apart.length_squared() >= (SLOWS_WITHIN * room).powi(2) {
         return;
     }
     let toward = apart
@@ -101,15 +110,24 @@ fn meet(bodies: &mut [(Body, Effect)], one: usize, other: usize) {
         .unwrap_or_else(|| Vec2::from_angle(SPREAD * (one.index + other.index) as f32));
     let overlap = room - apart.length();
     let [one_faces, other_faces] = [one.heading.dot(toward), -other.heading.dot(toward)];
-    let mut push = toward * overlap * STIFFNESS;
+    let mut push = toward * overlap.max(0.0) * STIFFNESS;
     if one.bound_for == other.bound_for {
-        let (behind, faces) = if one.distance > other.distance {
-            (&mut *on_one, one_faces)
-        } else {
-            (&mut *on_other, other_faces)
-        };
-        let brake = (overlap / (room * OVERLAP_TO_STOP)).min(1.0) * (4.0 * faces).min(1.0);
-        behind.brake = behind.brake.max(brake);
+        let pressed = (1.0 + overlap / (room * (SLOWS_WITHIN - 1.0))).min(1.0);
+        let brake =
+            |effect: &mut Effect, heading: Vec2, toward: Vec2, is_further: bool, is_faced: bool| {
+                let most = if is_further {
+                    1.0
+                } else if is_faced {
+                    0.0
+                } else {
+                    MOST_BRAKE_OF_NEARER
+                };
+                let brake = most * pressed * (heading.dot(toward) / FACING_TO_STOP).clamp(0.0, 1.0);
+                effect.brake = effect.brake.max(brake);
+                effect.swerve -= brake.copysign(heading.perp_dot(toward));
+            };
+        brake(on_one, one.heading, toward, one.distance > other.distance, other_faces > 0.0);
+        brake(on_other, other.heading, -toward, one.distance <= other.distance, one_faces > 0.0);
     } else if one_faces.max(other_faces) > 0.0 {
         push += push.perp() * SIDESTEP;
     }

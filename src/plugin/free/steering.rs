@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::spacing::Effect;
 use crate::{
     board::{Revision, spot::Spot},
     field::{
@@ -44,10 +45,7 @@ pub(super) struct Frame<'a> {
     pub(super) speed: AgentSpeed,
     pub(super) radius: f32,
     pub(super) seconds: f32,
-    /// The share of its speed that those ahead of it leave it.
-    pub(super) throttle: f32,
-    /// How far those round it would move it.
-    pub(super) push: Vec2,
+    pub(super) crowd: Effect,
 }
 
 impl Steering {
@@ -96,6 +94,8 @@ impl Steering {
     pub(super) fn velocity(&mut self, frame: &Frame) -> Vec2 {
         /// A push is weaker than its own drive, so that nobody is held back for ever.
         const STRONGEST_PUSH: f32 = 0.75;
+        /// The share of its speed at which it edges round one who is ahead.
+        const FASTEST_SWERVE: f32 = 0.4;
         self.look_around(frame.ground);
         let (speed, way) = (frame.speed.on_cost(self.cost), self.way(frame.ground));
         let stops = self.waypoint.is_some_and(|it| it.then == Then::Stop);
@@ -104,8 +104,10 @@ impl Steering {
         } else {
             way.normalize_or_zero() * speed
         };
-        drive * frame.throttle
-            + (frame.push / frame.seconds).clamp_length_max(speed * STRONGEST_PUSH)
+        let Effect { push, brake, swerve } = frame.crowd;
+        drive * (1.0 - brake)
+            + drive.perp() * swerve.clamp(-1.0, 1.0) * FASTEST_SWERVE
+            + (push / frame.seconds).clamp_length_max(speed * STRONGEST_PUSH)
     }
 
     /// Moves for the length of `frame`. On each new tile it asks `waypoint` for the next.

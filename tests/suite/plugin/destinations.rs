@@ -104,7 +104,13 @@ fn every_route_is_that_of_a_fresh_field_under_edits_tolls_and_teleports() {
             for (&agent, from) in agents.iter().zip(before) {
                 let destination = *game.world().get::<Destination>(agent).unwrap();
                 let Some(route) = fresh_route(&game, danger, from, destination) else {
-                    let is_stranded = game.tile(agent) == from;
+                    // From inside a wall, it may be waiting for a way out to be broken.
+                    let planned = game.ask(|routes| routes.route(agent));
+                    let next = planned.and_then(|it| it.tiles().get(1).copied());
+                    let rules =
+                        Rules { board: game.board(), movement: game.field(game.main()).movement() };
+                    let is_stranded = game.tile(agent) == from
+                        && next.is_none_or(|it| !rules.must_break(from, it));
                     assert!(!is_stranded || game.state(agent) == AgentState::NoRoute);
                     continue;
                 };

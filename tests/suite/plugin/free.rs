@@ -169,7 +169,8 @@ fn a_horde_keeps_its_distance_round_the_goal() {
         mean_gap > 0.5 && places.iter().all(|it| nearest(it) > 0.3),
         "their mean gap is {mean_gap}"
     );
-    assert!(places.iter().all(|it| it.distance(vec2(20.0, 20.0)) < 12.0));
+    let farthest = places.iter().map(|it| it.distance(vec2(20.0, 20.0))).fold(0.0, f32::max);
+    assert!(farthest < 12.0, "one is {farthest} from the goal");
 }
 
 #[test]
