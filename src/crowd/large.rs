@@ -242,7 +242,12 @@ impl Plan<'_> {
             && member.wish().is_some_and(|wish| self.keeps_off(id, member.cell, wish, kept));
         if member.is_large() {
             self.stay(id);
-            if goes_away && (self.go_on(id, depth) || is_ahead) {
+            if let Some(wish) = member.wish().filter(|_| is_ahead) {
+                self.give_up_claims(mover, id, wish);
+            }
+            if (goes_away || is_ahead) && self.go_on(id, depth)
+                || is_ahead && member.wish().is_some()
+            {
                 return;
             }
         }
@@ -279,12 +284,20 @@ impl Plan<'_> {
     fn escape_along_front(&mut self, id: Id, mover: &Mover) -> Option<Escape> {
         let [own, _] = self.kept_for(mover);
         let escape = self.escape(id, mover, [own; 2])?;
-        for cell in self.newly_covered(id, escape.first) {
-            if self.crowd.reservations.claimant(cell) == Some(mover.id) {
-                self.crowd.reservations.unclaim(cell);
+        self.give_up_claims(mover, id, escape.first);
+        Some(escape)
+    }
+
+    /// Frees what `mover` has claimed ahead of itself, as far as `id` needs it to step to `to`.
+    fn give_up_claims(&mut self, mover: &Mover, id: Id, to: Cell) {
+        for cell in self.newly_covered(id, to) {
+            let reservations = &mut self.crowd.reservations;
+            if reservations.claimant(cell) == Some(mover.id)
+                && reservations.occupant(cell) != Some(mover.id)
+            {
+                reservations.unclaim(cell);
             }
         }
-        Some(escape)
     }
 
     fn large_on(&self, cell: Cell) -> Option<Id> {

@@ -86,7 +86,7 @@ impl Agent {
         Self { despawns: true, ..self }
     }
 
-    /// Makes it arrive in the first turn after its `Transform` has got to the goal, and not in the
+    /// Makes it arrive in the first turn after its glide to the goal is over, and not in the
     /// turn that its last step begins.
     #[must_use]
     pub fn arrive_after_glide(self) -> Self {

@@ -112,16 +112,24 @@ pub(super) fn end_turn(
         stride.left -= stride.pace;
         stride.shown_pace = shown - stride.shown_left();
         let Some(ground) = guides.ground(&heading).filter(|_| from != tile) else { return };
-        let Some((start, end)) = ground.grid.cell(from.0).zip(ground.grid.cell(tile.0)) else { return };
+        let Some((start, end)) = ground.grid.cell(from.0).zip(ground.grid.cell(tile.0)) else {
+            return;
+        };
         let length = speed.length_of_step(ground, start, end);
         if length < stride.pace - stride.pace / 1000 {
-            warn_once!("a speed of {} tiles a second needs more than a step a turn: raise the rate of `Turns`", speed.tiles_per_second() * speed.factor());
+            warn_of_too_few_turns(*speed);
         }
         stride.tiles = if ground.is_by_link(start, end) { [tile; 3] } else { [tile, from, before] };
         stride.lengths = [length, stride.lengths[0]];
         (stride.left, stride.is_stopping) = ((stride.left + length).max(0), false);
- stride.shown_pace = shown + length - stride.left;
+        stride.shown_pace = shown + length - stride.left;
     });
+}
+
+#[cold]
+fn warn_of_too_few_turns(speed: AgentSpeed) {
+    let speed = speed.tiles_per_second() * speed.factor();
+    warn_once!("a speed of {speed} needs more than a step a turn: raise the rate of `Turns`");
 }
 
 /// Has a new speed count for the rest of the time to the next turn: all of it, if one is `IN_TURN`.

@@ -134,6 +134,7 @@ impl MoverItem<'_, '_> {
             distance: self.steering.waypoint.map_or(0.0, tiles) - spot.offset.dot(heading),
             position: from_corner.as_vec2() + self.to_middle(),
             radius: self.free.radius() + self.to_middle(),
+            travel: self.steering.speed(*self.speed) * seconds,
             heading,
             bound_for: end
                 .map(|cell| !cell)

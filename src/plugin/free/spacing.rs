@@ -11,9 +11,10 @@ const MOST_COMPARED: usize = 10;
 /// The share of an overlap by which each of the two moves in one frame. Above a third, a packed
 /// crowd would shake.
 const STIFFNESS: f32 = 0.3;
-/// One starts to slow at this many times the room that it and the one ahead need, and has stopped when
-/// they touch. If it pressed on, those at the middle of a crowd would bear the push of all the rest.
-const SLOWS_WITHIN: f32 = 1.15;
+/// One starts to slow within a frame's travel of the one ahead, kept to these shares of its own width,
+/// and has stopped when they touch. If it pressed on, the middle of a crowd would bear the push of all.
+const LEAST_MARGIN: f32 = 0.15;
+const MOST_MARGIN: f32 = 0.6;
 /// The cosine of the widest angle at which another counts as fully ahead.
 const FACING_TO_STOP: f32 = 0.25;
 /// Distances are those of tiles, so one can be behind another and yet have less. It slows, but never stops.
@@ -26,6 +27,8 @@ pub(super) struct Body {
     /// From the board's origin, in regular tiles.
     pub(super) position: Vec2,
     pub(super) radius: f32,
+    /// How far it would go in this frame.
+    pub(super) travel: f32,
     /// Of length 1, or 0.
     pub(super) heading: Vec2,
     /// The same for those that are bound for the same place.
@@ -34,6 +37,15 @@ pub(super) struct Body {
     pub(super) distance: f32,
     /// Its place among the effects.
     pub(super) index: u32,
+}
+
+impl Body {
+    /// Two slow for each other within the sum of their reaches.
+    #[inline]
+    fn reach(&self) -> f32 {
+        self.radius
+            + (self.travel / 2.0).max(LEAST_MARGIN * self.radius).min(MOST_MARGIN * self.radius)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,7 +74,7 @@ impl Spacing {
     /// Takes the bodies that were added, and returns the effect on each of `count` movers.
     pub(super) fn resolve(&mut self, count: usize) -> &[Effect] {
         let widest = |(side, far): (f32, Vec2), it: &Body| {
-            (side.max(2.0 * SLOWS_WITHIN * it.radius), far.max(it.position))
+            (side.max(2.0 * it.reach()), far.max(it.position))
         };
         let (side, far) = self.bodies.iter().fold((0.5, Vec2::ZERO), widest);
         // With a spare column on each side, so that no row's buckets touch the next row's.
@@ -102,7 +114,8 @@ fn meet(bodies: &mut [(Body, Effect)], one: usize, other: usize) {
         return;
     };
     let (apart, room) = (other.position - one.position, one.radius + other.radius);
-    if apart.length_squared() >= (SLOWS_WITHIN * room).powi(2) {
+    let reach = one.reach() + other.reach();
+    if apart.length_squared() >= reach * reach {
         return;
     }
     let toward = apart
@@ -112,7 +125,7 @@ fn meet(bodies: &mut [(Body, Effect)], one: usize, other: usize) {
     let [one_faces, other_faces] = [one.heading.dot(toward), -other.heading.dot(toward)];
     let mut push = toward * overlap.max(0.0) * STIFFNESS;
     if one.bound_for == other.bound_for {
-        let pressed = (1.0 + overlap / (room * (SLOWS_WITHIN - 1.0))).min(1.0);
+        let pressed = (1.0 + overlap / (reach - room)).min(1.0);
         let brake =
             |effect: &mut Effect, heading: Vec2, toward: Vec2, is_further: bool, is_faced: bool| {
                 let most = if is_further {

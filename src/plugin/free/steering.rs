@@ -89,6 +89,12 @@ impl Steering {
         self.board = default();
     }
 
+    /// Tiles a second on the terrain that it last saw under it.
+    #[inline]
+    pub(super) fn speed(&self, speed: AgentSpeed) -> f32 {
+        speed.on_cost(self.cost)
+    }
+
     /// How it would like to move, in tiles a second.
     #[inline]
     pub(super) fn velocity(&mut self, frame: &Frame) -> Vec2 {
@@ -97,7 +103,7 @@ impl Steering {
         /// The share of its speed at which it edges round one who is ahead.
         const FASTEST_SWERVE: f32 = 0.4;
         self.look_around(frame.ground);
-        let (speed, way) = (frame.speed.on_cost(self.cost), self.way(frame.ground));
+        let (speed, way) = (self.speed(frame.speed), self.way(frame.ground));
         let stops = self.waypoint.is_some_and(|it| it.then == Then::Stop);
         let drive = if stops {
             (way / frame.seconds).clamp_length_max(speed)
@@ -131,7 +137,7 @@ impl Steering {
             if let Some(Waypoint { then: Then::JumpTo(end), .. }) = self.waypoint
                 && self.spot.tile == tile
                 && self.spot.offset.length() < JUMP_RANGE
-                && frame.speed.on_cost(self.cost) > 0.0
+                && self.speed(frame.speed) > 0.0
             {
                 self.jump(frame, end);
             }

@@ -146,43 +146,6 @@ fn carts_and_colonists_that_work_without_end_all_keep_arriving() {
                 game.entity(arrival.entity).insert(Destination::new(dice.pick(&floor)));
                 agents.iter_mut().filter(|it| it.0 == arrival.entity).for_each(|it| it.1 = turn);
             }
-            if std::env::var("DBG").is_ok() && agents.iter().any(|it| turn - it.1 > 590) {
-                let mut s = String::new();
-                for t in board.tiles() {
-                    let o = game.world().resource::<Occupancy>().solid_at(t);
-                    s.push(match o {
-                        Some(e) => agents
-                            .iter()
-                            .position(|a| a.0 == e)
-                            .map_or('?', |i| (b'a' + i as u8) as char),
-                        None => {
-                            if board.is_wall(t) {
-                                '#'
-                            } else {
-                                '.'
-                            }
-                        }
-                    });
-                    if t.x == 21 {
-                        s.push('\n');
-                    }
-                }
-                println!("{s}");
-                if agents.iter().any(|it| turn - it.1 > 600) {
-                    for (i, a) in agents.iter().enumerate() {
-                        println!(
-                            "{} {:?} {}",
-                            (b'a' + i as u8) as char,
-                            game.world().get::<Destination>(a.0).unwrap().tile(),
-                            ron::to_string(game.world().get::<Solid>(a.0).unwrap())
-                                .unwrap()
-                                .split("memory")
-                                .nth(1)
-                                .unwrap()
-                        );
-                    }
-                }
-            }
             if let Some(&(stuck, _)) = agents.iter().find(|it| turn - it.1 > TURNS / 2) {
                 let describe = |it| {
                     (

@@ -149,13 +149,19 @@ fn in_the_open_one_goes_straight_at_its_speed() {
 }
 
 #[test]
-fn a_horde_keeps_its_distance_round_the_goal() {
-    let mut game = Game::moving(Board::new(40, 40), Movement::eight_way()).in_real_time(8.0, FRAME);
+fn a_horde_keeps_its_distance_round_the_goal_at_high_and_low_frame_rates() {
+    assert_horde_keeps_apart(1);
+    assert_horde_keeps_apart(3);
+}
+
+fn assert_horde_keeps_apart(slowness: u32) {
+    let mut game =
+        Game::moving(Board::new(40, 40), Movement::eight_way()).in_real_time(8.0, FRAME * slowness);
     game.goal(at(20, 20));
     let movers: Vec<_> = (0..400)
         .map(|index| game.spawn((FreeMover::default(), Tile::new(index % 40, index / 200))))
         .collect();
-    game.frames(750);
+    game.frames((750 / slowness) as _);
     let places: Vec<_> = movers.iter().map(|&it| game.position(it)).collect();
     let nearest = |one: &Vec2| {
         places
