@@ -5,7 +5,8 @@ use bevy_gridflow::prelude::*;
 
 use crate::{
     Game,
-    combat::{Tower, Turret},
+    combat::{Cannon, Frost, Tower, Turret},
+    creeps::Kind,
     models::{self, Models},
     navigation::{Refusal, TOWER, Ways},
 };
@@ -17,13 +18,20 @@ pub const REFUND: u32 = 15;
 #[derive(Resource, Default)]
 struct Pointer(Option<Vec2>);
 
+/// Which tower a click builds.
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+pub enum Design {
+    #[default]
+    Cannon,
+    Frost,
+}
+
 /// What a click would do.
 #[derive(Resource, Default, PartialEq)]
 pub struct Plan {
     site: Option<IVec2>,
     pub refusal: Option<Refusal>,
-    walks: Vec<Route>,
-    flights: Vec<Route>,
+    routes: Vec<(Kind, Route)>,
 }
 
 #[derive(Component)]
@@ -39,13 +47,22 @@ pub fn plugin(app: &mut App) {
     );
     let trails = draw_trails.run_if(resource_changed::<Plan>);
     app.init_resource::<Pointer>()
+        .init_resource::<Design>()
         .init_resource::<Plan>()
         .add_systems(Startup, spawn_ghost)
-        .add_systems(Update, (point, plan, clicks, show_ghost, trails).chain());
+        .add_systems(Update, (choose, point, plan, clicks, show_ghost, trails).chain());
 }
 
 fn spawn_ghost(models: Res<Models>, mut commands: Commands) {
     commands.spawn((Ghost, models.glowing(&models.ghost), NotShadowCaster));
+}
+
+fn choose(keys: Res<ButtonInput<KeyCode>>, editor: Res<Editor>, mut chosen: ResMut<Design>) {
+    for (key, design) in [(KeyCode::Digit1, Design::Cannon), (KeyCode::Digit2, Design::Frost)] {
+        if keys.just_pressed(key) && !editor.has_keyboard() {
+            *chosen = design;
+        }
+    }
 }
 
 fn point(
@@ -66,22 +83,30 @@ fn point(
 fn plan(pointer: Res<Pointer>, board: Res<Board>, ways: Ways, mut plan: ResMut<Plan>) {
     // Whole numbers are the centres of tiles, so this centres a 2×2 tower on the nearest corner.
     let site = pointer.0.map(|point| point.floor().as_ivec2()).filter(|&site| board.contains(site));
-    let (walks, refusal) = match site.map(|site| ways.routes_with_tower(site)) {
+    let (routes, refusal) = match site.map(|site| ways.routes_with_tower(site)) {
         Some(Ok(routes)) => (routes, None),
-        refused => (ways.routes(false), refused.and_then(Result::err)),
+        refused => (ways.routes(), refused.and_then(Result::err)),
     };
-    plan.set_if_neq(Plan { site, refusal, walks, flights: ways.routes(true) });
+    plan.set_if_neq(Plan { site, refusal, routes });
 }
 
-fn build(plan: Res<Plan>, models: Res<Models>, mut game: ResMut<Game>, mut commands: Commands) {
+fn build(
+    plan: Res<Plan>,
+    design: Res<Design>,
+    models: Res<Models>,
+    mut game: ResMut<Game>,
+    mut commands: Commands,
+) {
     let Some(site) = plan.site.filter(|_| plan.refusal.is_none() && game.gold >= PRICE) else {
         return;
     };
     game.gold -= PRICE;
     let turret = (Turret, models.painted(&models.turret), Transform::from_translation(Turret::AT));
-    commands
-        .spawn((Tower::default(), TOWER, Tile(site), models.painted(&models.tower)))
-        .with_child(turret);
+    let mut tower = commands.spawn((TOWER, Tile(site), models.painted(&models.tower)));
+    match *design {
+        Design::Cannon => tower.insert(Cannon::default()).with_child(turret),
+        Design::Frost => tower.insert(Frost).with_child(models.painted(&models.crystal)),
+    };
 }
 
 fn sell(
@@ -129,11 +154,9 @@ fn draw_trails(
     mut commands: Commands,
 ) {
     old.iter().for_each(|trail| commands.entity(trail).despawn());
-    for (routes, flying) in [(&plan.walks, false), (&plan.flights, true)] {
-        for route in routes.iter().filter(|route| route.steps() > 0) {
-            let points: Vec<_> = route.tiles().iter().map(|&at| layout.tile_to_world(at)).collect();
-            let mesh = meshes.add(models::trail(&points, flying));
-            commands.spawn((Trails, models.glowing(&mesh), NotShadowCaster));
-        }
+    for (kind, route) in plan.routes.iter().filter(|(_, route)| route.steps() > 0) {
+        let points: Vec<_> = route.tiles().iter().map(|&at| layout.tile_to_world(at)).collect();
+        let mesh = meshes.add(models::trail(&points, *kind));
+        commands.spawn((Trails, models.glowing(&mesh), NotShadowCaster));
     }
 }

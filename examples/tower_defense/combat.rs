@@ -1,4 +1,4 @@
-//! Towers that shoot, and what their shots do.
+//! What towers do to creeps, and what brutes do to towers.
 
 use bevy::prelude::*;
 use bevy_gridflow::prelude::*;
@@ -16,12 +16,27 @@ pub const RANGE: f32 = 4.0;
 const RELOAD_TURNS: u32 = 4;
 const SHOT_SPEED: f32 = 12.0;
 
+/// The share of its speed that a creep keeps in range of a frost tower.
+const CHILL: f32 = 0.5;
+/// For how many turns a tower stands up to one brute.
+const STRENGTH: u32 = 24;
+
 #[derive(Component, Default)]
 #[require(Transient)]
 pub struct Tower {
+    damage: u32,
+}
+
+#[derive(Component, Default)]
+#[require(Tower)]
+pub struct Cannon {
     reload: u32,
     aim: Quat,
 }
+
+#[derive(Component)]
+#[require(Tower)]
+pub struct Frost;
 
 #[derive(Component)]
 pub struct Turret;
@@ -43,36 +58,68 @@ struct Spark {
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Turn, shoot.in_set(TurnSystems::BeforeMove))
-        .add_systems(Update, (turn_turrets, fly_shots.run_if(is_playing), fly_sparks));
+        .add_systems(Update, (chill, turn_turrets, fly_shots.run_if(is_playing), fly_sparks))
+        .add_observer(batter);
 }
 
-/// Each tower picks the creep in range that has the least way left to go.
+/// A new speed counts at once, in the middle of a step too, so this can go by `Transform`s.
+fn chill(towers: Query<&Transform, With<Frost>>, mut creeps: Query<(&mut AgentSpeed, &Transform)>) {
+    for (mut speed, place) in &mut creeps {
+        let is_near =
+            |tower: &Transform| (tower.translation - place.translation).xz().length() <= RANGE;
+        speed.set_factor(if towers.iter().any(is_near) { CHILL } else { 1.0 });
+    }
+}
+
+/// Despawning the tower is all that it takes to open the way, for grunts too.
+fn batter(
+    stop: On<AgentObstructed>,
+    mut towers: Query<(&mut Tower, &mut Transform)>,
+    layout: Res<BoardLayout>,
+    models: Res<Models>,
+    mut commands: Commands,
+) {
+    let Some(entity) = stop.obstacle else { return };
+    let Ok((mut tower, mut transform)) = towers.get_mut(entity) else { return };
+    tower.damage += 1;
+    transform.scale.y = 1.0 - 0.6 * tower.damage as f32 / STRENGTH as f32;
+    let has_fallen = tower.damage >= STRENGTH;
+    let place = Transform::from_translation(layout.tile_to_world(stop.tile) + Vec3::Y);
+    scatter(&mut commands, if has_fallen { 30 } else { 1 }, || {
+        (models.painted(&models.rubble), place)
+    });
+    if has_fallen {
+        commands.entity(entity).try_despawn();
+    }
+}
+
+/// Each cannon picks the creep in range that has the least way left to go.
 fn shoot(
     ways: Ways,
-    mut towers: Query<(&mut Tower, &Tile)>,
+    mut cannons: Query<(&mut Cannon, &Tile)>,
     creeps: Query<(Entity, &Creep, &Tile)>,
     layout: Res<BoardLayout>,
     models: Res<Models>,
     mut commands: Commands,
 ) {
     // Rules go by tiles, since a `Transform` lags behind.
-    for (mut tower, site) in &mut towers {
-        tower.reload = tower.reload.saturating_sub(1);
+    for (mut cannon, site) in &mut cannons {
+        cannon.reload = cannon.reload.saturating_sub(1);
         let middle = TOWER.middle(site.0);
         let leader = creeps
             .iter()
             .filter(|(.., tile)| tile.as_vec2().distance(middle) <= RANGE)
             .filter_map(|(entity, creep, tile)| {
-                Some((ways.distance(tile.0, creep.flies())?, entity, tile.0))
+                Some((ways.distance(tile.0, creep.kind)?, entity, tile.0))
             })
             .min_by_key(|&(distance, ..)| distance);
         let Some((_, target, tile)) = leader else { continue };
         let muzzle = layout.point_to_world(middle) + Turret::AT;
         let at = layout.tile_to_world(tile).with_y(muzzle.y);
         let aimed = Transform::from_translation(muzzle).looking_at(at, Vec3::Y);
-        tower.aim = aimed.rotation;
-        if tower.reload == 0 {
-            tower.reload = RELOAD_TURNS;
+        cannon.aim = aimed.rotation;
+        if cannon.reload == 0 {
+            cannon.reload = RELOAD_TURNS;
             commands.spawn((Shot { target }, models.glowing(&models.shot), aimed));
         }
     }
@@ -80,12 +127,12 @@ fn shoot(
 
 fn turn_turrets(
     time: Res<Time>,
-    towers: Query<&Tower>,
+    cannons: Query<&Cannon>,
     mut turrets: Query<(&ChildOf, &mut Transform), With<Turret>>,
 ) {
     for (child_of, mut transform) in &mut turrets {
-        if let Ok(tower) = towers.get(child_of.parent()) {
-            transform.rotation.smooth_nudge(&tower.aim, 16.0, time.delta_secs());
+        if let Ok(cannon) = cannons.get(child_of.parent()) {
+            transform.rotation.smooth_nudge(&cannon.aim, 16.0, time.delta_secs());
         }
     }
 }
@@ -117,11 +164,16 @@ fn fly_shots(
             game.gold += creep.bounty();
             commands.entity(shot.target).try_despawn();
         }
-        for _ in 0..if is_dead { 10 } else { 2 } {
-            let spread = Vec3::new(fastrand::f32() - 0.5, fastrand::f32(), fastrand::f32() - 0.5);
-            let spark = Spark { velocity: 4.0 * spread + Vec3::Y };
-            commands.spawn((spark, models.glowing(&models.spark), place));
-        }
+        scatter(&mut commands, if is_dead { 10 } else { 2 }, || {
+            (models.glowing(&models.spark), place)
+        });
+    }
+}
+
+fn scatter<B: Bundle>(commands: &mut Commands, count: u32, piece: impl Fn() -> B) {
+    for _ in 0..count {
+        let spread = Vec3::new(fastrand::f32() - 0.5, fastrand::f32(), fastrand::f32() - 0.5);
+        commands.spawn((Spark { velocity: 4.0 * spread + Vec3::Y }, piece()));
     }
 }
 

@@ -11,7 +11,7 @@ use bevy_gridflow::{
 
 use crate::{
     Game,
-    building::{PRICE, Plan, REFUND},
+    building::{Design, PRICE, Plan, REFUND},
     creeps::Waves,
     navigation::Refusal,
 };
@@ -30,6 +30,7 @@ fn show(
     waves: Res<Waves>,
     turns: Res<Turns>,
     plan: Res<Plan>,
+    design: Res<Design>,
     editor: Res<Editor>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
@@ -59,6 +60,14 @@ fn show(
             ui.label(text(summary, 17.0, PALE));
         });
     }
+    card(context, "designs", Align2::RIGHT_TOP, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 26.0;
+            for (name, it) in [("1: cannon", Design::Cannon), ("2: frost", Design::Frost)] {
+                ui.label(text(name, 22.0, if it == *design { GOLD } else { Color32::GRAY }));
+            }
+        });
+    });
     let (hint, color) = match plan.refusal {
         Some(Refusal::SealsTheWay) => {
             ("A tower here would leave creeps no way through".into(), RED)

@@ -1,7 +1,7 @@
 //! A tower defense in 3D, in which the towers are the maze. Start reading at `navigation.rs`.
 //!
-//! `cargo run --example tower_defense --features 3d`. The left button builds a tower and the right
-//! sells one. Holding Space hurries, R starts again, and F1 opens the editor over the game.
+//! `cargo run --example tower_defense --features 3d`. 1 and 2 choose a tower, the left button builds
+//! it and the right sells one. Holding Space hurries, R starts again, and F1 opens the editor.
 
 mod building;
 mod combat;
@@ -53,7 +53,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((
             DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }),
-            GridflowPlugin::default().with_movement(Movement::eight_way()),
+            GridflowPlugin::default().with_movement(navigation::walking()),
             GridflowEditorPlugin::default().over_game_art().hidden().with_toggle_key(KeyCode::F1),
         ))
         .init_resource::<Game>()

@@ -4,12 +4,14 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::prelude::*;
 
-use crate::combat::RANGE;
+use crate::{combat::RANGE, creeps::Kind};
 
 const STONE: u32 = 0xd8d8d8;
 const SLATE: u32 = 0x7d8490;
 const BLUE: u32 = 0x3f7fe0;
 const GOLD: u32 = 0xffcf4d;
+const ICE: u32 = 0x8fe6ff;
+const PURPLE: u32 = 0x8e3bb8;
 const DARK: u32 = 0x2b2838;
 const WHITE: u32 = 0xffffff;
 
@@ -23,6 +25,7 @@ pub struct Models {
     pub keep: Handle<Mesh>,
     pub tower: Handle<Mesh>,
     pub turret: Handle<Mesh>,
+    pub crystal: Handle<Mesh>,
     pub ghost: Handle<Mesh>,
     pub grunt: Handle<Mesh>,
     pub brute: Handle<Mesh>,
@@ -30,10 +33,12 @@ pub struct Models {
     pub bar: Handle<Mesh>,
     pub shot: Handle<Mesh>,
     pub spark: Handle<Mesh>,
+    pub rubble: Handle<Mesh>,
     pub allowed: Handle<StandardMaterial>,
     pub forbidden: Handle<StandardMaterial>,
     pub unavailable: Handle<StandardMaterial>,
-    lit: Handle<StandardMaterial>,
+    pub frozen: Handle<StandardMaterial>,
+    pub lit: Handle<StandardMaterial>,
     unlit: Handle<StandardMaterial>,
 }
 
@@ -52,6 +57,11 @@ impl FromWorld for Models {
         let mut materials = world.resource_mut::<Assets<StandardMaterial>>();
         let matte = StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.1, ..default() };
         let flat = |color: Color| StandardMaterial { unlit: true, ..color.into() };
+        let frozen = materials.add(StandardMaterial {
+            base_color: Color::srgb(0.5, 0.9, 1.0),
+            emissive: LinearRgba::rgb(0.02, 0.25, 0.55),
+            ..matte.clone()
+        });
         let (lit, unlit) = (materials.add(matte), materials.add(flat(Color::WHITE)));
         let [allowed, forbidden, unavailable] =
             [(0.65, 0.95, 1.0, 0.8), (1.0, 0.15, 0.15, 0.9), (0.8, 0.8, 0.8, 0.3)]
@@ -59,7 +69,6 @@ impl FromWorld for Models {
 
         let mut meshes = world.resource_mut::<Assets<Mesh>>();
         let mut add = |model: Model| meshes.add(model.finish());
-        let range = Torus::new(RANGE - 0.04, RANGE + 0.04).mesh().major_resolution(64);
         Self {
             grass: [0x82b868, 0x7ab062].map(|color| add(ground(color))),
             sand: [0xe0c784, 0xd9bf7b].map(|color| add(ground(color))),
@@ -69,34 +78,37 @@ impl FromWorld for Models {
             keep: add(keep()),
             tower: add(tower()),
             turret: add(turret()),
-            ghost: add(tower().part(range, at([0.0, 0.06, 0.0]), WHITE)),
+            crystal: add(crystal().range(ICE)),
+            ghost: add(tower().range(WHITE)),
             grunt: add(walker(0.38, 0xe8503a)),
-            brute: add(walker(0.55, 0x8e3bb8)),
+            brute: add(walker(0.55, PURPLE)),
             flyer: add(flyer()),
             bar: add(Model::default().block([0.9, 0.08, 0.08], [0.0, 0.85, 0.0], 0xd6ff5c)),
             shot: add(Model::default().block([0.13, 0.13, 0.55], [0.0; 3], 0xfff2a8)),
             spark: add(Model::default().block([0.11; 3], [0.0; 3], 0xffb03a)),
+            rubble: add(Model::default().block([0.2; 3], [0.0; 3], STONE)),
             allowed,
             forbidden,
             unavailable,
+            frozen,
             lit,
             unlit,
         }
     }
 }
 
-/// Arrowheads on the ground for walkers, and a faint dotted line in the air for flyers.
-pub fn trail(points: &[Vec3], flying: bool) -> Mesh {
+/// Arrowheads for grunts, dots for brutes, and a faint dotted line in the air for flyers.
+pub fn trail(points: &[Vec3], kind: Kind) -> Mesh {
     let head = Triangle3d::new(vec3(0.0, 0.0, -0.17), vec3(-0.14, 0.0, 0.1), vec3(0.14, 0.0, 0.1));
     let mut model = Model::default();
     for step in points.windows(2) {
         for along in [0.25, 0.75] {
             let point = step[0].lerp(step[1], along);
-            model = if flying {
-                model.block([0.05; 3], [point.x, 2.2, point.z], 0xffc7ec)
-            } else {
-                let place = at([point.x, 0.07, point.z]).looking_to(step[1] - step[0], Vec3::Y);
-                model.part(head, place, 0xfffbe0)
+            let place = at([point.x, 0.07, point.z]).looking_to(step[1] - step[0], Vec3::Y);
+            model = match kind {
+                Kind::Grunt => model.part(head, place, 0xfffbe0),
+                Kind::Brute => model.drum(0.08, 0.06, [point.x, 0.03, point.z], PURPLE),
+                Kind::Flyer => model.block([0.05; 3], [point.x, 2.2, point.z], 0xffc7ec),
             };
         }
     }
@@ -171,6 +183,14 @@ fn turret() -> Model {
         .part(Cylinder::new(0.17, 0.12).mesh().resolution(8), level(-0.88), GOLD)
 }
 
+fn crystal() -> Model {
+    (0..5).fold(Model::default().cone(0.36, 1.6, [0.0, 1.8, 0.0], ICE), |model, index| {
+        let lean = Quat::from_rotation_y(index as f32 * TAU / 5.0) * Quat::from_rotation_x(0.6);
+        let place = Transform::from_translation(Vec3::Y + lean * Vec3::Y * 0.6).with_rotation(lean);
+        model.part(Cone::new(0.22, 1.0).mesh().resolution(4), place, 0x5cc4f5)
+    })
+}
+
 fn walker(size: f32, color: u32) -> Model {
     [-size, size].into_iter().fold(Model::default().ball(size, [0.0; 3], color), |model, side| {
         model
@@ -225,6 +245,12 @@ impl Model {
 
     fn cone(self, radius: f32, height: f32, centre: [f32; 3], color: u32) -> Self {
         self.part(Cone::new(radius, height).mesh().resolution(7), at(centre), color)
+    }
+
+    /// Adds a ring on the ground at a tower's range.
+    fn range(self, color: u32) -> Self {
+        let ring = Torus::new(RANGE - 0.04, RANGE + 0.04).mesh().major_resolution(64);
+        self.part(ring.minor_resolution(4), at([0.0, 0.06, 0.0]), color)
     }
 
     fn finish(self) -> Mesh {
