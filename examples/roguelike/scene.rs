@@ -106,7 +106,7 @@ fn paint_things(
 /// Warm near the hero's torch, fading to the blue of memory.
 fn light(sight: &Sight, hero: IVec2, tile: IVec2) -> Color {
     if sight.sees(tile) {
-        let fade = (tile - hero).as_vec2().length() / RADIUS as f32;
+        let fade = (tile - hero).as_vec2().length() / RADIUS;
         Color::srgb(1.4, 1.22, 0.9).mix(&REMEMBERED, 0.8 * fade.min(1.0))
     } else if sight.remembers(tile) {
         REMEMBERED

@@ -5,7 +5,7 @@ use bevy_gridflow::prelude::*;
 
 use crate::{hero::Hero, navigation::DOOR};
 
-pub const RADIUS: i32 = 9;
+pub const RADIUS: f32 = 9.0;
 
 #[derive(Resource, Default)]
 pub struct Sight {
@@ -30,26 +30,15 @@ pub fn look(
     mut sight: ResMut<Sight>,
 ) {
     // A door is open for as long as someone stands in it.
-    let is_clear = |tile| match board.terrain(tile) {
-        Some(DOOR) => occupancy.solid_at(tile).is_some(),
-        terrain => terrain != Some(Terrain::WALL),
-    };
+    let is_shut = |tile| board.terrain(tile) == Some(DOOR) && occupancy.solid_at(tile).is_none();
+    let is_opaque = |tile| board.is_wall(tile) || is_shut(tile);
+    let line_of_sight = LineOfSight::default().blocked_where(is_shut);
     let Sight { visible, seen } = &mut *sight;
     visible.clear();
-    for tile in board.tiles().filter(|tile| tile.distance_squared(hero.0) < RADIUS * RADIUS) {
-        if line(hero.0, tile).all(is_clear) {
-            // Lines graze the walls of a room, so those are lit by the floor beside them.
-            let around = (0..9).map(|index| tile + ivec2(index % 3 - 1, index / 3 - 1));
-            visible.extend(around.filter(|&other| other == tile || !is_clear(other)));
-        }
+    for tile in line_of_sight.visible_from(&board, hero.0, RADIUS).filter(|&it| !is_opaque(it)) {
+        // Lines graze the walls of a room, so those are lit by the floor beside them.
+        let around = (0..9).map(|index| tile + ivec2(index % 3 - 1, index / 3 - 1));
+        visible.extend(around.filter(|&other| other == tile || is_opaque(other)));
     }
     seen.extend(visible.iter().copied());
-}
-
-/// The tiles after `from`, up to and including `to`.
-fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
-    let steps = from.chebyshev_distance(to);
-    (1..=steps).map(move |step| {
-        from.as_vec2().lerp(to.as_vec2(), step as f32 / steps as f32).round().as_ivec2()
-    })
 }
