@@ -1,0 +1,105 @@
+//! The units, and carrying out the orders of either side.
+
+use bevy::prelude::*;
+use bevy_gridflow::prelude::*;
+
+pub const FULL_HEALTH: u32 = 5;
+const TILES_PER_SECOND: f32 = 6.0;
+const SHOT_SECONDS: f32 = 0.35;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Blue,
+    Red,
+}
+
+/// Whose turn it is.
+#[derive(Resource, PartialEq)]
+pub struct ToMove(pub Side);
+
+#[derive(Component)]
+pub struct Unit {
+    pub side: Side,
+    pub health: u32,
+    pub may_move: bool,
+    pub may_shoot: bool,
+}
+
+/// On a unit while its shot is in the air.
+#[derive(Component)]
+pub struct Shot {
+    pub target: Entity,
+    pub flight: Timer,
+    damage: u32,
+}
+
+#[derive(Event, Clone)]
+pub enum Order {
+    Move { unit: Entity, route: Route },
+    Shoot { unit: Entity, target: Entity, damage: u32 },
+    EndTurn,
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, land_shots).add_observer(obey).add_observer(halt);
+}
+
+pub fn unit(side: Side, tile: IVec2) -> impl Bundle {
+    let unit = Unit { side, health: FULL_HEALTH, may_move: true, may_shoot: true };
+    let agent = Agent::default().arrive_after_glide();
+    (unit, agent, AgentSpeed::new(TILES_PER_SECOND), Solid::default(), Tile(tile))
+}
+
+/// Whether the last order has been carried out.
+pub fn is_ready(busy: Query<(), Or<(With<FollowRoute>, With<Shot>)>>) -> bool {
+    busy.is_empty()
+}
+
+fn obey(
+    order: On<Order>,
+    mut units: Query<&mut Unit>,
+    mut to_move: ResMut<ToMove>,
+    mut commands: Commands,
+) {
+    match order.clone() {
+        Order::Move { unit, route } => {
+            let Ok(mut mover) = units.get_mut(unit) else { return };
+            mover.may_move = false;
+            // While it is not solid, it passes through friends and does not push them aside.
+            commands.entity(unit).remove::<Solid>().insert(FollowRoute::new(route));
+        }
+        Order::Shoot { unit, target, damage } => {
+            let Ok(mut shooter) = units.get_mut(unit) else { return };
+            (shooter.may_move, shooter.may_shoot) = (false, false);
+            let flight = Timer::from_seconds(SHOT_SECONDS, TimerMode::Once);
+            commands.entity(unit).insert(Shot { target, flight, damage });
+        }
+        Order::EndTurn => {
+            to_move.0 = if to_move.0 == Side::Blue { Side::Red } else { Side::Blue };
+            units.iter_mut().for_each(|mut unit| (unit.may_move, unit.may_shoot) = (true, true));
+        }
+    }
+}
+
+fn halt(arrival: On<AgentArrived>, mut commands: Commands) {
+    commands.entity(arrival.entity).remove::<FollowRoute>().insert(Solid::default());
+}
+
+fn land_shots(
+    time: Res<Time>,
+    mut shots: Query<(Entity, &mut Shot)>,
+    mut units: Query<&mut Unit>,
+    mut commands: Commands,
+) {
+    for (shooter, mut shot) in &mut shots {
+        if shot.flight.tick(time.delta()).is_finished()
+            && let Ok(mut target) = units.get_mut(shot.target)
+        {
+            commands.entity(shooter).try_remove::<Shot>();
+            target.health = target.health.saturating_sub(shot.damage);
+            if target.health == 0 {
+                commands.entity(shot.target).try_despawn();
+            }
+        }
+    }
+}
