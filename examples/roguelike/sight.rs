@@ -32,7 +32,7 @@ pub fn look(
     // A door is open for as long as someone stands in it.
     let is_shut = |tile| board.terrain(tile) == Some(DOOR) && occupancy.solid_at(tile).is_none();
     let is_opaque = |tile| board.is_wall(tile) || is_shut(tile);
-    let line_of_sight = LineOfSight::default().blocked_where(is_shut);
+    let line_of_sight = LineOfSight::default().blocking(is_shut);
     let Sight { visible, seen } = &mut *sight;
     visible.clear();
     for tile in line_of_sight.visible_from(&board, hero.0, RADIUS).filter(|&it| !is_opaque(it)) {

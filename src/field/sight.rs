@@ -49,7 +49,7 @@ impl<'a> LineOfSight<'a> {
 
     /// Makes the tiles that pass `test` block it too, such as those that units stand on.
     #[must_use]
-    pub fn blocked_where(mut self, test: impl Fn(IVec2) -> bool + Send + Sync + 'a) -> Self {
+    pub fn blocking(mut self, test: impl Fn(IVec2) -> bool + Send + Sync + 'a) -> Self {
         self.tests.push(Arc::new(test));
         self
     }

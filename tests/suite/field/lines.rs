@@ -196,7 +196,7 @@ fn a_point_that_follows_its_samples_crosses_nothing_closed_and_arrives() {
 fn a_test_blocks_sight_as_a_terrain_on_the_same_tiles_does() {
     cases(40, |dice| {
         let board = dice.board(10);
-        let by_test = LineOfSight::default().blocked_where(|tile| tile.element_sum() % 5 == 0);
+        let by_test = LineOfSight::default().blocking(|tile| tile.element_sum() % 5 == 0);
         let mut walled = board.clone();
         for tile in board.tiles().filter(|tile| tile.element_sum() % 5 == 0) {
             walled.set(tile, Terrain::WALL);
