@@ -226,6 +226,14 @@ impl BoardLayout {
         self.placement().to_world(point)
     }
 
+    /// [`Self::point_to_world`] as a transform, for a mesh that is measured in points. Its z is in world
+    /// units, out of the board's plane. An isometric one has a shear, which no `Transform` can hold.
+    pub fn world_from_points(&self) -> Affine3A {
+        let (Placement { origin, x, y }, up) = (self.placement(), *self.plane.normal());
+        let z = self.frame.map_or(up, |frame| frame.transform_vector3(up).normalize_or(up));
+        Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), origin)
+    }
+
     /// The point that `world` is over or under.
     pub fn world_to_point(&self, world: Vec3) -> Vec2 {
         let local = self.frame.map_or(world, |frame| frame.inverse().transform_point3(world));
@@ -258,6 +266,13 @@ impl BoardLayout {
         };
         used.iter()
             .map(move |&index| shape.center(tile) + shape.upright(Vec2::from(corners[index])))
+    }
+
+    /// The ends, as points, of the side that two tiles share: where a fence between them stands.
+    pub fn side_between(&self, tile: IVec2, neighbor: IVec2) -> Option<[Vec2; 2]> {
+        let side = self.shape.neighbors(tile).position(|other| other == neighbor)?;
+        let mut corners = self.tile_corners(tile).cycle().skip(side);
+        Some([corners.next()?, corners.next()?])
     }
 
     /// The point where `ray` meets the board's plane.

@@ -191,7 +191,7 @@ impl BoardShape {
 
     /// What a point is multiplied by to make tiles regular, with their neighbours 1 away.
     #[inline]
-    pub(crate) fn scale(self) -> Vec2 {
+    pub fn scale(self) -> Vec2 {
         self.exact_scale().as_vec2()
     }
 
