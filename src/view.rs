@@ -1,13 +1,17 @@
-//! Drawing the board, a heat map of a field, links, goals and agents. It needs the feature `view`.
+//! Drawing the board, a heat map of a field, fences, links, goals and agents. It needs the feature
+//! `view`.
 //!
 //! The board is drawn from textures of 128×128 tiles, and only those that changed and are in sight
-//! are made again. Goals and agents are one mesh. A board in the XY plane is drawn for 2D cameras,
-//! and one in the XZ plane for 3D cameras, which needs the feature `3d`.
+//! are made again. Fences are one mesh, and goals and agents another. A board in the XY plane is
+//! drawn for 2D cameras, and one in the XZ plane for 3D cameras, which needs the feature `3d`.
 
 mod chunks;
 mod color_space;
+mod fences;
 mod markers;
 mod materials;
+mod placement;
+mod quads;
 mod texels;
 #[cfg(test)]
 mod webgl_tests;
@@ -20,7 +24,6 @@ use bevy::{
 pub use markers::MarkerColor;
 
 use crate::{
-    board::{BoardLayout, BoardPlane},
     field::Field,
     plugin::{GridflowSystems, MainField},
 };
@@ -51,13 +54,23 @@ impl Plugin for GridflowViewPlugin {
                 (
                     hide_if_removed,
                     color_space::follow_camera,
-                    ((chunks::arrange, chunks::paint, chunks::shade).chain(), markers::draw),
+                    (
+                        (chunks::arrange, chunks::paint, chunks::shade).chain(),
+                        fences::draw,
+                        markers::draw,
+                    ),
                 )
                     .chain()
                     .after(GridflowSystems::Transforms)
                     .before(TransformSystems::Propagate)
                     .before(VisibilitySystems::CalculateBounds)
                     .before(bevy::asset::AssetEventSystems),
+            )
+            .add_systems(
+                PostUpdate,
+                placement::follow_layout
+                    .after(TransformSystems::Propagate)
+                    .before(VisibilitySystems::CheckVisibility),
             );
     }
 
@@ -87,10 +100,10 @@ fn hide_if_removed(view: Option<Res<BoardView>>, mut commands: Commands) {
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BoardView {
-    /// The tiles, in the colours of [`Terrains`](crate::board::Terrains). Without them the heat map
-    /// is translucent.
+    /// The tiles and fences, in the colours of [`Terrains`](crate::board::Terrains). Without them the
+    /// heat map is translucent.
     pub terrain: bool,
-    /// Links, goals and agents.
+    /// Links, goals and agents, and fences even without the tiles.
     pub markers: bool,
     /// Distances, from yellow at the goals through green and blue to violet. Lightness falls all the
     /// way, so it reads with any colour vision.
@@ -139,20 +152,5 @@ impl BoardView {
         let chosen = self.field.and_then(|field| fields.get(field).ok());
         let shown = chosen.or_else(|| fields.iter().find(|&(_, main)| main));
         shown.filter(|_| self.shows_field()).map(|(field, _)| field)
-    }
-
-    /// Maps a mesh that is measured in tiles to the world, `level` thin steps above the tiles.
-    fn placement(&self, layout: &BoardLayout, level: f32) -> Transform {
-        let plane = layout.plane();
-        let thin = match plane {
-            BoardPlane::Xz => 0.02 * layout.tile_size().min_element(),
-            _ => 0.5,
-        };
-        let lift = self.lift.unwrap_or(if self.terrain { -thin } else { thin }) + level * thin;
-        Transform {
-            translation: layout.origin() + plane.normal() * lift,
-            rotation: Quat::from_rotation_arc(Vec3::Z, *plane.normal()),
-            scale: layout.tile_size().extend(1.0),
-        }
     }
 }

@@ -10,10 +10,11 @@ use super::{
     BoardView,
     color_space::ColorSpace,
     materials::{self, Shading, TileMaterial},
+    placement::{Layer, OnBoard},
     texels::{self, CHUNK, Painter, Span},
 };
 use crate::{
-    board::{Board, BoardLayout, Revision, Terrains},
+    board::{Board, BoardLayout, BoardPlane, BoardShape, Revision, Terrains},
     field::Field,
     plugin::MainField,
 };
@@ -34,10 +35,11 @@ struct Chunk {
 /// Everything that the chunks' entities depend on.
 #[derive(PartialEq)]
 struct Arrangement {
+    /// The bottom left tile of the first chunk.
     origin: IVec2,
-    size: UVec2,
-    layout: BoardLayout,
-    placement: Transform,
+    size: IVec2,
+    shape: BoardShape,
+    plane: BoardPlane,
     layers: RenderLayers,
 }
 
@@ -56,12 +58,14 @@ pub(super) struct Chunks {
 
 impl Chunks {
     /// Marks the chunks that show `tiles`, or all if that is `None`.
-    fn invalidate(&mut self, origin: IVec2, tiles: Option<impl Iterator<Item = IVec2>>) {
-        let Some(tiles) = tiles else {
+    fn invalidate(&mut self, tiles: Option<impl Iterator<Item = IVec2>>) {
+        let (Some(tiles), Some(Arrangement { origin, shape, .. })) = (tiles, &self.arrangement)
+        else {
             return self.list.iter_mut().for_each(|chunk| chunk.stale = true);
         };
+        let rim = texels::rim(*shape);
         for tile in tiles {
-            for corner in [IVec2::NEG_ONE, IVec2::ONE, IVec2::new(1, -1), IVec2::new(-1, 1)] {
+            for corner in [ivec2(-rim, -rim), ivec2(rim, rim), ivec2(rim, -rim), ivec2(-rim, rim)] {
                 let at = ((tile - origin + corner) / CHUNK).min(self.count - 1).max(IVec2::ZERO);
                 if let Some(chunk) = self.list.get_mut((at.y * self.count.x + at.x) as usize) {
                     chunk.stale = true;
@@ -84,11 +88,13 @@ pub(super) fn arrange(
 ) {
     let wanted =
         board.zip(layout).filter(|_| view.terrain || view.shows_field()).map(|(board, layout)| {
+            // Staggered tiles stick out of the rectangle that squares would fill.
+            let overhang = i32::from(board.shape().stagger().is_some());
             Arrangement {
-                origin: board.origin(),
-                size: board.size(),
-                layout: *layout,
-                placement: view.placement(&layout, 0.0),
+                origin: board.origin() - overhang,
+                size: board.size().as_ivec2() + 2 * overhang,
+                shape: board.shape(),
+                plane: layout.plane(),
                 layers: view.layers.clone(),
             }
         });
@@ -109,20 +115,19 @@ pub(super) fn arrange(
     mesh.asset_usage = RenderAssetUsages::RENDER_WORLD;
     let mesh = meshes.add(mesh);
     let blank = images.add(texels::blank(1));
-    chunks.count = (arrangement.size.as_ivec2() + CHUNK - 1) / CHUNK;
+    chunks.count = (arrangement.size + CHUNK - 1) / CHUNK;
     for index in 0..chunks.count.element_product() {
         let corner =
             arrangement.origin + IVec2::new(index % chunks.count.x, index / chunks.count.x) * CHUNK;
         let middle = corner.as_vec2() + (CHUNK - 1) as f32 / 2.0;
-        let transform = arrangement.placement * Transform::from_translation(middle.extend(0.0));
         let material = tile_materials.add(TileMaterial { texels: blank.clone(), ..default() });
         let mut entity = commands.spawn((
             Name::new("Board chunk"),
-            transform,
+            OnBoard { origin: middle, layer: Layer::Tiles },
             Visibility::Visible,
             arrangement.layers.clone(),
         ));
-        materials::attach(&mut entity, arrangement.layout.plane(), mesh.clone(), material.clone());
+        materials::attach(&mut entity, arrangement.plane, mesh.clone(), material.clone());
         chunks.list.push(Chunk {
             entity: entity.id(),
             corner,
@@ -148,11 +153,11 @@ pub(super) fn paint(
     let (Some(board), Some(terrains), chunks) = (board, terrains, &mut *chunks) else { return };
     let field = view.shown(&fields);
     let edits = board.changes_since(chunks.board).filter(|_| !terrains.is_changed());
-    chunks.invalidate(board.origin(), edits);
+    chunks.invalidate(edits);
     if field.is_some() || chunks.field.is_some() {
         let changes =
             field.zip(chunks.field).and_then(|(field, revision)| field.changes_since(revision));
-        chunks.invalidate(board.origin(), changes);
+        chunks.invalidate(changes);
     }
     (chunks.board, chunks.field) = (board.revision(), field.map(Field::revision));
 
@@ -186,24 +191,40 @@ pub(super) fn paint(
 
 pub(super) fn shade(
     view: Res<BoardView>,
+    layout: Option<Res<BoardLayout>>,
     space: Res<ColorSpace>,
     mut chunks: ResMut<Chunks>,
     mut tile_materials: ResMut<Assets<TileMaterial>>,
 ) {
+    let (Some(layout), Some(arrangement)) = (layout, &chunks.arrangement) else { return };
     let span = chunks.list.iter().map(|chunk| chunk.span).fold(Span::EMPTY, Span::union);
     let wave = view.wave.map_or(-1.0, |front| front.max(0.0));
     let layers = [view.terrain, view.heat_map || view.wave.is_some(), view.unreachable];
     let shading = Shading {
         distances: Vec4::new(span.lowest, span.highest, wave, 0.0),
         layers: Vec3::from(layers.map(f32::from)).extend(f32::from(*space as u8)),
+        shape: describe_shape(&layout.with_shape(arrangement.shape), arrangement.origin),
     };
     if chunks.shading.replace(shading) != Some(shading) {
         for chunk in &chunks.list {
             if let Some(mut material) = tile_materials.get_mut(&chunk.material) {
                 (material.distances, material.layers) = (shading.distances, shading.layers);
+                material.shape = shading.shape;
             }
         }
     }
+}
+
+/// [`Shading::shape`], for chunks that start at `corner`. Their side is even, so all start alike.
+fn describe_shape(layout: &BoardLayout, corner: IVec2) -> Vec4 {
+    let (kind, stagger) = match layout.shape() {
+        BoardShape::Hexagons(stagger) => (1.0, stagger),
+        BoardShape::Diamonds(stagger) => (2.0, stagger),
+        _ => return Vec4::ZERO,
+    };
+    let across = if stagger.is_by_rows() { Vec2::Y } else { Vec2::X };
+    let tip = layout.tile_corners(IVec2::ZERO).map(|it| it.dot(across)).fold(0.0, f32::max);
+    Vec4::new(kind, across.x, stagger.shifts(corner).into(), tip)
 }
 
 #[cfg(test)]

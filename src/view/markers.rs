@@ -1,22 +1,23 @@
 //! Links, goals and agents, as one mesh of quads.
 
 use bevy::{
-    asset::RenderAssetUsages,
-    camera::visibility::NoFrustumCulling,
     ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
-    mesh::{Indices, PrimitiveTopology},
+    math::Affine3A,
     prelude::*,
 };
 
 use super::{
     BoardView,
-    color_space::ColorSpace,
-    materials::{self, MarkerMaterial},
+    placement::Layer,
+    quads::{Figure, Quad, QuadMesh},
 };
 use crate::{
-    board::{Board, BoardLayout, BoardPlane},
+    board::{Board, BoardLayout},
     field::{Field, Goal},
-    plugin::{AgentState, Follows, Glide, GoalOf, MainField, ManualTransform, Tile},
+    plugin::{
+        Agent, AgentState, Follows, FreeMover, Glide, GoalOf, MainField, ManualTransform, Tile,
+        TileFromTransform,
+    },
 };
 
 /// The colour in which the view draws this agent or goal, or on a field, all of that field's.
@@ -35,47 +36,21 @@ const FIELD_COLORS: [Srgba; 4] = [
     Srgba::rgb(1.0, 0.45, 0.25),
 ];
 const LINK_COLOR: Srgba = Srgba::rgb(1.0, 0.62, 0.92);
-
-/// In the order that `markers.wgsl` numbers them.
-#[derive(Clone, Copy)]
-enum Shape {
-    Disc,
-    Ring,
-    Target,
-    Diamond,
-    Line,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Quad {
-    middle: Vec2,
-    /// From the middle to the middles of two sides.
-    half_sides: [Vec2; 2],
-    shape: u8,
-    color: LinearRgba,
-}
-
-impl Quad {
-    fn square(middle: Vec2, side: f32, shape: Shape, color: LinearRgba) -> Self {
-        Self {
-            middle,
-            half_sides: Vec2::AXES.map(|axis| axis * side / 2.0),
-            shape: shape as u8,
-            color,
-        }
-    }
-
-    fn line(from: Vec2, to: Vec2, color: LinearRgba) -> Self {
-        let half_sides = [(to - from) / 2.0, (to - from).normalize_or_zero().perp() * 0.07];
-        Self { middle: from.midpoint(to), half_sides, shape: Shape::Line as u8, color }
-    }
-}
+const LINK_WIDTH: f32 = 0.07;
+const LINK_END_SIDE: f32 = 1.1;
+const ONE_WAY_EXIT_SIDE: f32 = 0.6;
+const GOAL_SIDE: f32 = 1.25;
+/// How far a disc's outline reaches, as a share of its quad's side.
+const DISC_RADIUS: f32 = 0.395;
 
 #[derive(QueryData)]
 pub(super) struct MarkerSource {
     tile: &'static Tile,
     transform: &'static Transform,
-    manual: Has<ManualTransform>,
+    child_of: Option<&'static ChildOf>,
+    is_manual: Has<ManualTransform>,
+    leads_tile: Has<TileFromTransform>,
+    free: Option<&'static FreeMover>,
     color: Option<&'static MarkerColor>,
 }
 
@@ -89,7 +64,12 @@ pub(super) struct MarkerSources<'w, 's> {
         With<Field>,
     >,
     goals: Query<'w, 's, (MarkerSource, Option<&'static GoalOf>), With<Goal>>,
-    agents: Query<'w, 's, (MarkerSource, &'static AgentState, Option<&'static Follows>)>,
+    agents: Query<
+        'w,
+        's,
+        (MarkerSource, &'static Agent, &'static AgentState, Option<&'static Follows>),
+    >,
+    ancestors: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
 }
 
 impl MarkerSources<'_, '_> {
@@ -110,125 +90,88 @@ impl MarkerSources<'_, '_> {
         (main_color, colors)
     }
 
+    /// Where a parent is in this frame, which its `GlobalTransform` does not yet say.
+    fn world_from_parent(&self, child_of: &ChildOf) -> Affine3A {
+        /// Bevy does not stop a game from making a loop of parents.
+        const DEEPEST: usize = 64;
+        let parent = |child_of: &ChildOf| self.ancestors.get(child_of.parent()).ok();
+        std::iter::successors(parent(child_of), |&(_, child_of)| parent(child_of?))
+            .take(DEEPEST)
+            .fold(Affine3A::IDENTITY, |inner, (transform, _)| transform.compute_affine() * inner)
+    }
+
     fn list(&self, board: &Board, layout: &BoardLayout, quads: &mut Vec<Quad>) {
+        let (shape, scale) = (layout.shape(), layout.shape().scale());
         let link_color = LinearRgba::from(LINK_COLOR);
         for link in board.links() {
-            let (from, to) = (link.start().as_vec2(), link.end().as_vec2());
-            quads.push(Quad::line(from, to, link_color.with_alpha(0.3)));
-            quads.push(Quad::square(from, 1.1, Shape::Diamond, link_color));
-            quads.push(Quad::square(
-                to,
-                if link.is_two_way() { 1.1 } else { 0.6 },
-                Shape::Diamond,
-                link_color,
-            ));
+            let [from, to] = [link.start(), link.end()].map(|end| shape.center(end) * scale);
+            let exit_side = if link.is_two_way() { LINK_END_SIDE } else { ONE_WAY_EXIT_SIDE };
+            quads.push(Quad::line([from, to], LINK_WIDTH, link_color.with_alpha(0.3)));
+            quads.push(Quad::square(from, LINK_END_SIDE, Figure::Diamond, link_color));
+            quads.push(Quad::square(to, exit_side, Figure::Diamond, link_color));
         }
+
         let (main_color, field_colors) = self.field_colors();
-        let glides = self.glide.as_deref().is_some_and(|glide| *glide != Glide::Off);
-        let quad = |source: MarkerSourceItem, field: Option<Entity>, side, shape| {
-            let follows = glides && !source.manual;
-            let middle = if follows {
-                layout.world_to_point(source.transform.translation)
-            } else {
-                source.tile.as_vec2()
-            };
+        let color = |source: &MarkerSourceItem, field: Option<Entity>| {
             let of_field =
                 || field.and_then(|field| field_colors.get(&field).copied()).unwrap_or(main_color);
-            Quad::square(
-                middle,
-                side,
-                shape,
-                source.color.map_or_else(of_field, |color| color.0.to_linear()),
-            )
+            source.color.map_or_else(of_field, |color| color.0.to_linear())
         };
-        quads.extend(
-            self.goals.iter().map(|(source, field)| {
-                quad(source, field.map(|field| field.0), 1.25, Shape::Target)
-            }),
-        );
-        self.agents.iter().for_each(|(source, state, field)| {
+        let glides = self.glide.as_deref().is_some_and(|glide| *glide != Glide::Off);
+        let points_from_world = layout.world_from_points().inverse();
+        let middle = |source: &MarkerSourceItem, size: f32| {
+            let is_at_transform =
+                glides && !source.is_manual || source.leads_tile || source.free.is_some();
+            if !is_at_transform {
+                return (shape.center(source.tile.0) + (size - 1.0) / 2.0) * scale;
+            }
+            let local = source.transform.translation;
+            let child_of = layout.tied_entity().and(source.child_of);
+            let world =
+                child_of.map_or(local, |it| self.world_from_parent(it).transform_point3(local));
+            points_from_world.transform_point3(world).truncate() * scale
+        };
+        quads.extend(self.goals.iter().map(|(source, field)| {
+            let color = color(&source, field.map(|field| field.0));
+            Quad::square(middle(&source, 1.0), GOAL_SIDE, Figure::Target, color)
+        }));
+        self.agents.iter().for_each(|(source, agent, state, field)| {
             let lacks_route = matches!(state, AgentState::NoRoute | AgentState::Searching);
-            let shape = if lacks_route { Shape::Ring } else { Shape::Disc };
-            quads.push(quad(source, field.map(|field| field.0), 1.0, shape));
+            let figure = match (agent.size() > 1 && source.free.is_none(), lacks_route) {
+                (false, false) => Figure::Disc,
+                (false, true) => Figure::Ring,
+                (true, false) => Figure::Block,
+                (true, true) => Figure::HollowBlock,
+            };
+            let size = agent.size() as f32;
+            let side =
+                source.free.map_or(size, |it| (it.radius() + (size - 1.0) / 2.0) / DISC_RADIUS);
+            let color = color(&source, field.map(|field| field.0));
+            quads.push(Quad::square(middle(&source, size), side, figure, color));
         });
     }
 }
 
 #[derive(Default)]
 pub(super) struct Drawn {
-    entity: Option<(Entity, BoardPlane, Handle<Mesh>)>,
     quads: Vec<Quad>,
-    spare: Vec<Quad>,
+    previous: Vec<Quad>,
 }
 
 pub(super) fn draw(
     board: Option<Res<Board>>,
     layout: Option<Res<BoardLayout>>,
     view: Res<BoardView>,
-    space: Res<ColorSpace>,
     sources: MarkerSources,
-    alive: Query<(), With<ViewVisibility>>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut marker_materials: ResMut<Assets<MarkerMaterial>>,
+    mut mesh: QuadMesh,
     mut drawn: Local<Drawn>,
-    mut commands: Commands,
 ) {
     let Some(layout) = layout else { return };
-    let Drawn { entity, quads, spare } = &mut *drawn;
-    std::mem::swap(quads, spare);
+    let Drawn { quads, previous } = &mut *drawn;
+    std::mem::swap(quads, previous);
     quads.clear();
     if let Some(board) = board.filter(|_| view.markers) {
         sources.list(&board, &layout, quads);
     }
-    let outdated = |(entity, plane, _): &mut (Entity, BoardPlane, _)| {
-        quads.is_empty() || *plane != layout.plane() || !alive.contains(*entity)
-    };
-    if let Some((entity, ..)) = entity.take_if(outdated) {
-        commands.entity(entity).try_despawn();
-    }
-    if quads.is_empty() {
-        return;
-    }
-    let new = entity.is_none();
-    let (entity, _, mesh) = entity.get_or_insert_with(|| {
-        let mesh = meshes.reserve_handle();
-        let mut entity =
-            commands.spawn((Name::new("Board markers"), Visibility::Visible, NoFrustumCulling));
-        materials::attach(
-            &mut entity,
-            layout.plane(),
-            mesh.clone(),
-            marker_materials.add(MarkerMaterial {}),
-        );
-        (entity.id(), layout.plane(), mesh)
-    });
-    if new || view.is_changed() || layout.is_changed() {
-        commands.entity(*entity).insert((view.placement(&layout, 2.0), view.layers.clone()));
-    }
-    if new || quads != spare || space.is_changed() {
-        // The handle is strong, so its id is still valid.
-        meshes.insert(&*mesh, mesh_of(quads, *space)).ok();
-    }
-}
-
-fn mesh_of(quads: &[Quad], space: ColorSpace) -> Mesh {
-    const CORNERS: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-    let position = |quad: &Quad, [x, y]: [f32; 2]| {
-        (quad.middle + quad.half_sides[0] * x + quad.half_sides[1] * y).extend(0.0).to_array()
-    };
-    let positions: Vec<_> =
-        quads.iter().map(|quad| CORNERS.map(|corner| position(quad, corner))).collect();
-    let uvs: Vec<_> = quads
-        .iter()
-        .map(|quad| CORNERS.map(|[x, y]| [x + 4.0 * f32::from(quad.shape), y]))
-        .collect();
-    let colors: Vec<_> = quads.iter().map(|quad| [space.encode(quad.color); 4]).collect();
-    let indices: Vec<_> = (0..quads.len() as u32)
-        .map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
-        .collect();
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions.into_flattened())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs.into_flattened())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors.into_flattened())
-        .with_inserted_indices(Indices::U32(indices.into_flattened()))
+    mesh.show(Layer::Markers, &layout, quads, quads != previous);
 }

@@ -1,30 +1,42 @@
-// A marker is a quad whose uv runs from -1 to 1, with four times its shape's number added to u.
+// A marker is a quad whose uv runs from -1 to 1, with four times its figure's number added to u.
 
-const DISC: i32 = 0;
 const RING: i32 = 1;
 const TARGET: i32 = 2;
 const DIAMOND: i32 = 3;
+const BLOCK: i32 = 4;
+const HOLLOW_BLOCK: i32 = 5;
+const ARROWHEAD: i32 = 6;
+const LINE: i32 = 7;
+// Half of a bar's length, in eighths of its width, is added to this.
+const BAR: i32 = 8;
 
 @fragment
 fn fragment(@location(2) uv: vec2<f32>, @location(4) color: vec4<f32>) -> @location(0) vec4<f32> {
-    let shape = i32(round(uv.x / 4.0));
-    let point = vec2(uv.x - 4.0 * f32(shape), uv.y);
+    let figure = i32(round(uv.x / 4.0));
+    let point = vec2(uv.x - 4.0 * f32(figure), uv.y);
     let pixel = max(length(vec2(dpdx(uv.y), dpdy(uv.y))), 1e-4);
     let radius = length(point);
 
-    // The distance outside the shape. What is none of the others is a line.
-    var outside = abs(point.y) - 0.5;
-    var outline = 0.0;
-    if shape <= DIAMOND {
-        outline = 0.17;
-        outside = radius - 0.62;
-        if shape == RING {
-            outside = abs(radius - 0.5) - 0.13;
-        } else if shape == TARGET {
-            outside = min(abs(radius - 0.68) - 0.11, radius - 0.3);
-        } else if shape == DIAMOND {
-            outside = abs((abs(point.x) + abs(point.y)) * 0.707 - 0.42) - 0.1;
-        }
+    // The distance outside the figure, which is a disc unless it is one of the others.
+    var outside = radius - 0.62;
+    var outline = 0.17;
+    if figure == RING {
+        outside = abs(radius - 0.5) - 0.13;
+    } else if figure == TARGET {
+        outside = min(abs(radius - 0.68) - 0.11, radius - 0.3);
+    } else if figure == DIAMOND {
+        outside = abs((abs(point.x) + abs(point.y)) * 0.707 - 0.42) - 0.1;
+    } else if figure == BLOCK || figure == HOLLOW_BLOCK {
+        outside = length(max(abs(point) - 0.45, vec2(0.0))) - 0.3;
+        outside = select(outside, abs(outside + 0.08) - 0.08, figure == HOLLOW_BLOCK);
+        outline = 0.09;
+    } else if figure == ARROWHEAD {
+        outside = max(-0.25 - point.x, dot(vec2(point.x - 0.6, abs(point.y)), vec2(0.55, 0.835)));
+    } else if figure >= LINE {
+        let half_length = f32(figure - BAR) / 8.0;
+        let past_end = max(abs(point.x) * (half_length + 1.0) - half_length, 0.0);
+        outside = length(vec2(select(past_end, 0.0, figure == LINE), point.y)) - 0.5;
+        outline = 0.0;
     }
     // A marker of a few pixels is all colour: an outline would swallow it.
     let small = smoothstep(0.25, 0.6, pixel);

@@ -11,6 +11,7 @@ use bevy::{
     sprite_render::{AlphaMode2d, Material2d, Material2dPlugin},
 };
 
+use super::placement::Layer;
 use crate::board::BoardPlane;
 
 const TILES_SOURCE: &str = include_str!("tiles.wgsl");
@@ -35,7 +36,7 @@ fn add_shader(app: &mut App, handle: &Handle<Shader>, name: &str, source: String
     app.world_mut().resource_mut::<Assets<Shader>>().insert(handle, shader).ok();
 }
 
-/// What all chunks share. `tiles.wgsl` reads it as two vectors.
+/// What all chunks share. `tiles.wgsl` reads it as three vectors.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Shading {
     /// The lowest distance and the highest, the front of the wave or −1, and nothing.
@@ -43,6 +44,9 @@ pub(super) struct Shading {
     /// 1 or 0 for the terrain, the heat map and the unreachable tiles, and the number of the colour
     /// space to write.
     pub(super) layers: Vec4,
+    /// 0 for squares, 1 for hexagons or 2 for diamonds; 1 if columns are staggered; 1 if a chunk's
+    /// first line is shifted; and how far a tile reaches across the lines.
+    pub(super) shape: Vec4,
 }
 
 #[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
@@ -51,12 +55,17 @@ pub(super) struct TileMaterial {
     pub(super) distances: Vec4,
     #[uniform(0)]
     pub(super) layers: Vec4,
+    #[uniform(0)]
+    pub(super) shape: Vec4,
     #[texture(1, sample_type = "u_int")]
     pub(super) texels: Handle<Image>,
 }
 
-#[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
-pub(super) struct MarkerMaterial {}
+#[derive(Asset, AsBindGroup, Clone, TypePath)]
+pub(super) struct MarkerMaterial {
+    #[cfg_attr(not(feature = "3d"), expect(dead_code, reason = "2D cameras sort by height"))]
+    pub(super) layer: Layer,
+}
 
 impl Material2d for TileMaterial {
     fn fragment_shader() -> ShaderRef {
@@ -125,9 +134,17 @@ mod three_d {
     }
 
     /// Bevy sorts translucent meshes by their centres, which misorders meshes as wide as the board.
-    /// `bias` has the tiles drawn first and the markers last.
+    /// This has the tiles and fences drawn before the game's own, and the markers after them.
+    fn sorting_bias(layer: Layer) -> f32 {
+        match layer {
+            Layer::Tiles => -1e5,
+            Layer::Fences => -5e4,
+            Layer::Markers => 1e5,
+        }
+    }
+
     macro_rules! flat_material {
-        ($material:ty, $shader:expr, $bias:expr) => {
+        ($material:ty, $shader:expr, $layer_of:expr) => {
             impl ViewMaterial for $material {}
 
             impl Material for $material {
@@ -140,7 +157,7 @@ mod three_d {
                 }
 
                 fn depth_bias(&self) -> f32 {
-                    $bias
+                    sorting_bias($layer_of(self))
                 }
 
                 fn enable_prepass() -> bool {
@@ -154,6 +171,6 @@ mod three_d {
         };
     }
 
-    flat_material!(TileMaterial, TILES, -1e5);
-    flat_material!(MarkerMaterial, MARKERS, 1e5);
+    flat_material!(TileMaterial, TILES, |_| Layer::Tiles);
+    flat_material!(MarkerMaterial, MARKERS, |material: &MarkerMaterial| material.layer);
 }

@@ -7,12 +7,18 @@ use bevy::{
 };
 
 use crate::{
-    board::{Board, Terrain, Terrains},
+    board::{Board, BoardShape, Terrain, Terrains},
     field::Field,
 };
 
-/// The tiles along a chunk's side. Its texture has one more all round, to shape the walls by.
+/// The tiles along a chunk's side.
 pub(super) const CHUNK: i32 = 128;
+
+/// How many more tiles a chunk's texture has all round: one to shape the walls by, and one for
+/// staggered tiles that reach into the chunk.
+pub(super) fn rim(shape: BoardShape) -> i32 {
+    if shape.stagger().is_some() { 2 } else { 1 }
+}
 
 // A texel is a colour and these flags in one word, and a distance in tiles as a float in another.
 const DRAWN: u8 = 1;
@@ -66,16 +72,18 @@ impl<'a> Painter<'a> {
 
     /// The texture of the chunk whose bottom left tile is `corner`, and the span of its distances.
     pub(super) fn paint(&self, corner: IVec2) -> (Image, Span) {
-        let (mut image, mut span) = (blank(CHUNK as u32 + 2), Span::EMPTY);
+        let rim = rim(self.board.shape());
+        let side = CHUNK + 2 * rim;
+        let (mut image, mut span) = (blank(side as u32), Span::EMPTY);
         let rows = image
             .data
             .as_deref_mut()
             .unwrap_or_default()
             .as_chunks_mut::<8>()
             .0
-            .chunks_mut(CHUNK as usize + 2);
-        for (y, row) in (-1..).zip(rows) {
-            for (x, texel) in (-1..).zip(row) {
+            .chunks_mut(side as usize);
+        for (y, row) in (-rim..).zip(rows) {
+            for (x, texel) in (-rim..).zip(row) {
                 let tile = corner + IVec2::new(x, y);
                 let Some(terrain) = self.board.terrain(tile) else { continue };
                 texel[..4].copy_from_slice(&self.palette[usize::from(terrain.id())]);

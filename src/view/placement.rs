@@ -1,0 +1,44 @@
+//! Laying the view's meshes on the board.
+
+use bevy::{math::Affine3A, prelude::*};
+
+use super::BoardView;
+use crate::board::{BoardLayout, BoardPlane};
+
+/// What is drawn over what, from the bottom.
+#[derive(Clone, Copy)]
+pub(super) enum Layer {
+    Tiles,
+    Fences,
+    Markers,
+}
+
+/// Places a mesh that is measured in points.
+#[derive(Component)]
+pub(super) struct OnBoard {
+    /// The point that the mesh's own origin is at.
+    pub(super) origin: Vec2,
+    pub(super) layer: Layer,
+}
+
+/// Writes each `GlobalTransform` itself, because a `Transform` cannot hold the shear of an isometric
+/// layout. Nothing else changes when a tied board moves.
+pub(super) fn follow_layout(
+    layout: Option<Res<BoardLayout>>,
+    view: Option<Res<BoardView>>,
+    mut meshes: Query<(&OnBoard, &mut GlobalTransform)>,
+) {
+    let (Some(layout), Some(view)) = (layout, view) else { return };
+    let world_from_points = layout.world_from_points();
+    let layer_gap = match layout.plane() {
+        BoardPlane::Xz => {
+            0.02 * world_from_points.x_axis.length().min(world_from_points.y_axis.length())
+        }
+        _ => 0.5,
+    };
+    let lift = view.lift.unwrap_or(if view.terrain { -layer_gap } else { layer_gap });
+    for (&OnBoard { origin, layer }, mut transform) in &mut meshes {
+        let origin = origin.extend(lift + f32::from(layer as u8) * layer_gap);
+        transform.set_if_neq((world_from_points * Affine3A::from_translation(origin)).into());
+    }
+}
