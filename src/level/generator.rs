@@ -8,12 +8,14 @@ mod rooms;
 use bevy::prelude::*;
 use oorandom::Rand32;
 
-use crate::board::{Board, BoardError};
+use self::canvas::Canvas;
+use crate::board::{Board, BoardError, BoardShape};
 
 /// Makes boards of floor and wall. The same settings give the same board on every platform.
 ///
 /// In a maze, caves or rooms, every floor tile can be reached from every other, and a wall runs
-/// round the edge. Under three tiles a side there is no room for that, and they are all floor.
+/// round the edge. Under three tiles a side, or six lines of diamonds, there is no room for that,
+/// and they are all floor.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -26,6 +28,7 @@ use crate::board::{Board, BoardError};
 pub struct Generator {
     pattern: Pattern,
     seed: u64,
+    shape: BoardShape,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,24 +40,28 @@ enum Pattern {
 }
 
 impl Generator {
+    const fn new(pattern: Pattern) -> Self {
+        Self { pattern, seed: 0, shape: BoardShape::Squares }
+    }
+
     /// Makes each tile a wall with the chance `density`, from 0 to 1. Some floor may be cut off.
     pub const fn random_walls(density: f32) -> Self {
-        Self { pattern: Pattern::RandomWalls { density }, seed: 0 }
+        Self::new(Pattern::RandomWalls { density })
     }
 
     /// Winding corridors, one tile wide, with one route between any two tiles.
     pub const fn maze() -> Self {
-        Self { pattern: Pattern::Maze { loops: 0.0 }, seed: 0 }
+        Self::new(Pattern::Maze { loops: 0.0 })
     }
 
     /// Rounded caverns, joined by tunnels.
     pub const fn caves() -> Self {
-        Self { pattern: Pattern::Caves, seed: 0 }
+        Self::new(Pattern::Caves)
     }
 
     /// Rectangular rooms, joined by corridors.
     pub const fn rooms() -> Self {
-        Self { pattern: Pattern::Rooms, seed: 0 }
+        Self::new(Pattern::Rooms)
     }
 
     /// Opens this share of a maze's dead ends, from 0 to 1, into loops. Other generators ignore it.
@@ -72,6 +79,12 @@ impl Generator {
         Self { seed, ..self }
     }
 
+    /// Makes boards of `shape`, dug and joined by its own neighbours. They are squares unless set.
+    #[must_use]
+    pub const fn with_shape(self, shape: BoardShape) -> Self {
+        Self { shape, ..self }
+    }
+
     /// Makes a board, in time proportional to its area.
     ///
     /// # Errors
@@ -80,18 +93,19 @@ impl Generator {
         if width.max(height) > Board::MAX_SIDE {
             return Err(BoardError::TooLarge { width, height });
         }
-        let size = UVec2::new(width, height).as_ivec2();
+        let (size, shape) = (UVec2::new(width, height).as_ivec2(), self.shape);
         let random = &mut Random(Rand32::new(self.seed));
-        let canvas = match self.pattern {
+        let board_of = |canvas: Canvas| Board::from_fn(width, height, |tile| !canvas.is_open(tile));
+        let board = match self.pattern {
             Pattern::RandomWalls { density } => {
-                return Ok(Board::from_fn(width, height, |_| random.chance(density)));
+                Board::from_fn(width, height, |_| random.chance(density))
             }
-            _ if size.min_element() < 3 => return Board::try_new(width, height),
-            Pattern::Maze { loops } => maze::dig(size, loops, random),
-            Pattern::Caves => caves::dig(size, random),
-            Pattern::Rooms => rooms::dig(size, random),
+            _ if size.cmplt(3 * canvas::thickness(shape)).any() => Board::try_new(width, height)?,
+            Pattern::Maze { loops } => board_of(maze::dig(size, shape, loops, random)),
+            Pattern::Caves => board_of(caves::dig(size, shape, random)),
+            Pattern::Rooms => board_of(rooms::dig(size, shape, random)),
         };
-        Ok(Board::from_fn(width, height, |tile| !canvas.is_open(tile)))
+        Ok(board.with_shape(shape))
     }
 }
 

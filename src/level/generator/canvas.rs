@@ -1,30 +1,69 @@
 use bevy::prelude::*;
 
-pub(super) const STEPS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+use crate::board::BoardShape;
 
-/// Solid rock to dig in. Its outermost tiles cannot be opened.
+/// How many columns and rows an unbroken wall or corridor takes. Diamonds in one line only touch.
+pub(super) fn thickness(shape: BoardShape) -> IVec2 {
+    match shape {
+        BoardShape::Diamonds(_) => shape.upright(ivec2(1, 2)),
+        _ => IVec2::ONE,
+    }
+}
+
+/// Solid rock to dig in. Its outer wall cannot be opened.
 #[derive(Clone)]
 pub(super) struct Canvas {
     size: IVec2,
+    shape: BoardShape,
+    /// The bottom left tile inside the outer wall.
+    first: IVec2,
     open: Vec<bool>,
 }
 
 impl Canvas {
-    pub(super) fn solid(size: IVec2) -> Self {
-        Self { size, open: vec![false; size.element_product() as usize] }
+    pub(super) fn solid(size: IVec2, shape: BoardShape) -> Self {
+        let open = vec![false; size.element_product() as usize];
+        Self { size, shape, first: thickness(shape), open }
     }
 
     pub(super) fn size(&self) -> IVec2 {
         self.size
     }
 
+    pub(super) fn shape(&self) -> BoardShape {
+        self.shape
+    }
+
+    pub(super) fn sides(&self) -> std::ops::Range<usize> {
+        0..self.shape.side_count()
+    }
+
+    /// The neighbour of `tile` past `side`, which is counted on round the tile.
+    pub(super) fn past(&self, tile: IVec2, side: usize) -> IVec2 {
+        tile + self.shape.step(tile, side % self.shape.side_count())
+    }
+
     /// Whether `tile` is inside the outer wall.
     pub(super) fn is_inner(&self, tile: IVec2) -> bool {
-        tile.x > 0 && tile.y > 0 && tile.x < self.size.x - 1 && tile.y < self.size.y - 1
+        tile.cmpge(self.first).all() && tile.cmplt(self.size - self.first).all()
     }
 
     pub(super) fn inner_tiles(&self) -> impl Iterator<Item = IVec2> + use<> {
-        rectangle(IVec2::ONE, self.size - 2)
+        rectangle(self.first, self.size - self.first - 1)
+    }
+
+    /// Another canvas, on which a tile is open if the one here that `source` gives for it is.
+    pub(super) fn mapped(
+        &self,
+        size: IVec2,
+        shape: BoardShape,
+        source: impl Fn(IVec2) -> IVec2,
+    ) -> Self {
+        let mut canvas = Self::solid(size, shape);
+        for tile in canvas.inner_tiles() {
+            canvas.set(tile, self.is_open(source(tile)));
+        }
+        canvas
     }
 
     pub(super) fn is_open(&self, tile: IVec2) -> bool {

@@ -1,42 +1,75 @@
-//! A depth-first maze, whose junctions are the tiles with odd coordinates.
+//! A depth-first maze, whose junctions are two steps apart in a straight line.
 
 use bevy::prelude::*;
 
 use super::{
     Random,
-    canvas::{Canvas, STEPS},
+    canvas::{Canvas, thickness},
 };
+use crate::board::BoardShape;
 
-pub(super) fn dig(size: IVec2, loops: f32, random: &mut Random) -> Canvas {
-    let mut maze = Canvas::solid(size.map(|side| side - 1 + side % 2));
-    dig_passages(&mut maze, random);
-    open_dead_ends(&mut maze, loops, random);
+pub(super) fn dig(size: IVec2, shape: BoardShape, loops: f32, random: &mut Random) -> Canvas {
+    let odd_size = size.map(|side| side - 1 + side % 2);
+    let mut maze = Canvas::solid(if shape == BoardShape::Squares { odd_size } else { size }, shape);
+    let first = thickness(shape);
+    dig_passages(&mut maze, first, random);
+    open_dead_ends(&mut maze, first, loops, random);
     if maze.size() == size { maze } else { stretched(&maze, size) }
 }
 
-fn dig_passages(maze: &mut Canvas, random: &mut Random) {
-    let mut trail = vec![IVec2::ONE];
-    maze.set(IVec2::ONE, true);
-    while let Some(&tile) = trail.last() {
-        let ahead = STEPS.into_iter().map(|step| tile + 2 * step);
-        match random.pick(ahead.filter(|&next| maze.is_inner(next) && !maze.is_open(next))) {
-            Some(next) => {
-                maze.open_between(tile, next);
-                trail.push(next);
+/// The way from a junction to the next.
+#[derive(Clone, Copy)]
+struct Passage {
+    middle: IVec2,
+    end: IVec2,
+}
+
+fn passages(maze: &Canvas, junction: IVec2) -> impl Iterator<Item = Passage> + Clone {
+    maze.sides().map(move |side| {
+        let middle = maze.past(junction, side);
+        Passage { middle, end: maze.past(middle, side) }
+    })
+}
+
+fn exits(maze: &Canvas, tile: IVec2) -> impl Iterator<Item = IVec2> {
+    maze.shape().neighbors(tile).filter(|&next| maze.is_open(next))
+}
+
+fn dig_passages(maze: &mut Canvas, first: IVec2, random: &mut Random) {
+    let mut trail = vec![first];
+    maze.set(first, true);
+    while let Some(&junction) = trail.last() {
+        // On hexagons a passage can lie alongside another, which would make a loop.
+        let is_new = |&Passage { middle, end }: &Passage| {
+            maze.is_inner(end) && !maze.is_open(end) && exits(maze, middle).count() == 1
+        };
+        match random.pick(passages(maze, junction).filter(is_new)) {
+            Some(Passage { middle, end }) => {
+                maze.set(middle, true);
+                maze.set(end, true);
+                trail.push(end);
             }
             None => drop(trail.pop()),
         }
     }
 }
 
-fn open_dead_ends(maze: &mut Canvas, share: f32, random: &mut Random) {
-    for tile in maze.inner_tiles().filter(|tile| tile.x % 2 == 1 && tile.y % 2 == 1) {
-        let walls = STEPS.into_iter().filter(|&step| !maze.is_open(tile + step));
-        if walls.clone().count() == 3
+fn open_dead_ends(maze: &mut Canvas, first: IVec2, share: f32, random: &mut Random) {
+    let shape = maze.shape();
+    let is_junction =
+        |&tile: &IVec2| (shape.to_axial(tile) - shape.to_axial(first)) % 2 == IVec2::ZERO;
+    for junction in maze.inner_tiles().filter(is_junction) {
+        let leads_on = |&Passage { middle, end }: &Passage| {
+            let is_beside_entry =
+                exits(maze, junction).any(|it| shape.steps_apart(it, middle) <= 1);
+            maze.is_open(end) && !is_beside_entry
+        };
+        if maze.is_open(junction)
+            && exits(maze, junction).count() == 1
             && random.chance(share)
-            && let Some(step) = random.pick(walls.filter(|&step| maze.is_inner(tile + 2 * step)))
+            && let Some(passage) = random.pick(passages(maze, junction).filter(leads_on))
         {
-            maze.set(tile + step, true);
+            maze.set(passage.middle, true);
         }
     }
 }
@@ -45,9 +78,5 @@ fn open_dead_ends(maze: &mut Canvas, share: f32, random: &mut Random) {
 fn stretched(maze: &Canvas, size: IVec2) -> Canvas {
     let doubled = (maze.size() / 4 * 2).max(IVec2::splat(2));
     let extra = size - maze.size();
-    let mut canvas = Canvas::solid(size);
-    for tile in canvas.inner_tiles() {
-        canvas.set(tile, maze.is_open(IVec2::select(tile.cmpgt(doubled), tile - extra, tile)));
-    }
-    canvas
+    maze.mapped(size, maze.shape(), |tile| IVec2::select(tile.cmpgt(doubled), tile - extra, tile))
 }

@@ -4,9 +4,10 @@ use bevy::prelude::*;
 
 use super::{
     Random,
-    canvas::{Canvas, rectangle},
+    canvas::{Canvas, rectangle, thickness},
     maze,
 };
+use crate::board::BoardShape;
 
 /// The least size of a plot, with the wall on its left and lower sides.
 const PLOT: IVec2 = IVec2::new(10, 8);
@@ -15,17 +16,24 @@ const LOOPS: f32 = 0.5;
 /// The lowest and the highest tile of a room.
 type Room = [IVec2; 2];
 
-pub(super) fn dig(size: IVec2, random: &mut Random) -> Canvas {
+/// Tiles that are next in a row or a column are neighbours on hexagons too, and so are pairs of
+/// diamonds. So a plan on squares serves every shape.
+pub(super) fn dig(size: IVec2, shape: BoardShape, random: &mut Random) -> Canvas {
+    let thickness = thickness(shape);
+    dig_squares(size / thickness, random).mapped(size, shape, |tile| tile / thickness)
+}
+
+fn dig_squares(size: IVec2, random: &mut Random) -> Canvas {
     let plots = ((size - 1) / PLOT).max(IVec2::ONE);
     let corner = |plot: IVec2| plot * (size - 1) / plots;
-    let mut canvas = Canvas::solid(size);
+    let mut canvas = Canvas::solid(size, BoardShape::Squares);
     let rooms: Vec<Room> = rectangle(IVec2::ZERO, plots - 1)
         .map(|plot| place_room(corner(plot) + 1, corner(plot + 1) - 1, random))
         .collect();
     rooms.iter().for_each(|&[low, high]| canvas.open_between(low, high));
 
     let room = |plot: IVec2| rooms[(plot.y * plots.x + plot.x) as usize];
-    let plan = maze::dig(plots * 2 + 1, LOOPS, random);
+    let plan = maze::dig(plots * 2 + 1, BoardShape::Squares, LOOPS, random);
     for plot in rectangle(IVec2::ZERO, plots - 1) {
         for along in [IVec2::X, IVec2::Y] {
             if plan.is_open(plot * 2 + 1 + along) {

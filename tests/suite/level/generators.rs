@@ -31,6 +31,54 @@ fn mazes_caves_and_rooms_are_connected_at_every_size() {
     }
 }
 
+fn staggered_shapes() -> impl Iterator<Item = BoardShape> {
+    [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns]
+        .into_iter()
+        .flat_map(|stagger| [BoardShape::Hexagons(stagger), BoardShape::Diamonds(stagger)])
+}
+
+#[test]
+fn they_are_connected_and_walled_on_every_shape() {
+    let sides = [2, 3, 4, 5, 6, 7, 10, 23, 48];
+    for shape in staggered_shapes() {
+        for size in sides.into_iter().flat_map(|x| sides.map(|y| uvec2(x, y))) {
+            for generator in CONNECTED {
+                let generator =
+                    generator.with_shape(shape).with_seed((size.x * 100 + size.y).into());
+                let board = generator.generate(size.x, size.y).unwrap();
+                assert_eq!((board.size(), board.shape()), (size, shape));
+                let floor = floor(&board);
+                let mut field = Field::default();
+                field.set_goals([floor[0]]);
+                field.update(&board);
+                let is_reached = |&tile: &IVec2| field.distance(tile).is_some();
+                assert!(floor.iter().all(is_reached), "{generator:?}\n{board}");
+                if size.min_element() >= 23 {
+                    let is_inside = |&tile| shape.neighbors(tile).all(|it| board.contains(it));
+                    assert!(floor.iter().all(is_inside), "{generator:?}\n{board}");
+                    let share = floor.len() as f32 / size.element_product() as f32;
+                    assert!((0.2..0.8).contains(&share), "{generator:?}\n{board}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_maze_of_any_shape_has_loops_only_if_asked() {
+    for shape in staggered_shapes() {
+        let loops = |share| {
+            let maze = Generator::maze().with_loops(share).with_shape(shape);
+            let board = maze.generate(31, 30).unwrap();
+            let exits = |&tile| shape.neighbors(tile).filter(|&it| !board.is_wall(it)).count();
+            let floor = floor(&board);
+            floor.iter().map(exits).sum::<usize>() / 2 + 1 - floor.len()
+        };
+        assert_eq!(loops(0.0), 0, "{shape:?}");
+        assert!(loops(1.0) > 10, "{shape:?}");
+    }
+}
+
 #[test]
 fn a_maze_is_a_tree_until_its_dead_ends_are_opened() {
     let exits = |loops| {
