@@ -104,6 +104,7 @@ fn send_agents(
             let agent = Agent::default().with_period(start.period());
             commands
                 .spawn((agent, Tile(start.tile()), Follows(field), Sent, FromLevel))
+                .insert_if(start.speed().unwrap_or_default(), || start.speed().is_some())
                 .insert_if(Solid::default(), || start.is_solid());
         }
     }

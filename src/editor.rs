@@ -5,6 +5,7 @@
 mod camera;
 mod camera_controls;
 mod change;
+mod fences;
 mod files;
 mod history;
 mod host;
@@ -16,8 +17,10 @@ mod pointer;
 mod reshape;
 mod screen_map;
 mod selection;
+mod settings;
 mod shapes;
 mod shortcuts;
+mod sides;
 mod state;
 mod style;
 #[cfg(test)]

@@ -29,7 +29,7 @@ pub(super) fn apply_input(
         screen.viewport()
     };
     let asked = state.camera_input.motion.take().and_then(|ScreenMotion { from, to, zoom }| {
-        let size = screen.tile_on_screen(screen.tile_at(from, &board)?)?.size;
+        let size = screen.tile_on_screen(screen.pointed_at(from, &board)?.tile)?.size;
         Some(BoardMotion {
             grabbed: screen.to_board(from)?,
             to: screen.to_board(to)?,
@@ -80,9 +80,7 @@ fn fit(screen: ScreenMap, area: egui::Rect, board: &Board) -> Option<BoardMotion
     let room = Some(area.shrink(MARGIN))
         .filter(|room| room.is_positive() && board.size().min_element() > 0)?;
     let to = screen.to_board(room.center())?;
-    let Some(corners) =
-        screen.outline(board.origin(), board.origin() + board.size().as_ivec2() - 1)
-    else {
+    let Some(corners) = screen.outline(board) else {
         // Part of the board is behind the camera.
         return Some(BoardMotion {
             grabbed: board.origin().as_vec2() + board.size().as_vec2() / 2.0,

@@ -2,6 +2,7 @@
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
+use super::{fences::FenceChange, reshape::ShapeChange, settings::SpeedChange};
 use crate::{
     board::{Board, Link, Terrain},
     level::{LevelField, LevelGoal, LevelStart},
@@ -21,6 +22,9 @@ pub(super) enum Change {
         from: UVec2,
         to: UVec2,
     },
+    Shape(ShapeChange),
+    Fence(FenceChange),
+    Speed(Box<SpeedChange>),
     /// Boxed, so that the many changes of terrain in a stroke stay small.
     Add(Box<Part>),
     Remove(Box<Part>),
@@ -62,6 +66,9 @@ impl Change {
         match self.clone() {
             Self::Terrain { tile, from, to } => Self::Terrain { tile, from: to, to: from },
             Self::Size { from, to } => Self::Size { from: to, to: from },
+            Self::Shape(change) => Self::Shape(change.reversed()),
+            Self::Fence(change) => Self::Fence(change.reversed()),
+            Self::Speed(change) => Self::Speed(Box::new(change.reversed())),
             Self::Add(part) => Self::Remove(part),
             Self::Remove(part) => Self::Add(part),
         }
@@ -69,7 +76,13 @@ impl Change {
 
     /// Whether a saved level would show it.
     pub(super) fn is_authored(&self) -> bool {
-        !matches!(self, Self::Add(part) | Self::Remove(part) if matches!(**part, Part::Place { .. } | Part::Entity(_)))
+        match self {
+            Self::Add(part) | Self::Remove(part) => {
+                !matches!(**part, Part::Place { .. } | Part::Entity(_))
+            }
+            Self::Speed(_) => false,
+            _ => true,
+        }
     }
 
     /// The entity that it disables.
@@ -92,6 +105,9 @@ impl Change {
                     world.get_resource_mut::<Board>().filter(|board| board.size() == from)?;
                 *board = board.resized(to.x, to.y).ok()?;
             }
+            Self::Shape(change) => change.apply(world)?,
+            Self::Fence(change) => change.apply(world)?,
+            Self::Speed(ref change) => change.apply(world)?,
             Self::Add(ref part) => (**part).clone().add(world)?,
             Self::Remove(ref part) => part.remove(world)?,
         }

@@ -30,8 +30,9 @@ impl EditorState {
     pub(super) fn carry_out(&mut self, world: &mut World, request: Request) {
         match request {
             Request::New(size) => {
-                // A new board is for the same game, so it keeps the terrains and the fields.
-                let level = Level::new(Board::new(size.x, size.y))
+                // A new board is for the same game, so it keeps the shape, terrains and fields.
+                let shape = world.get_resource().map(Board::shape).unwrap_or_default();
+                let level = Level::new(Board::new(size.x, size.y).with_shape(shape))
                     .with_terrains(world.get_resource_or_init::<Terrains>().clone());
                 let fields = world
                     .get_resource_or_init::<ActiveLevel>()

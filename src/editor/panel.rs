@@ -1,5 +1,6 @@
 //! The panel: a header, four tabs, and a status area that is always in view.
 
+mod agent_options;
 mod board_tab;
 mod draw_tab;
 mod field_tab;

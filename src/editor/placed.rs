@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     change::{Change, Part},
     history::History,
+    shapes::footprint,
 };
 use crate::{
     board::{Board, Link},
@@ -12,7 +13,7 @@ use crate::{
     plugin::{ActiveLevel, Agent, FromLevel, Tile},
 };
 
-/// A part of the level and the tile at which it was found, which for a link says which end.
+/// A part of the level and its tile, which for a link says which end was found.
 #[derive(Clone, Debug)]
 pub(super) struct PlacedPart {
     pub(super) part: Part,
@@ -92,18 +93,23 @@ pub(super) fn authored(world: &World, wanted: impl Fn(IVec2) -> bool) -> Vec<Pla
 pub(super) fn on(world: &mut World, tile: IVec2) -> Vec<PlacedPart> {
     let mut parts = authored(world, |other| other == tile);
     let has_start = parts.iter().any(|placed| matches!(placed.part, Part::Start { .. }));
-    let mut live = world.query_filtered::<(Entity, &Tile, Has<Agent>, Has<FromLevel>), Or<(With<Agent>, With<Goal>)>>();
+    let mut live = world.query_filtered::<(Entity, &Tile, Option<&Agent>, Has<FromLevel>), Or<(With<Agent>, With<Goal>)>>();
     // A level's goal, or its agent on a start, is already listed above as an authored part.
-    let unlisted = live
-        .iter(world)
-        .filter(|&(_, at, agent, from_level)| at.0 == tile && (!from_level || agent && !has_start));
-    parts.extend(unlisted.map(|(entity, ..)| PlacedPart { tile, part: Part::Entity(entity) }));
+    let unlisted = live.iter(world).filter(|&(_, at, agent, from_level)| {
+        footprint(at.0, agent.map_or(1, Agent::size)).contains(tile)
+            && (!from_level || agent.is_some() && !has_start)
+    });
+    parts.extend(
+        unlisted.map(|(entity, at, ..)| PlacedPart { tile: at.0, part: Part::Entity(entity) }),
+    );
     parts
 }
 
 pub(super) fn agent_on(world: &mut World, tile: IVec2) -> Option<Entity> {
-    let mut agents = world.query_filtered::<(Entity, &Tile), With<Agent>>();
-    agents.iter(world).find(|(_, at)| at.0 == tile).map(|(entity, _)| entity)
+    let mut agents = world.query::<(Entity, &Tile, &Agent)>();
+    let found =
+        agents.iter(world).find(|(_, at, agent)| footprint(at.0, agent.size()).contains(tile));
+    found.map(|(entity, ..)| entity)
 }
 
 /// Adds `link`, first removing those that it would replace so that undo restores them.

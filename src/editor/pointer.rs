@@ -19,8 +19,8 @@ impl EditorState {
         world: &mut World,
         screen: ScreenMap,
     ) {
-        let tile_at =
-            |world: &World, position| screen.tile_at(position, world.get_resource::<Board>()?);
+        let pointed_at =
+            |world: &World, position| screen.pointed_at(position, world.get_resource::<Board>()?);
         let on_widget = self.is_on_other_widget(context);
         let is_free = |state: &Self, position| {
             !on_widget
@@ -31,10 +31,10 @@ impl EditorState {
         for event in context.input(|input| input.events.clone()) {
             match event {
                 Event::PointerMoved(position) => {
-                    if let Some(tile) =
-                        tile_at(world, position).filter(|_| self.board_area.contains(position))
+                    if let Some(at) =
+                        pointed_at(world, position).filter(|_| self.board_area.contains(position))
                     {
-                        self.drag(world, tile);
+                        self.drag(world, at);
                     }
                 }
                 Event::PointerButton {
@@ -51,9 +51,9 @@ impl EditorState {
                     } else if pressed
                         && self.stroke.is_none()
                         && is_free(self, pos)
-                        && let Some(tile) = tile_at(world, pos)
+                        && let Some(at) = pointed_at(world, pos)
                     {
-                        self.press(world, tile, erases);
+                        self.press(world, at, erases);
                     }
                 }
                 _ => {}
@@ -67,7 +67,7 @@ impl EditorState {
         let Some(position) = pointer.hover_pos().filter(|&position| is_free(self, position)) else {
             return;
         };
-        self.hovered = tile_at(world, position);
+        self.hovered = pointed_at(world, position);
         if self.options.camera_controls {
             self.take_camera_input(context, position);
         }

@@ -2,14 +2,59 @@
 
 use bevy::prelude::*;
 
-use super::{change::Change, placed, shapes, state::EditorState};
+use super::{
+    change::Change,
+    placed, shapes,
+    state::{EditorState, field_title},
+};
 use crate::{
-    board::{Board, Terrain},
+    board::{Board, BoardShape, Terrain},
+    field::Field,
     level::Generator,
     plugin::ActiveLevel,
 };
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ShapeChange {
+    from: BoardShape,
+    to: BoardShape,
+}
+
+impl ShapeChange {
+    pub(super) fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from }
+    }
+
+    pub(super) fn apply(self, world: &mut World) -> Option<()> {
+        let mut board = world.get_resource_mut::<Board>().filter(|it| it.shape() == self.from)?;
+        *board = board.clone().with_shape(self.to);
+        Some(())
+    }
+}
+
 impl EditorState {
+    pub(super) fn set_shape(&mut self, world: &mut World, to: BoardShape) {
+        let Some(from) = world.get_resource().map(Board::shape).filter(|&from| from != to) else {
+            return;
+        };
+        let sample = Board::new(1, 1).with_shape(to);
+        let mut fields = world.query::<(Entity, &Field)>();
+        if let Some((entity, field)) =
+            fields.iter(world).find(|(_, it)| it.movement().check(&sample).is_err())
+        {
+            let (name, size) = (field_title(world, entity), field.movement().size());
+            return self.files.fail(format!(
+                "Shape not changed: agents of {size}×{size} tiles need squares. \
+                 First set the size of the field “{name}” to 1."
+            ));
+        }
+        // A change of shape does not record the fences that it drops, so they go first, for undo.
+        self.history.remove_fences(world, |fence| to.steps_apart(fence.start(), fence.end()) != 1);
+        self.history.apply(world, Change::Shape(ShapeChange { from, to }));
+        self.history.commit();
+        self.camera_input.fitting = true;
+    }
+
     pub(super) fn resize(&mut self, world: &mut World, to: UVec2) {
         let Some(board) = world.get_resource::<Board>().filter(|board| board.size() != to) else {
             return;
@@ -20,6 +65,7 @@ impl EditorState {
         for placed in placed::authored(world, is_cut).into_iter().rev() {
             placed.delete(&mut self.history, world);
         }
+        self.history.remove_fences(world, |fence| is_cut(fence.start()) || is_cut(fence.end()));
         self.history
             .paint(world, tiles.filter(|&tile| is_cut(tile)).map(|tile| (tile, Terrain::FLOOR)));
         self.history.apply(world, Change::Size { from, to });
@@ -27,15 +73,19 @@ impl EditorState {
         self.camera_input.fitting = true;
     }
 
-    /// Replaces the terrain, and moves any part that is then in a wall to the nearest floor.
+    /// Replaces the terrain and the fences, and moves any part that is then in a wall to the nearest floor.
     pub(super) fn generate(&mut self, world: &mut World, generator: Generator) {
         let Some(board) = world.get_resource::<Board>() else { return };
+        // Renumbering may swap odd and even, and renumbering back swaps them again.
+        let sample = Board::new(1, 1).with_origin(board.origin()).with_shape(board.shape());
+        let generator = generator.with_shape(sample.with_origin(IVec2::ZERO).shape());
         let fresh = match generator.generate(board.width(), board.height()) {
             Ok(fresh) => fresh.with_origin(board.origin()),
             Err(error) => return self.files.fail(error),
         };
         self.history
             .paint(world, fresh.tiles().filter_map(|tile| Some((tile, fresh.terrain(tile)?))));
+        self.history.remove_fences(world, |_| true);
         // `authored` gives one end of each link, and both ends may be in walls.
         for _ in 0..2 {
             for placed in placed::authored(world, |tile| fresh.is_wall(tile)) {
@@ -56,6 +106,8 @@ fn nearest_floor(board: &Board, tile: IVec2) -> Option<IVec2> {
             .intersect(shapes::bounds(board));
         let floors =
             shapes::tiles_in(around).filter(|&other| board.terrain(other) == Some(Terrain::FLOOR));
-        floors.min_by_key(|other| other.distance_squared(tile))
+        floors.min_by_key(|&other| {
+            (board.shape().steps_apart(tile, other), other.distance_squared(tile))
+        })
     })
 }

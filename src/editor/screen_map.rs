@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 
+use super::{shapes, state::Pointed};
 use crate::board::{Board, BoardLayout};
 
 #[derive(Clone, Copy)]
@@ -58,29 +59,42 @@ impl ScreenMap {
         self.layout.ray_to_point(Ray3d::new(near, Dir3::new(farther - near).ok()?))
     }
 
-    /// The tile at `position`. It is clamped to near `board`, because a point at the horizon
-    /// would give a line of billions of tiles to paint.
-    pub(super) fn tile_at(self, position: Pos2, board: &Board) -> Option<IVec2> {
-        let reach = IVec2::splat(Board::MAX_SIDE as i32);
-        let tile = (self.to_board(position)? + 0.5).floor().as_ivec2();
-        Some(tile.clamp(board.origin() - reach, board.origin() + 2 * reach))
+    /// What is at `position`. It is clamped to near `board`, because a point at the horizon would
+    /// give a line of billions of tiles to paint.
+    pub(super) fn pointed_at(self, position: Pos2, board: &Board) -> Option<Pointed> {
+        let (origin, reach) = (board.origin().as_vec2(), Board::MAX_SIDE as f32);
+        let point = self.to_board(position)?.clamp(origin - reach, origin + 2.0 * reach);
+        Some(Pointed { tile: self.layout.point_to_tile(point), point })
     }
 
-    /// The corners on the screen of the tiles from `min` to `max`.
-    pub(super) fn outline(self, min: IVec2, max: IVec2) -> Option<Vec<Pos2>> {
-        let (min, max) = (min.as_vec2() - 0.5, max.as_vec2() + 0.5);
+    /// The corners on the screen of the rectangle round `board`, which has at least one tile.
+    pub(super) fn outline(self, board: &Board) -> Option<Vec<Pos2>> {
+        let bounds = shapes::bounds(board);
+        // Of two staggered lines, either may reach farther.
+        let outermost = [bounds.min, bounds.min + 1, bounds.max - 1, bounds.max];
+        let Rect { min, max } = outermost
+            .into_iter()
+            .flat_map(|tile| self.layout.tile_corners(tile.clamp(bounds.min, bounds.max)))
+            .fold(Rect::EMPTY, |around, corner| around.union_point(corner));
         [min, min.with_y(max.y), max, min.with_x(max.x)]
             .into_iter()
             .map(|corner| self.to_screen(corner))
             .collect()
     }
 
-    /// The middle of `tile` on the screen, and how large it is there.
+    pub(super) fn middle_of(self, tile: IVec2) -> Option<Pos2> {
+        self.to_screen(self.layout.shape().center(tile))
+    }
+
+    /// The middle of `tile` on the screen, and how far its nearest neighbour's is.
     pub(super) fn tile_on_screen(self, tile: IVec2) -> Option<TileOnScreen> {
-        let middle = self.to_screen(tile.as_vec2())?;
-        let [x, y] = Vec2::AXES
-            .map(|axis| self.to_screen(tile.as_vec2() + axis).map(|next| next.distance(middle)));
-        Some(TileOnScreen { middle, size: x?.min(y?) })
+        let (middle, neighbors) = (self.middle_of(tile)?, self.layout.shape().neighbors(tile));
+        // The other half are opposite these.
+        let half = neighbors.clone().count() / 2;
+        let size = neighbors.take(half).try_fold(f32::INFINITY, |size, next| {
+            Some(size.min(self.middle_of(next)?.distance(middle)))
+        })?;
+        Some(TileOnScreen { middle, size })
     }
 }
 

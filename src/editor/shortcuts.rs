@@ -92,7 +92,7 @@ impl EditorState {
                 Event::Copy => self.act(Action::Copy, context, world),
                 Event::Paste(text) => self.paste(world, &text),
                 Event::Key { key: Key::Escape, pressed: true, .. } => {
-                    (self.stroke, self.selected) = (None, None)
+                    (self.stroke, self.selected, self.selected_start_tile) = (None, None, None)
                 }
                 _ => {}
             }

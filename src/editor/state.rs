@@ -14,7 +14,7 @@ pub(super) use camera::ScreenMotion;
 pub(super) use files::{EXTENSION, Notice, Request};
 pub(super) use forms::{Forms, GeneratorKind, Tab};
 pub(super) use selection::Selection;
-pub(super) use tools::{Stroke, Tool, ToolOptions};
+pub(super) use tools::{Pointed, Stroke, Tool, ToolOptions};
 
 use self::{camera::CameraInput, files::Files, overlays::Overlays};
 use super::{
@@ -45,8 +45,9 @@ pub(super) struct EditorState {
     pub(super) board_area: egui::Rect,
     /// The parts of that which other cameras draw over.
     pub(super) insets: Vec<egui::Rect>,
-    pub(super) hovered: Option<IVec2>,
+    pub(super) hovered: Option<Pointed>,
     pub(super) selected: Option<Selection>,
+    pub(super) selected_start_tile: Option<IVec2>,
     /// With `over_game_art`, the view is hidden while the panel is closed, and restored from this.
     pub(super) saved_view: Option<BoardView>,
 }
@@ -68,6 +69,7 @@ impl EditorState {
             insets: Vec::new(),
             hovered: None,
             selected: None,
+            selected_start_tile: None,
             saved_view: None,
         }
     }
@@ -117,6 +119,14 @@ impl EditorState {
             self.history.apply(world, Change::remove(Part::Field(Box::new(old))));
         }
         self.history.apply(world, Change::add(Part::Field(Box::new(field))));
+    }
+}
+
+pub(super) fn field_title(world: &World, field: Entity) -> String {
+    match (world.get::<MainField>(field), world.get::<Name>(field)) {
+        (Some(_), _) => "main".into(),
+        (None, Some(name)) => name.into(),
+        (None, None) => format!("unnamed {field}"),
     }
 }
 

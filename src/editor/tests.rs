@@ -2,8 +2,12 @@
 
 mod agents;
 mod drawing;
+mod fences;
 mod panel;
 mod saving;
+mod settings;
+mod shapes;
+mod undo;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
@@ -14,6 +18,18 @@ use crate::prelude::*;
 
 const WINDOW: egui::Vec2 = egui::vec2(1280.0, 720.0);
 const OPEN: &str = "S....\n.....\n....T";
+
+fn every_shape() -> impl Iterator<Item = BoardShape> {
+    let staggers = [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns];
+    let staggered =
+        staggers.into_iter().flat_map(|it| [BoardShape::Hexagons(it), BoardShape::Diamonds(it)]);
+    staggered.chain([BoardShape::Squares])
+}
+
+/// A level of floor whose origin is negative and odd, with tile (0, 0) in its middle.
+fn floor_of(shape: BoardShape) -> Level {
+    Level::new(Board::new(15, 15).with_origin(IVec2::splat(-7)).with_shape(shape))
+}
 
 #[derive(Deref, DerefMut)]
 struct Designer(Harness<'static, App>);
@@ -31,13 +47,17 @@ fn screen_map(world: &World) -> ScreenMap {
 
 impl Designer {
     fn new(level: &str) -> Self {
+        Self::of(Level::parse(level).unwrap())
+    }
+
+    fn of(level: Level) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, GridflowPlugin::default()))
             .add_plugins(GridflowEditorPlugin::default().with_close_prompt())
             .add_message::<FileDragAndDrop>()
             .add_message::<bevy::window::WindowCloseRequested>()
             .insert_resource(Turns::manual());
-        app.world_mut().load_level(Level::parse(level).unwrap());
+        app.world_mut().load_level(level);
         let frame = |ui: &mut egui::Ui, app: &mut App| {
             app.update();
             let screen = screen_map(app.world());
@@ -96,7 +116,7 @@ impl Designer {
     }
 
     fn position(&self, tile: [i32; 2]) -> Pos2 {
-        screen_map(self.state().world()).to_screen(IVec2::from(tile).as_vec2()).unwrap()
+        screen_map(self.state().world()).middle_of(tile.into()).unwrap()
     }
 
     /// Presses on the first of `way`, and lets go on the last.
@@ -112,6 +132,25 @@ impl Designer {
     fn drag_with(&mut self, button: PointerButton, tiles: &[[i32; 2]]) {
         let way: Vec<_> = tiles.iter().map(|&tile| self.position(tile)).collect();
         self.drag_through(button, &way);
+    }
+
+    /// Drags between points of the board.
+    fn drag_points(&mut self, button: PointerButton, points: &[Vec2]) {
+        let screen = screen_map(self.state().world());
+        let way: Vec<_> = points.iter().map(|&point| screen.to_screen(point).unwrap()).collect();
+        self.drag_through(button, &way);
+    }
+
+    /// Types into the number that is in the same row as `label`.
+    fn type_beside(&mut self, label: &str, text: &str) {
+        let row = self.get_by_label(label).rect().y_range();
+        let mut numbers = self.get_all_by_role(egui::accesskit::Role::SpinButton);
+        numbers.find(|number| row.contains(number.rect().center().y)).unwrap().click();
+        drop(numbers);
+        self.settle();
+        self.command(Key::A);
+        self.send(Event::Text(text.into()));
+        self.press(Key::Enter);
     }
 
     fn drag(&mut self, tiles: &[[i32; 2]]) {

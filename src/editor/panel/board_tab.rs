@@ -1,11 +1,11 @@
-//! The board's size, and the generators.
+//! The board's size and shape, and the generators.
 
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Button, Ui};
 
 use super::widgets;
 use crate::{
-    board::Board,
+    board::{Board, BoardShape, Stagger},
     editor::{
         shortcuts::Action,
         state::{EditorState, Forms, GeneratorKind},
@@ -36,8 +36,12 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
             state.resize(world, state.forms.size);
         }
         let button = ui.add_sized(half, Button::new("New level"));
-        widgets::bind(state, world, button, Action::New, "An empty board of this size");
+        widgets::bind(state, world, button, Action::New, "An empty board of this size and shape");
     });
+
+    if let Some(shape) = world.get_resource().map(Board::shape) {
+        state.set_shape(world, edit_shape(ui, shape));
+    }
 
     widgets::heading(ui, "Generator");
     let form = &mut state.forms.generator;
@@ -70,4 +74,18 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
         let generator = form.generator();
         state.generate(world, generator);
     }
+}
+
+fn edit_shape(ui: &mut Ui, mut shape: BoardShape) -> BoardShape {
+    use {BoardShape::*, Stagger::*};
+    widgets::heading(ui, "Shape");
+    let stagger = shape.stagger().unwrap_or(OddRows);
+    let kinds =
+        [(Squares, "Squares"), (Hexagons(stagger), "Hexagons"), (Diamonds(stagger), "Diamonds")];
+    widgets::segments(ui, &mut shape, &kinds);
+    let (Hexagons(stagger) | Diamonds(stagger)) = &mut shape else { return shape };
+    widgets::hint(ui, "The lines that are shifted by half a tile:");
+    widgets::segments(ui, stagger, &[(OddRows, "Odd rows"), (EvenRows, "Even rows")]);
+    widgets::segments(ui, stagger, &[(OddColumns, "Odd columns"), (EvenColumns, "Even columns")]);
+    shape
 }

@@ -4,7 +4,7 @@ use bevy::prelude::World;
 use bevy_egui::egui::{self, Button, Ui};
 
 use super::{
-    field_tab,
+    agent_options, field_tab,
     widgets::{self, Swatch},
 };
 use crate::{
@@ -16,7 +16,8 @@ use crate::{
 };
 
 pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
-    for row in TOOLS.chunks(3) {
+    // The tools that draw, those that place, and the rest.
+    for row in [&TOOLS[..3], &TOOLS[3..6], &TOOLS[6..10], &TOOLS[10..]] {
         let size = widgets::button_size(ui, row.len());
         ui.horizontal(|ui| {
             for info in row {
@@ -55,7 +56,8 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
         Tool::Agent => {
             field_tab::chooser(state, ui, world);
             name(&mut state.tool_options, ui);
-            start_options(&mut state.tool_options, ui);
+            let start = &mut state.tool_options.start;
+            *start = agent_options::edit_start(ui, start.clone());
         }
         Tool::Link => {
             widgets::row(ui, "Cost", |ui| {
@@ -63,10 +65,14 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
             });
             ui.checkbox(&mut state.tool_options.two_way, "Two-way");
         }
+        Tool::Fence => {
+            ui.checkbox(&mut state.tool_options.one_way_fence, "One-way")
+                .on_hover_text("It can be crossed only from the side where you press");
+        }
+        Tool::Select => agent_options::of_selection(state, ui, world),
         _ => {}
     }
-    if matches!(state.tool, Tool::Brush | Tool::Line | Tool::Rectangle | Tool::Fill | Tool::Picker)
-    {
+    if state.tool.uses_terrain() {
         palette(&mut state.tool_options, ui, world);
     }
 }
@@ -116,23 +122,4 @@ fn goal_options(tool_options: &mut ToolOptions, ui: &mut Ui) {
     if exclusive {
         tool_options.goal = tool_options.goal.exclusive();
     }
-}
-
-fn start_options(tool_options: &mut ToolOptions, ui: &mut Ui) {
-    let (mut period, mut solid, mut despawns) = (
-        tool_options.start.period(),
-        tool_options.start.is_solid(),
-        tool_options.start.despawns_on_arrival(),
-    );
-    widgets::row(ui, "Turns a step", |ui| {
-        ui.add(egui::DragValue::new(&mut period).range(1..=u16::MAX).speed(0.05))
-    });
-    ui.checkbox(&mut solid, "Solid");
-    ui.checkbox(&mut despawns, "Despawn on arrival");
-    tool_options.start = tool_options
-        .start
-        .clone()
-        .with_period(period)
-        .with_solid(solid)
-        .with_despawn_on_arrival(despawns);
 }

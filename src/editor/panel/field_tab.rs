@@ -5,8 +5,9 @@ use bevy_egui::egui::{self, Ui};
 
 use super::widgets::{self, Swatch};
 use crate::{
+    board::{Board, BoardShape},
     editor::{
-        state::{EditorState, unused_field_name},
+        state::{EditorState, field_title, unused_field_name},
         style,
     },
     field::{CornerRule, Field, Movement, Neighborhood},
@@ -23,8 +24,11 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     }
     let Some(field) = world.get::<Field>(entity) else { return };
     let mut max_distance = field.max_distance();
-    let movement = edit_steps(ui, field.movement().clone());
-    optional(ui, "Stop at a distance", &mut max_distance, 30, 0..=u32::MAX);
+    let board = world.get_resource::<Board>();
+    let movement =
+        edit_steps(ui, field.movement().clone(), board.map(Board::shape).unwrap_or_default());
+    let movement = edit_size(state, ui, movement, board);
+    widgets::optional(ui, "Stop at a distance", &mut max_distance, 30, 0..=u32::MAX);
     let movement = edit_costs(ui, movement, world);
     if movement != *field.movement() || max_distance != field.max_distance() {
         let settings =
@@ -33,26 +37,20 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     }
 }
 
-pub(super) fn title(world: &World, field: Entity) -> String {
-    match (world.get::<MainField>(field), world.get::<Name>(field)) {
-        (Some(_), _) => "main".into(),
-        (None, Some(name)) => name.into(),
-        (None, None) => format!("unnamed {field}"),
-    }
-}
-
 pub(super) fn chooser(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     let Some(before) = state.field(world) else { return };
     let mut fields = world.query_filtered::<(Entity, Has<MainField>), With<Field>>();
-    let mut fields: Vec<_> =
-        fields.iter(world).map(|(entity, main)| (!main, title(world, entity), entity)).collect();
+    let mut fields: Vec<_> = fields
+        .iter(world)
+        .map(|(entity, main)| (!main, field_title(world, entity), entity))
+        .collect();
     fields.sort();
     let mut chosen = Some(before);
     let added = widgets::row(ui, "For field", |ui| {
         egui::ComboBox::from_id_salt("field")
             .width(140.0)
             .truncate()
-            .selected_text(title(world, before))
+            .selected_text(field_title(world, before))
             .show_ui(ui, |ui| {
                 for (_, title, entity) in fields {
                     ui.selectable_value(&mut chosen, Some(entity), title);
@@ -73,17 +71,42 @@ pub(super) fn chooser(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     }
 }
 
-fn edit_steps(ui: &mut Ui, movement: Movement) -> Movement {
+fn edit_size(
+    state: &mut EditorState,
+    ui: &mut Ui,
+    movement: Movement,
+    board: Option<&Board>,
+) -> Movement {
+    const CAUSE: &str = "agents larger than a tile need a board of squares";
+    let fits = |movement: &Movement| board.is_none_or(|board| movement.check(board).is_ok());
+    let mut size = movement.size();
+    ui.horizontal(|ui| {
+        ui.label("Agent size").on_hover_text("How many tiles wide and high its agents are");
+        widgets::at_right(ui, |ui| ui.add(widgets::number_in(&mut size, 1..=Movement::MAX_SIZE)));
+    });
+    if !fits(&movement) {
+        ui.colored_label(style::ERROR, format!("No tile is passable: {CAUSE}."));
+    }
+    let resized = movement.clone().with_size(size);
+    if size <= movement.size() || fits(&resized) {
+        return resized;
+    }
+    state.files.fail(format!("Size not changed: {CAUSE}."));
+    movement
+}
+
+fn edit_steps(ui: &mut Ui, movement: Movement, shape: BoardShape) -> Movement {
     use {CornerRule::*, Neighborhood::*};
     let (mut neighborhood, mut corners, mut links) =
         (movement.neighborhood(), movement.corner_rule(), movement.takes_links());
     widgets::heading(ui, "Neighbours");
-    widgets::segments(
-        ui,
-        &mut neighborhood,
-        &[(Four, "Four"), (Eight, "Eight, √2"), (EightEqual, "Eight, equal")],
-    );
-    if neighborhood != Four {
+    if shape == BoardShape::Squares {
+        let options = [(Four, "Four"), (Eight, "Eight, √2"), (EightEqual, "Eight, equal")];
+        widgets::segments(ui, &mut neighborhood, &options);
+    } else {
+        widgets::hint(ui, "The tiles that share a side. Only squares have diagonals.");
+    }
+    if shape == BoardShape::Squares && neighborhood != Four {
         widgets::segments(
             ui,
             &mut corners,
@@ -96,38 +119,33 @@ fn edit_steps(ui: &mut Ui, movement: Movement) -> Movement {
 
 fn edit_costs(ui: &mut Ui, movement: Movement, world: &World) -> Movement {
     widgets::heading(ui, "Passable terrain and its cost");
-    Swatch::palette(world).into_iter().fold(movement, |movement, swatch| {
-        let mut cost = movement.cost(swatch.terrain);
-        ui.horizontal(|ui| {
-            swatch.show(ui);
-            optional(ui, &swatch.name, &mut cost, 1, 1..=u8::MAX);
-        });
-        match cost {
-            Some(cost) => movement.with_cost(swatch.terrain, cost),
-            None => movement.with_impassable(swatch.terrain),
-        }
+    Swatch::palette(world).iter().fold(movement, |movement, swatch| {
+        ui.horizontal(|ui| edit_cost(ui, movement, swatch)).inner
     })
 }
 
-/// A checkbox, and while it is ticked a number.
-fn optional<T: egui::emath::Numeric>(
-    ui: &mut Ui,
-    name: &str,
-    value: &mut Option<T>,
-    first: T,
-    range: std::ops::RangeInclusive<T>,
-) {
-    let (mut ticked, mut number) = (value.is_some(), value.unwrap_or(first));
-    ui.horizontal(|ui| {
-        ui.checkbox(&mut ticked, name);
-        if ticked {
-            let right = egui::Layout::right_to_left(egui::Align::Center);
-            ui.with_layout(right, |ui| {
-                // Clear of the scroll bar.
-                ui.add_space(10.0);
-                ui.add(egui::DragValue::new(&mut number).range(range).speed(0.1));
-            });
+fn edit_cost(ui: &mut Ui, movement: Movement, swatch: &Swatch) -> Movement {
+    /// What breaking an impassable terrain costs at first.
+    const BREAKING_COST: u8 = 10;
+    let (terrain, mut cost) = (swatch.terrain, movement.cost(swatch.terrain));
+    let (mut passable, mut breakable) =
+        (movement.can_enter(terrain), movement.is_breakable(terrain));
+    swatch.show(ui);
+    if ui.checkbox(&mut passable, &swatch.name).changed() {
+        (cost, breakable) = (passable.then_some(cost.unwrap_or(1)), false);
+    }
+    widgets::at_right(ui, |ui| {
+        if let Some(cost) = &mut cost {
+            ui.add(widgets::number_in(cost, 1..=u8::MAX));
+        }
+        let help = "Routes may go through it at a cost, and agents stop before it until the game removes it";
+        if !passable && ui.toggle_value(&mut breakable, "breakable").on_hover_text(help).changed() {
+            cost = breakable.then_some(BREAKING_COST);
         }
     });
-    *value = ticked.then_some(number);
+    match cost {
+        Some(cost) if breakable => movement.with_breakable(terrain, cost),
+        Some(cost) => movement.with_cost(terrain, cost),
+        None => movement.with_impassable(terrain),
+    }
 }

@@ -1,18 +1,20 @@
 //! The selected agent: what guides it, why it is not moving, and the buttons that redirect it.
 
-use bevy::prelude::{Entity, EntityRef, IVec2, Name, World};
+use bevy::prelude::{Entity, EntityRef, IVec2, Name, With, World};
 use bevy_egui::egui::{Button, Label, RichText, Ui};
 
-use super::{field_tab, widgets};
+use super::widgets::{self, Swatch};
 use crate::{
+    board::{Board, Fence, Terrain},
     editor::{
-        selection,
-        state::{EditorState, Selection, Tool},
+        selection, shapes,
+        state::{EditorState, Selection, Tool, field_title},
         style::{AMBER, DIM},
     },
-    field::Route,
+    field::{AgentSpeed, Field, Route},
     plugin::{
-        Agent, AgentState, Chase, Destination, FollowRoute, Follows, Job, Occupancy, Solid, Tile,
+        Agent, AgentState, Chase, Destination, FollowRoute, Follows, Job, MainField, Occupancy,
+        Solid, Tile,
     },
 };
 
@@ -56,7 +58,7 @@ fn heading(world: &World, agent: EntityRef, selected: &Selection) -> String {
     } else if let Some(job) = selected.goal.filter(|&goal| world.get::<Job>(goal).is_some()) {
         format!("to {}", identify(world, job))
     } else {
-        let field = agent.get::<Follows>().map(|follows| field_tab::title(world, follows.0));
+        let field = agent.get::<Follows>().map(|follows| field_title(world, follows.0));
         format!("on {}", field.as_deref().unwrap_or("main"))
     }
 }
@@ -74,20 +76,55 @@ fn progress(world: &World, agent: EntityRef, route: Option<&Route>) -> String {
         (AgentState::Arrived, _) => "Resting: it has arrived".into(),
         (_, None) => "No route".into(),
         (_, Some(route)) if route.steps() == 0 => "Resting: no step leads anywhere better".into(),
-        (AgentState::Moving, Some(route)) => match settings.period() {
-            1 => format!("Moving: {}", steps_left(route)),
-            period => format!("Moving: {}, one every {period} turns", steps_left(route)),
+        (AgentState::Moving, Some(route)) => match (agent.get::<AgentSpeed>(), settings.period()) {
+            (Some(speed), _) => {
+                let rate = speed.tiles_per_second() * speed.factor();
+                format!("Moving: {}, {rate:.1} tiles a second", steps_left(route))
+            }
+            (None, 1) => format!("Moving: {}", steps_left(route)),
+            (None, period) => format!("Moving: {}, one every {period} turns", steps_left(route)),
         },
         (_, Some(route)) => match blocker(world, agent, route) {
             Some(blocker) => format!("Blocked by {}", identify(world, blocker)),
-            None => format!("Waiting for a turn: {}", steps_left(route)),
+            None => match breakable_ahead(world, agent, route) {
+                Some(terrain) => format!("Waiting to break {}", Swatch::of(terrain, world).name),
+                None => format!("Waiting for a turn: {}", steps_left(route)),
+            },
         },
     }
 }
 
+/// The tiles that it covers after its next step.
+fn tiles_ahead(agent: EntityRef, route: &Route) -> impl Iterator<Item = IVec2> + use<> {
+    let size = agent.get().map_or(1, Agent::size);
+    route
+        .tiles()
+        .get(1)
+        .map(|&next| shapes::footprint(next, size))
+        .into_iter()
+        .flat_map(shapes::tiles_in)
+}
+
 fn blocker(world: &World, agent: EntityRef, route: &Route) -> Option<Entity> {
-    let next = route.tiles().get(1).filter(|_| agent.contains::<Solid>())?;
-    world.get_resource::<Occupancy>()?.solid_at(*next)
+    let occupancy = world.get_resource::<Occupancy>().filter(|_| agent.contains::<Solid>())?;
+    tiles_ahead(agent, route)
+        .filter_map(|tile| occupancy.solid_at(tile))
+        .find(|&it| it != agent.id())
+}
+
+/// The terrain, of a tile or a fence, that its next step would have to break.
+fn breakable_ahead(world: &World, agent: EntityRef, route: &Route) -> Option<Terrain> {
+    let field = match agent.get::<Follows>() {
+        Some(follows) => world.get::<Field>(follows.0)?,
+        None => world.try_query_filtered::<&Field, With<MainField>>()?.iter(world).next()?,
+    };
+    let (board, &[here, next, ..]) = (world.get_resource::<Board>()?, route.tiles()) else {
+        return None;
+    };
+    let terrains = tiles_ahead(agent, route).flat_map(|tile| {
+        [board.fence(tile - (next - here), tile).map(Fence::terrain), board.terrain(tile)]
+    });
+    terrains.flatten().find(|&terrain| field.movement().is_breakable(terrain))
 }
 
 fn steps_left(route: &Route) -> String {

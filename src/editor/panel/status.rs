@@ -39,7 +39,7 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
         if state
             .hovered
             .zip(field)
-            .and_then(|(tile, field)| inspect_tile(ui, world, field, tile))
+            .and_then(|(at, field)| inspect_tile(ui, world, field, at.tile))
             .is_none()
         {
             ui.colored_label(DIM, "Point at a tile to inspect it");
@@ -59,6 +59,9 @@ fn inspect_tile(ui: &mut Ui, world: &World, field: &Field, tile: IVec2) -> Optio
     let swatch = Swatch::of(world.get_resource::<Board>()?.terrain(tile)?, world);
     let standing = match (field.movement().cost(swatch.terrain), field.distance(tile)) {
         (None, _) => "impassable".into(),
+        (Some(cost), _) if field.movement().is_breakable(swatch.terrain) => {
+            format!("breakable at cost {cost}")
+        }
         (Some(cost), None) => format!("cost {cost}, no route"),
         (Some(cost), Some(distance)) => format!("cost {cost}, distance {distance}"),
     };

@@ -1,7 +1,9 @@
 //! The widgets that the panel's tabs share.
 
+use std::ops::RangeInclusive;
+
 use bevy::prelude::{Color, ColorToPacked, World};
-use bevy_egui::egui::{self, Button, Color32, Response, RichText, Ui};
+use bevy_egui::egui::{self, Button, Color32, DragValue, Response, RichText, Ui, emath::Numeric};
 
 use crate::{
     board::{Board, Terrain, Terrains},
@@ -44,6 +46,40 @@ pub(super) fn row<R>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> R
         let used = ui.label(name).rect.width();
         ui.add_space((NAME_WIDTH - used).max(0.0));
         control(ui)
+    })
+    .inner
+}
+
+/// A checkbox, and while it is ticked a number.
+pub(super) fn optional<T: Numeric>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut Option<T>,
+    first: T,
+    range: RangeInclusive<T>,
+) {
+    let (mut ticked, mut number) = (value.is_some(), value.unwrap_or(first));
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut ticked, name);
+        if ticked {
+            at_right(ui, |ui| ui.add(number_in(&mut number, range)));
+        }
+    });
+    *value = ticked.then_some(number);
+}
+
+/// The range limits what is typed or dragged, and leaves alone what the game has set.
+pub(super) fn number_in<T: Numeric>(number: &mut T, range: RangeInclusive<T>) -> DragValue<'_> {
+    DragValue::new(number).range(range).clamp_existing_to_range(false).speed(0.1)
+}
+
+/// Lays out the rest of a row from its right end.
+pub(super) fn at_right<R>(ui: &mut Ui, controls: impl FnOnce(&mut Ui) -> R) -> R {
+    let right = egui::Layout::right_to_left(egui::Align::Center);
+    ui.with_layout(right, |ui| {
+        // Clear of the scroll bar.
+        ui.add_space(10.0);
+        controls(ui)
     })
     .inner
 }

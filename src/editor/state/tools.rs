@@ -16,9 +16,20 @@ pub(in crate::editor) enum Tool {
     Goal,
     Agent,
     Link,
+    Fence,
     Select,
     Send,
     Hand,
+}
+
+impl Tool {
+    /// Whether the palette has a say in what it does.
+    pub(in crate::editor) fn uses_terrain(self) -> bool {
+        matches!(
+            self,
+            Self::Brush | Self::Line | Self::Rectangle | Self::Fill | Self::Picker | Self::Fence
+        )
+    }
 }
 
 /// The options of the tools.
@@ -32,6 +43,7 @@ pub(in crate::editor) struct ToolOptions {
     pub(in crate::editor) name: String,
     pub(in crate::editor) two_way: bool,
     pub(in crate::editor) link_cost: u8,
+    pub(in crate::editor) one_way_fence: bool,
 }
 
 impl ToolOptions {
@@ -49,8 +61,16 @@ impl Default for ToolOptions {
             name: String::new(),
             two_way: true,
             link_cost: 1,
+            one_way_fence: false,
         }
     }
+}
+
+/// Where the pointer is on the board's plane.
+#[derive(Clone, Copy)]
+pub(in crate::editor) struct Pointed {
+    pub(in crate::editor) tile: IVec2,
+    pub(in crate::editor) point: Vec2,
 }
 
 /// From a press on the board to its release.
@@ -58,7 +78,7 @@ pub(in crate::editor) struct Stroke {
     pub(in crate::editor) tool: Tool,
     /// It is made with the right button.
     pub(in crate::editor) erases: bool,
-    pub(in crate::editor) from: IVec2,
-    pub(in crate::editor) to: IVec2,
+    pub(in crate::editor) from: Pointed,
+    pub(in crate::editor) to: Pointed,
     pub(in crate::editor) carried: Option<PlacedPart>,
 }

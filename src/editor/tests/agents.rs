@@ -17,7 +17,7 @@ impl Designer {
     }
 
     #[track_caller]
-    fn assert_shows(&self, label: &str) {
+    pub(super) fn assert_shows(&self, label: &str) {
         self.get_by_label(label);
     }
 }
