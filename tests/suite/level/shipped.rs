@@ -4,12 +4,12 @@ use std::fs;
 
 use bevy_gridflow::{level::Level, prelude::*};
 
-use super::files_in;
+use super::{files_in, in_repository};
 
 #[test]
 fn every_start_has_a_route_in_a_game_that_loads_them_all() {
     let files = files_in("assets/levels");
-    assert!(files.len() >= 6);
+    assert!(files.len() >= 8);
     let mut game = Terrains::default();
     for path in files {
         let level = Level::load(&path).unwrap().adapted_to(&mut game).unwrap();
@@ -23,6 +23,26 @@ fn every_start_has_a_route_in_a_game_that_loads_them_all() {
             assert!(field.distance(start.tile()).is_some(), "{path:?}: {start:?}");
         }
     }
+}
+
+#[test]
+fn the_island_has_hexagons_and_the_farm_has_fences_that_matter() {
+    let load =
+        |name| Level::load(in_repository(&format!("assets/levels/{name}.level.ron"))).unwrap();
+    assert!(matches!(load("island").board().shape(), BoardShape::Hexagons(_)));
+
+    let farm = load("farm");
+    let mut unfenced = farm.board().clone();
+    farm.board().fences().for_each(|fence| _ = unfenced.remove_fence(fence.start(), fence.end()));
+    let distances = |board: &Board| {
+        let mut field = Field::new(farm.field(None).unwrap().movement().clone());
+        field.set_goals([farm.goals()[0].tile()]);
+        field.update(board);
+        farm.starts().iter().map(|start| field.distance(start.tile())).collect::<Vec<_>>()
+    };
+    let mut pairs = distances(farm.board()).into_iter().zip(distances(&unfenced));
+    assert!(pairs.all(|(fenced, open)| fenced > open));
+    assert!(farm.board().fences().any(|fence| !fence.is_two_way()));
 }
 
 #[test]
