@@ -71,9 +71,10 @@ impl ScreenMap {
     pub(super) fn outline(self, board: &Board) -> Option<Vec<Pos2>> {
         let bounds = shapes::bounds(board);
         // Of two staggered lines, either may reach farther.
-        let outermost = [bounds.min, bounds.min + 1, bounds.max - 1, bounds.max];
+        let outermost = [bounds.min, bounds.max - 1].map(|first| shapes::footprint(first, 2));
         let Rect { min, max } = outermost
             .into_iter()
+            .flat_map(shapes::tiles_in)
             .flat_map(|tile| self.layout.tile_corners(tile.clamp(bounds.min, bounds.max)))
             .fold(Rect::EMPTY, |around, corner| around.union_point(corner));
         [min, min.with_y(max.y), max, min.with_x(max.x)]

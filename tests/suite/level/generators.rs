@@ -39,7 +39,7 @@ fn staggered_shapes() -> impl Iterator<Item = BoardShape> {
 
 #[test]
 fn they_are_connected_and_walled_on_every_shape() {
-    let sides = [2, 3, 4, 5, 6, 7, 10, 23, 48];
+    let sides = [2, 3, 4, 5, 6, 7, 10, 23, 90];
     for shape in staggered_shapes() {
         for size in sides.into_iter().flat_map(|x| sides.map(|y| uvec2(x, y))) {
             for generator in CONNECTED {
