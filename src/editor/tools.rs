@@ -41,12 +41,7 @@ pub(super) const TOOLS: [ToolInfo; 13] = [
         Key::K,
         "Drag between two tiles, or drag an end. Right-click deletes.",
     ),
-    info(
-        Tool::Fence,
-        "Fence",
-        Key::W,
-        "Click a side, or drag from corner to corner. The right button erases.",
-    ),
+    info(Tool::Fence, "Fence", Key::W, "Click a side, or drag along sides. Right-click deletes."),
     info(Tool::Select, "Select", Key::V, "Click an agent or a start. Drag anything to move it."),
     info(Tool::Send, "Send", Key::S, "Click an agent, then a tile. Right-click hands it back."),
     info(Tool::Hand, "Hand", Key::H, "Leaves the mouse to the game, or pans the camera."),

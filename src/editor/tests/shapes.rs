@@ -26,8 +26,10 @@ fn a_line_is_a_shortest_chain_of_neighbours_that_keeps_close_to_straight() {
 fn a_frame_encloses_what_it_would_fill() {
     for shape in every_shape() {
         for to in [ivec2(1, 5), ivec2(2, 4), ivec2(-1, 4)] {
-            let (mut board, frame) =
-                (floor_of(shape).into_board(), Frame::new(shape, ivec2(-2, -2), to));
+            let (mut board, frame) = (
+                Board::new(40, 40).with_origin(ivec2(-19, -19)).with_shape(shape),
+                Frame::new(shape, ivec2(-2, -2), to),
+            );
             let filled: Vec<_> = frame.tiles(&board, true).collect();
             let is_inner = |&tile: &IVec2| shape.neighbors(tile).all(|it| filled.contains(&it));
             for tile in frame.tiles(&board, false) {
