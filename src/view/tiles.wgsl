@@ -89,7 +89,7 @@ fn surface(texel: vec2<u32>, point: vec2<f32>, inset: f32, pixel: f32) -> vec4<f
         color = over(vec4(0.93, 0.40, 0.33, shading.layers.z * mix(0.4, 0.12 + 0.55 * stripe, detail)), color);
     } else if has(texel, SPECIAL) {
         // Water would pass for the heat map's blue, so what is impassable is darker, with ripples.
-        let ripple = smoothstep(0.75, 1.0, sin(point.y * 12.566 + sin(point.x * 6.283))) * detail;
+        let ripple = smoothstep(0.75, 1.0, sin(point.y * 12.566 - sin(point.x * 6.283))) * detail;
         color = vec4(color.rgb * mix(1.0, 0.55 + 0.2 * ripple, shading.layers.y), color.a);
     }
     return color;
