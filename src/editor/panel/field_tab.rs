@@ -139,7 +139,7 @@ fn edit_cost(ui: &mut Ui, movement: Movement, swatch: &Swatch) -> Movement {
             ui.add(widgets::number_in(cost, 1..=u8::MAX));
         }
         let help = "Routes may go through it at a cost, and agents stop before it until the game removes it";
-        if !passable && ui.toggle_value(&mut breakable, "breakable").on_hover_text(help).changed() {
+        if !passable && ui.checkbox(&mut breakable, "breakable").on_hover_text(help).changed() {
             cost = breakable.then_some(BREAKING_COST);
         }
     });
