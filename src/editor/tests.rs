@@ -2,11 +2,11 @@
 
 mod agents;
 mod drawing;
-mod fences;
 mod panel;
 mod saving;
 mod settings;
 mod shapes;
+mod sides;
 mod undo;
 
 use bevy::prelude::*;

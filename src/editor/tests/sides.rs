@@ -1,3 +1,5 @@
+//! The Fence tool.
+
 use PointerButton::{Primary, Secondary};
 
 use super::*;
