@@ -3,25 +3,46 @@
 //! Nothing here needs an `App`.
 
 mod adapt;
+mod contents;
 mod disk;
 mod encoding;
 mod error;
+mod file;
+mod format;
 mod generator;
+#[cfg(feature = "image")]
+mod image;
+#[cfg(any(feature = "tiled", feature = "ldtk", feature = "image"))]
+mod import;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod legend;
 mod limits;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+mod map;
 mod moving_ai;
 mod native;
+mod obstacle;
 mod parts;
 mod reader;
+mod reading;
 mod text;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use bevy::prelude::*;
 
+pub use contents::{FileContents, FileItem};
 pub use error::LevelError;
+pub(crate) use file::Fetch;
+pub use file::LevelFile;
 pub use generator::Generator;
-pub use legend::Legend;
+pub use legend::{Legend, LegendKey, Meaning};
+pub use obstacle::LevelObstacle;
 pub use parts::{LevelField, LevelGoal, LevelStart};
 pub use reader::LevelReader;
+pub use reading::LevelNote;
+pub(crate) use reading::Reading;
 
 use crate::board::{Board, Terrains};
 
@@ -42,6 +63,8 @@ pub struct Level {
     starts: Vec<LevelStart>,
     goals: Vec<LevelGoal>,
     fields: Vec<LevelField>,
+    obstacles: Vec<LevelObstacle>,
+    pub(crate) reading: Reading,
 }
 
 impl Level {
@@ -59,7 +82,15 @@ impl Level {
 
     /// A level of `board` alone, with the built-in terrains.
     pub fn new(board: Board) -> Self {
-        Self { board, terrains: default(), starts: default(), goals: default(), fields: default() }
+        Self {
+            board,
+            terrains: default(),
+            starts: default(),
+            goals: default(),
+            fields: default(),
+            obstacles: default(),
+            reading: default(),
+        }
     }
 
     /// Sets the names and colours of the terrain ids that its board and movements use.

@@ -5,6 +5,8 @@
 mod crowd;
 #[path = "options.rs"]
 mod options;
+#[path = "reading.rs"]
+mod reading;
 #[path = "routes.rs"]
 mod routes;
 #[path = "scenario.rs"]
@@ -17,7 +19,7 @@ use std::{
 };
 
 use bevy_gridflow::{
-    level::{Level, LevelError, LevelReader},
+    level::{Level, LevelError},
     prelude::*,
 };
 
@@ -40,14 +42,17 @@ impl Failure {
     }
 }
 
-/// Does what `options` ask, and writes the results to `out`.
-pub fn run(options: &Options, out: &mut impl Write) -> Result<(), Failure> {
-    let reader = LevelReader::default();
-    let reader = if options.invert { reader.inverted() } else { reader };
+/// Does what `options` ask, and writes the results to `out` and what was guessed to `notes`.
+pub fn run(options: &Options, out: &mut impl Write, notes: &mut impl Write) -> Result<(), Failure> {
+    let reader = options.reading.reader().map_err(Failure::Input)?;
     let level = reader.load(&options.file).map_err(|error| match error {
         LevelError::Io { .. } => Failure::Input(error.to_string()),
-        _ => Failure::in_file(&options.file, error),
+        _ => Failure::in_file(&options.file, reading::explain_error(&error)),
     })?;
+    for note in level.notes() {
+        writeln!(notes, "note: {}", reading::explain_note(note)).ok();
+    }
+    let level = level.with_obstacles_painted();
     (options.movement(level.field(None)).check(level.board()))
         .map_err(|error| Failure::in_file(&options.file, error))?;
     match &options.scen {

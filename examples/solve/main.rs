@@ -14,7 +14,7 @@ use command::{Failure, Options};
 fn main() -> ExitCode {
     let options = Options::parse();
     let mut out = BufWriter::new(io::stdout().lock());
-    match command::run(&options, &mut out).and_then(|()| Ok(out.flush()?)) {
+    match command::run(&options, &mut out, &mut io::stderr()).and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has seen all that it wants.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {

@@ -5,13 +5,15 @@ use std::{num::NonZero, path::PathBuf};
 use bevy_gridflow::{board::RowColumn, level::LevelField, prelude::*};
 use clap::{Parser, ValueEnum, value_parser};
 
+use super::reading::ReadingOptions;
+
 /// Prints the distance from each start of a level to its nearest goal.
 ///
 /// Positions are ROW,COLUMN from the top left, counted from 0.
 #[derive(Debug, Parser)]
 #[command(name = "solve")]
 pub struct Options {
-    /// A native level, a text grid, a matrix or a Moving AI map
+    /// A native level, a text grid, a matrix, a Moving AI map, a Tiled or LDtk map, or an image
     pub file: PathBuf,
 
     /// Start here, in place of the file's starts; may be repeated
@@ -29,10 +31,6 @@ pub struct Options {
     /// For an agent of N by N tiles, whose position is that of its bottom left tile
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Movement::MAX_SIZE.into()))]
     size: Option<u32>,
-
-    /// Read 0 and false as walls, and 1 and true as floor
-    #[arg(long)]
-    pub invert: bool,
 
     /// Print every tile's distance: # is impassable, and . is not reached
     #[arg(long, conflicts_with = "path")]
@@ -53,6 +51,9 @@ pub struct Options {
     /// Stop the crowd after T turns
     #[arg(long, value_name = "T", requires = "crowd")]
     pub turns: Option<u64>,
+
+    #[command(flatten)]
+    pub reading: ReadingOptions,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

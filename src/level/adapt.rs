@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Level, LevelError, LevelField};
+use super::{Level, LevelError, LevelField, LevelObstacle};
 use crate::{
     board::{Board, Terrain, Terrains},
     field::Movement,
@@ -38,12 +38,19 @@ impl Level {
             LevelField::new(field.name().map(Into::into), adapt_movement(field.movement(), &ids))
                 .with_max_distance(field.max_distance())
         };
+        let adapt_obstacle = |placed: &LevelObstacle| {
+            let terrain = placed.obstacle().terrain();
+            let obstacle = placed.obstacle().with_terrain(*ids.get(&terrain).unwrap_or(&terrain));
+            LevelObstacle::new(placed.tile(), obstacle).with_name(placed.name().map(Into::into))
+        };
         Ok(Self {
             board: adapt_board(&self.board, &ids),
             terrains,
             starts: self.starts.clone(),
             goals: self.goals.clone(),
             fields: self.fields.iter().map(adapt_field).collect(),
+            obstacles: self.obstacles.iter().map(adapt_obstacle).collect(),
+            reading: self.reading.clone(),
         })
     }
 

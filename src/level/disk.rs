@@ -9,7 +9,9 @@ use std::{
     time::SystemTime,
 };
 
-use super::{Level, LevelError, LevelReader};
+use bevy::tasks::block_on;
+
+use super::{Fetch, Level, LevelError, LevelFile, LevelReader, format::Format};
 
 impl Level {
     /// Reads the file at `path`, of any kind that [`Self::from_bytes`] takes.
@@ -25,32 +27,74 @@ impl Level {
     /// It writes a temporary file beside `path` and renames it, so a failure keeps the old file.
     ///
     /// # Errors
-    /// As [`Self::to_ron`], or if the file cannot be written.
+    /// As [`Self::to_ron`], if the file cannot be written, or if it is a map or an image, such as the
+    /// one that the level was imported from.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), LevelError> {
         let path = path.as_ref();
+        if is_importable(path) {
+            let cause = "it is a map or an image, which saving would destroy: choose another name";
+            return Err(failure(path, &io::Error::new(io::ErrorKind::AlreadyExists, cause)));
+        }
         replace(path, self.to_ron()?.as_bytes()).map_err(|error| failure(path, &error))
     }
 }
 
 impl LevelReader {
-    /// Reads the file at `path`.
+    /// Reads the file at `path`, with any others that it refers to.
     ///
     /// # Errors
     /// As [`Self::read`], or if the file cannot be read. One over [`Level::MAX_FILE_SIZE`] is
     /// refused unread.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Level, LevelError> {
-        let path = path.as_ref();
-        let failed = |error| failure(path, &error);
-        let file = File::open(path).map_err(failed)?;
-        let size = file.metadata().map_err(failed)?.len();
-        if size > Level::MAX_FILE_SIZE {
-            return Err(LevelError::FileTooLarge);
-        }
-        let mut bytes = Vec::with_capacity(size as usize);
-        // A pipe states no size, and may never end.
-        file.take(Level::MAX_FILE_SIZE + 1).read_to_end(&mut bytes).map_err(failed)?;
-        self.read(&bytes)
+        self.read_file(&LevelFile::load(path)?)
     }
+}
+
+impl LevelFile {
+    /// Reads the bytes of the file at `path`, and of those that it refers to.
+    ///
+    /// # Errors
+    /// If it cannot be read. One over [`Level::MAX_FILE_SIZE`] is refused unread.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
+        let path = path.as_ref();
+        let mut folder = Folder(path.parent().unwrap_or(path));
+        Ok(block_on(Self::new(read(path)?).gather(&mut folder)))
+    }
+}
+
+struct Folder<'a>(&'a Path);
+
+impl Fetch for Folder<'_> {
+    async fn fetch(&mut self, path: &str) -> Result<Vec<u8>, String> {
+        let path = self.0.join(path);
+        // Opening a pipe or a device could wait for ever.
+        if fs::metadata(&path).is_ok_and(|about| !about.is_file()) {
+            return Err("it is not a file".into());
+        }
+        read(&path).map_err(|error| match error {
+            LevelError::Io { cause, .. } => cause,
+            other => other.to_string(),
+        })
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, LevelError> {
+    let failed = |error| failure(path, &error);
+    let file = File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    if size > Level::MAX_FILE_SIZE {
+        return Err(LevelError::FileTooLarge);
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    // A pipe states no size, and may never end.
+    file.take(Level::MAX_FILE_SIZE + 1).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
+}
+
+fn is_importable(path: &Path) -> bool {
+    let format =
+        path.is_file().then(|| read(path).ok()).flatten().map(|old| Format::of_bytes(&old));
+    matches!(format, Some(Format::Tiled | Format::Ldtk | Format::Image))
 }
 
 fn failure(path: &Path, error: &io::Error) -> LevelError {

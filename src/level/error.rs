@@ -3,7 +3,7 @@ use std::{io, path::PathBuf};
 use bevy::prelude::*;
 use thiserror::Error;
 
-use super::Level;
+use super::{Level, LevelNote};
 use crate::board::Board;
 
 /// Why a [`Level`] could not be read, written or adapted.
@@ -23,6 +23,32 @@ pub enum LevelError {
         column: usize,
         /// What is wrong there.
         cause: String,
+        /// The cell at fault, if an entry of a [`Legend`](super::Legend) would settle it.
+        cell: Option<String>,
+    },
+    /// A map or an image is broken or past a limit, lacks a file that it refers to, or lacks the
+    /// layer or level that was asked for.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Import {
+        /// What is wrong, and where.
+        cause: String,
+    },
+    /// Nothing in a map says what a wall is.
+    #[error(
+        "nothing says what a wall is: choose a layer, or give a legend. The map has {contents}"
+    )]
+    #[non_exhaustive]
+    NeedsLegend {
+        /// Its layers and their values, in words.
+        contents: String,
+    },
+    /// The file is for an importer that was left out of the build.
+    #[error("this kind of file needs bevy_gridflow's cargo feature `{feature}`")]
+    #[non_exhaustive]
+    NeedsFeature {
+        /// `tiled`, `ldtk` or `image`.
+        feature: &'static str,
     },
     /// The file is over [`Level::MAX_FILE_SIZE`].
     #[error("the file is too large: the limit is {} MiB", Level::MAX_FILE_SIZE >> 20)]
@@ -72,16 +98,37 @@ pub enum LevelError {
     },
 }
 
-/// What is wrong at a slice of the text being read. Lines and columns are counted only on failure.
+impl LevelError {
+    /// Whether a [`Legend`](super::Legend) would settle it.
+    pub fn needs_legend(&self) -> bool {
+        matches!(self, Self::NeedsLegend { .. } | Self::Invalid { cell: Some(_), .. })
+    }
+}
+
+/// What is wrong or doubtful at a slice of the text being read. Lines and columns are counted only on failure.
 #[derive(Debug)]
 pub(super) struct TextError<'a> {
     at: &'a str,
     cause: String,
+    /// The cell that a legend could give a meaning to.
+    cell: Option<&'a str>,
 }
 
 impl<'a> TextError<'a> {
     pub(super) fn new(at: &'a str, cause: impl Into<String>) -> Self {
-        Self { at, cause: cause.into() }
+        Self { at, cause: cause.into(), cell: None }
+    }
+
+    /// A doubt about what `cell` means. The cause goes on from the cell's name.
+    pub(super) fn about_cell(cell: &'a str, cause: &str) -> Self {
+        const LONGEST_CELL: usize = 64;
+        let cause = format!("{} {cause}; a legend can say what it is", quoted(cell));
+        Self { at: cell, cause, cell: Some(cell).filter(|cell| cell.len() <= LONGEST_CELL) }
+    }
+
+    /// Names the cell that a legend should have, where that is not the one at fault.
+    pub(super) fn settled_by(self, cell: Option<&'a str>) -> Self {
+        Self { cell, ..self }
     }
 
     /// An error just past the end of `text`.
@@ -101,7 +148,14 @@ impl<'a> TextError<'a> {
             line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
             column: before.rsplit('\n').next().unwrap_or_default().chars().count() + 1,
             cause: self.cause,
+            cell: self.cell.map(Into::into),
         }
+    }
+
+    /// The same words and place, for a doubt that did not stop the reading.
+    pub(super) fn into_note(self, text: &str) -> LevelNote {
+        let cell = self.cell.map(Into::into);
+        LevelNote::new(self.locate_in(text).to_string(), cell)
     }
 }
 

@@ -1,131 +1,116 @@
-//! What the characters and words of a text level stand for.
+//! What the cells, layers and objects of a file stand for.
 
-use std::collections::BTreeMap;
+mod key;
+
+pub use key::LegendKey;
+pub(super) use key::Test;
 
 use crate::board::Terrain;
 
-/// Characters of a game's own for text grids, over the standard ones.
+/// What the things in a file mean, over the usual conventions: the cells of a text grid, the tiles,
+/// layers and objects of a Tiled or LDtk map, and the colours of an image.
 ///
-/// A letter also stands for its other case, unless that has a meaning in the legend too.
+/// Of two entries for one thing the later counts, but an entry for a whole layer yields to any other.
+/// Letter case is ignored, unless both cases of one character have an entry.
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// # use bevy_gridflow::{level::{Legend, LevelReader}, prelude::*};
+/// # use bevy_gridflow::{level::{Legend, LegendKey, LevelReader}, prelude::*};
 /// const TREE: Terrain = Terrain::new(2);
 /// let legend = Legend::default().with_terrain('T', TREE).with_start('@').with_goal('>');
 /// let level = LevelReader::default().with_legend(legend).read(b"@.T.>")?;
 /// assert_eq!(level.board().terrain(IVec2::new(2, 0)), Some(TREE));
+///
+/// let for_a_map = Legend::default()
+///     .with_terrain(LegendKey::layer("Forest"), TREE)
+///     .with_terrain("lava", Terrain::WALL)
+///     .with_start("Orc")
+///     .with_obstacle("Crate");
 /// # Ok::<(), BevyError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Legend {
-    own: BTreeMap<char, Symbol>,
+    entries: Vec<(LegendKey, Meaning)>,
 }
 
-/// What a cell says, before the rest of the file settles what that means.
+/// What a [`Legend`] makes of something in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Symbol {
+#[non_exhaustive]
+pub enum Meaning {
+    /// The tiles that it covers have this terrain.
     Terrain(Terrain),
+    /// An agent starts there.
     Start,
+    /// A goal of the main field.
     Goal,
-    /// A space, or an empty cell.
-    Blank,
-    Number(u16),
-    /// True or false, spelled out.
-    Truth(bool),
-    /// `T` or `F`: true or false in a file of nothing else, and a goal in any other.
-    Initial(bool),
-    /// `X`, with which routes are printed.
-    Route,
-    Unknown,
+    /// A link, from an object of a map to the object or point that it refers to, or along its line.
+    Link,
+    /// An [`Obstacle`](crate::board::Obstacle) that lays this terrain.
+    Obstacle(Terrain),
 }
-
-/// True and false as programs print them, and as spreadsheets do in several languages.
-const TRUE_WORDS: [&str; 6] = ["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero"];
-const FALSE_WORDS: [&str; 4] = ["false", "falsch", "faux", "falso"];
 
 impl Legend {
-    /// Makes `character` a tile of `terrain`.
+    /// Gives `key` a meaning, in place of any that it had.
     #[must_use]
-    pub fn with_terrain(self, character: char, terrain: Terrain) -> Self {
-        self.with(character, Symbol::Terrain(terrain))
+    pub fn with(self, key: impl Into<LegendKey>, meaning: Meaning) -> Self {
+        let key = key.into();
+        let mut legend = self.without(&key);
+        legend.entries.push((key, meaning));
+        legend
     }
 
-    /// Makes `character` a start, on floor.
+    /// Takes away the meaning that was given to this very key.
     #[must_use]
-    pub fn with_start(self, character: char) -> Self {
-        self.with(character, Symbol::Start)
-    }
-
-    /// Makes `character` a goal, on floor.
-    #[must_use]
-    pub fn with_goal(self, character: char) -> Self {
-        self.with(character, Symbol::Goal)
-    }
-
-    fn with(mut self, character: char, symbol: Symbol) -> Self {
-        self.own.insert(character, symbol);
+    pub fn without(mut self, key: &LegendKey) -> Self {
+        self.entries.retain(|(other, _)| other != key);
         self
     }
 
-    /// Whether the game made `character` a tile, so that it is no separator, quote or bracket.
-    pub(super) fn claims(&self, character: char) -> bool {
-        self.own.contains_key(&character)
+    /// Makes `key` tiles of `terrain`.
+    #[must_use]
+    pub fn with_terrain(self, key: impl Into<LegendKey>, terrain: Terrain) -> Self {
+        self.with(key, Meaning::Terrain(terrain))
     }
 
-    pub(super) fn character(&self, character: char) -> Symbol {
-        if self.own.is_empty() {
-            return standard(character);
-        }
-        let mut cases =
-            [character].into_iter().chain(character.to_lowercase()).chain(character.to_uppercase());
-        cases.find_map(|case| self.own.get(&case)).copied().unwrap_or(standard(character))
+    /// Makes `key` a start.
+    #[must_use]
+    pub fn with_start(self, key: impl Into<LegendKey>) -> Self {
+        self.with(key, Meaning::Start)
     }
 
-    pub(super) fn cell(&self, cell: &str) -> Symbol {
-        let mut characters = cell.chars();
-        match (characters.next(), characters.next()) {
-            (None, _) => Symbol::Blank,
-            (Some(only), None) => self.character(only),
-            _ => (truth(cell).map(Symbol::Truth))
-                .or_else(|| whole_number(cell).map(Symbol::Number))
-                .unwrap_or(Symbol::Unknown),
-        }
+    /// Makes `key` a goal.
+    #[must_use]
+    pub fn with_goal(self, key: impl Into<LegendKey>) -> Self {
+        self.with(key, Meaning::Goal)
     }
-}
 
-fn standard(character: char) -> Symbol {
-    match character.to_ascii_uppercase() {
-        '.' | '·' => Symbol::Terrain(Terrain::FLOOR),
-        '#' | '+' | '-' | '|' | '█' | '▓' | '■' | '─'..='╬' => {
-            Symbol::Terrain(Terrain::WALL)
-        }
-        '~' => Symbol::Terrain(Terrain::WATER),
-        digit @ '0'..='9' => Symbol::Number(digit as u16 - u16::from(b'0')),
-        'S' => Symbol::Start,
-        'E' | 'G' => Symbol::Goal,
-        'T' => Symbol::Initial(true),
-        'F' => Symbol::Initial(false),
-        'X' => Symbol::Route,
-        ' ' | '\u{a0}' => Symbol::Blank,
-        _ => Symbol::Unknown,
+    /// Makes the objects that `key` picks [links](Meaning::Link). Their properties `cost` and
+    /// `two_way` count.
+    #[must_use]
+    pub fn with_link(self, key: impl Into<LegendKey>) -> Self {
+        self.with(key, Meaning::Link)
     }
-}
 
-pub(super) fn truth(word: &str) -> Option<bool> {
-    let among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    among(&TRUE_WORDS).then_some(true).or_else(|| among(&FALSE_WORDS).then_some(false))
-}
-
-/// A whole number however it is printed: `1`, `1.`, `1.0f`, `1u8`, `1.000e+00`.
-fn whole_number(cell: &str) -> Option<u16> {
-    // `01` is more likely two tiles that lost their separator.
-    if !matches!(cell.as_bytes(), [b'1'..=b'9', ..] | [b'0', b'.' | b'e' | b'E' | b'u' | b'i', ..])
-    {
-        return None;
+    /// Makes `key` an obstacle that lays wall: an entity, which the game can move or despawn.
+    #[must_use]
+    pub fn with_obstacle(self, key: impl Into<LegendKey>) -> Self {
+        self.with(key, Meaning::Obstacle(Terrain::WALL))
     }
-    let suffixes = ["u8", "i8", "u32", "i32", "f32", "f"];
-    let digits = suffixes.iter().find_map(|suffix| cell.strip_suffix(suffix)).unwrap_or(cell);
-    let value: f64 = digits.parse().ok()?;
-    (f64::from(value as u16) == value).then_some(value as u16)
+
+    /// The meaning that was given to this very key.
+    pub fn get(&self, key: &LegendKey) -> Option<Meaning> {
+        self.entries().find(|(other, _)| *other == key).map(|(_, meaning)| meaning)
+    }
+
+    pub(super) fn entries(&self) -> impl DoubleEndedIterator<Item = (&LegendKey, Meaning)> {
+        self.entries.iter().map(|(key, meaning)| (key, *meaning))
+    }
+
+    /// The entries that can apply to a file with no layers, by the cell that each names.
+    pub(super) fn cells(&self) -> impl Iterator<Item = (&str, Meaning)> {
+        self.entries().filter_map(|(key, meaning)| match (&key.layer, &key.test) {
+            (None, Test::Name(name)) => Some((name.as_str(), meaning)),
+            _ => None,
+        })
+    }
 }

@@ -2,6 +2,7 @@
 
 mod color;
 mod load;
+mod obstacles;
 mod schema;
 mod store;
 

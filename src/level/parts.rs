@@ -223,15 +223,15 @@ impl LevelField {
 }
 
 /// `IVec2` has a serde form only with a feature of Bevy's that a game may not want.
-mod tile_as_array {
+pub(super) mod tile_as_array {
     use bevy::math::IVec2;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    pub(super) fn serialize<S: Serializer>(tile: &IVec2, out: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(tile: &IVec2, out: S) -> Result<S::Ok, S::Error> {
         tile.to_array().serialize(out)
     }
 
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<IVec2, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<IVec2, D::Error> {
         Deserialize::deserialize(input).map(IVec2::from_array)
     }
 }

@@ -1,13 +1,16 @@
-//! Telling the kinds of file apart.
+//! Reading a file of any kind.
 
 use std::str::FromStr;
 
-use super::{Legend, Level, LevelError, encoding, moving_ai, native, text};
+use super::{
+    FileContents, Legend, Level, LevelError, LevelFile, file::Referenced, format::Format,
+    moving_ai, native, text,
+};
 use crate::board::Board;
 
-/// Reads levels with options. [`Level::parse`] and [`Level::load`] use the default one.
+/// Reads levels with settings. [`Level::parse`] and [`Level::load`] use the default one.
 ///
-/// The options apply to text grids and matrices. Native levels and Moving AI maps need none.
+/// Native levels and Moving AI maps need no settings, and take none.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -18,46 +21,147 @@ use crate::board::Board;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LevelReader {
-    legend: Legend,
-    inverted: bool,
+    pub(super) legend: Legend,
+    pub(super) inverted: bool,
+    pub(super) layer: Option<String>,
+    pub(super) part: ProjectPart,
+}
+
+/// How much of an LDtk project is read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) enum ProjectPart {
+    #[default]
+    FirstLevel,
+    /// A level, or else a world.
+    Named(String),
+    FirstWorld,
 }
 
 impl LevelReader {
-    /// Reads 0 and false as walls, and 1 and true as floor. Other symbols keep their meaning.
+    /// Reads 0, false and light pixels as walls, and 1, true and dark pixels as floor. Other symbols
+    /// keep their meaning.
     #[must_use]
     pub fn inverted(self) -> Self {
         Self { inverted: true, ..self }
     }
 
-    /// Sets what the characters of a text grid stand for.
+    /// Sets what the things in a file stand for.
     #[must_use]
     pub fn with_legend(self, legend: Legend) -> Self {
         Self { legend, ..self }
     }
 
-    /// Reads a native level, a text grid, a matrix or a Moving AI map, in any common encoding.
+    /// In a Tiled or LDtk file, reads terrain from this layer or group alone: the cells that the
+    /// legend makes walls, or if it makes none, all that are not empty.
+    #[must_use]
+    pub fn with_layer(self, name: impl Into<String>) -> Self {
+        Self { layer: Some(name.into()), ..self }
+    }
+
+    /// Reads this level of an LDtk project, by identifier or iid, in place of the first. The name of
+    /// a world reads all of its levels as one board.
+    #[must_use]
+    pub fn with_level(self, name: impl Into<String>) -> Self {
+        Self { part: ProjectPart::Named(name.into()), ..self }
+    }
+
+    /// Reads all the levels of an LDtk project's first world as one board, with void between them.
+    #[must_use]
+    pub fn whole_world(self) -> Self {
+        Self { part: ProjectPart::FirstWorld, ..self }
+    }
+
+    /// Its legend.
+    pub fn legend(&self) -> &Legend {
+        &self.legend
+    }
+
+    /// Reads a native level, a text grid, a matrix, a Moving AI map, a Tiled map, an LDtk project or
+    /// an image, telling which from the content. Text may be in any common encoding.
     ///
     /// # Errors
-    /// If the content is broken, ambiguous or past a limit.
+    /// If the content is broken, ambiguous or past a limit, or needs another file or a cargo feature.
     pub fn read(&self, bytes: &[u8]) -> Result<Level, LevelError> {
-        if bytes.len() as u64 > Level::MAX_FILE_SIZE {
-            return Err(LevelError::FileTooLarge);
-        }
-        let decoded = encoding::decode(bytes)?;
-        // DOS ends a text file with Ctrl-Z, and C ends a string with a zero.
-        let text = decoded.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-        if native::recognizes(text) {
-            native::read(text)
-        } else if moving_ai::recognizes(text) {
-            moving_ai::read(text).map_err(|error| error.locate_in(text))
-        } else {
-            text::read(text, &self.legend, self.inverted)
-        }
+        self.read_with(bytes, &Referenced::default())
+    }
+
+    /// As [`Self::read`], for a file that may refer to others.
+    ///
+    /// # Errors
+    /// As [`Self::read`].
+    pub fn read_file(&self, file: &LevelFile) -> Result<Level, LevelError> {
+        self.read_with(&file.bytes, &file.referenced)
+    }
+
+    /// Lists what `file` has, even if it cannot be read for want of a legend. The list is empty for
+    /// a file that takes none.
+    ///
+    /// # Errors
+    /// If the file is broken or past a limit.
+    pub fn contents(&self, file: &LevelFile) -> Result<FileContents, LevelError> {
+        Format::with_text(&file.bytes, |format, text| match format {
+            Format::Native | Format::MovingAi => Ok(FileContents::default()),
+            Format::Text => text::contents(text, self),
+            #[cfg(feature = "image")]
+            Format::Image => super::image::contents(&file.bytes, self),
+            #[cfg(feature = "tiled")]
+            Format::Tiled => {
+                super::tiled::read(text, &file.referenced).map(|map| map.contents(self))
+            }
+            #[cfg(feature = "ldtk")]
+            Format::Ldtk => {
+                super::ldtk::read(text, &file.referenced, self).map(|map| map.contents(self))
+            }
+            #[allow(unreachable_patterns, reason = "only a build without an importer gets here")]
+            _ => Err(format.needs_feature()),
+        })
+    }
+
+    #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables))]
+    fn read_with(&self, bytes: &[u8], referenced: &Referenced) -> Result<Level, LevelError> {
+        Format::with_text(bytes, |format, text| {
+            let level = match format {
+                Format::Native => native::read(text)?,
+                Format::MovingAi => moving_ai::read(text).map_err(|error| error.locate_in(text))?,
+                Format::Text => text::read(text, self)?,
+                #[cfg(feature = "image")]
+                Format::Image => super::image::read(bytes, self)?,
+                #[cfg(feature = "tiled")]
+                Format::Tiled => super::tiled::read(text, referenced)?.to_level(self)?,
+                #[cfg(feature = "ldtk")]
+                Format::Ldtk => super::ldtk::read(text, referenced, self)?.to_level(self)?,
+                #[allow(
+                    unreachable_patterns,
+                    reason = "only a build without an importer gets here"
+                )]
+                _ => return Err(format.needs_feature()),
+            };
+            Ok(self.unused_settings(format).fold(level, Level::with_note))
+        })
+    }
+
+    fn unused_settings(&self, format: Format) -> impl Iterator<Item = String> {
+        let takes_legend = !matches!(format, Format::Native | Format::MovingAi);
+        let has_layers = matches!(format, Format::Tiled | Format::Ldtk);
+        [
+            (self.legend != Legend::default() && !takes_legend, "legend", "has its own"),
+            (self.layer.is_some() && !has_layers, "choice of layer", "has none"),
+            (
+                self.part != ProjectPart::FirstLevel && format != Format::Ldtk,
+                "choice of level",
+                "has only one",
+            ),
+        ]
+        .into_iter()
+        .filter(|&(is_unused, ..)| is_unused)
+        .map(|(_, setting, reason)| {
+            format!("the {setting} was not used: this kind of file {reason}")
+        })
     }
 }
 
 impl Level {
-    /// Reads a native level, a text grid, a matrix or a Moving AI map, telling which from `text`.
+    /// Reads a level of any kind that [`LevelReader::read`] takes, telling which from `text`.
     ///
     /// # Errors
     /// If the text is broken, ambiguous or past a limit.

@@ -8,10 +8,11 @@ fn manifest(path: &str) -> Table {
     std::fs::read_to_string(in_repository(path)).unwrap().parse().unwrap()
 }
 
-/// `value` without what is meant to differ: where sources lie, and the versions of Bevy's crates.
+/// `value` without what is meant to differ: where sources lie, and which of Bevy's crates is meant.
 fn common_part(name: &str, value: &Value) -> Value {
     let goes_with_bevy = name.starts_with("bevy") || name == "naga";
-    let differs = |key: &str| key == "path" || key == "version" && goes_with_bevy;
+    let differs =
+        |key: &str| key == "path" || matches!(key, "version" | "package") && goes_with_bevy;
     match value {
         Value::Table(table) => {
             let kept = table.iter().filter(|(key, _)| !differs(key));

@@ -12,20 +12,35 @@ const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n..@.\n..@@\n....\n";
 
 /// What it prints for `file`, or `error: ` and the cause. `SCEN` in `options` is a file of `scen`.
 pub fn solve_with(file: impl AsRef<[u8]>, scen: &str, options: &str) -> String {
-    let run = || -> Result<String, Box<dyn Error>> {
-        let folder = tempfile::tempdir()?;
-        let [level_path, scen_path] = ["level", "scen"].map(|name| folder.path().join(name));
-        fs::write(&level_path, file)?;
-        fs::write(&scen_path, scen)?;
-        let options = options
-            .split_whitespace()
-            .map(|word| if word == "SCEN" { &scen_path } else { Path::new(word) });
-        let arguments = [Path::new("solve"), &level_path].into_iter().chain(options);
-        let mut out = Vec::new();
-        command::run(&command::Options::try_parse_from(arguments)?, &mut out)?;
-        Ok(String::from_utf8(out)?)
-    };
-    run().unwrap_or_else(|error| format!("error: {error}"))
+    let folder = tempfile::tempdir().unwrap();
+    let [level_path, scen_path] = ["level", "scen"].map(|name| folder.path().join(name));
+    fs::write(&level_path, file).unwrap();
+    fs::write(&scen_path, scen).unwrap();
+    solve_file(&level_path, &options.replace("SCEN", &format!("'{}'", scen_path.display()))).printed
+}
+
+pub struct Solved {
+    /// The results, or `error: ` and the cause.
+    pub printed: String,
+    pub notes: String,
+}
+
+/// Single quotes in `options` hold words together.
+pub fn solve_file(path: &Path, options: &str) -> Solved {
+    let mut notes = Vec::new();
+    let mut run =
+        || -> Result<String, Box<dyn Error>> {
+            let parts = options.split('\'').zip([false, true].into_iter().cycle());
+            let words = parts.flat_map(|(part, is_quoted)| {
+                if is_quoted { vec![part] } else { part.split_whitespace().collect() }
+            });
+            let arguments = [Path::new("solve"), path].into_iter().chain(words.map(Path::new));
+            let mut out = Vec::new();
+            command::run(&command::Options::try_parse_from(arguments)?, &mut out, &mut notes)?;
+            Ok(String::from_utf8(out)?)
+        };
+    let printed = run().unwrap_or_else(|error| format!("error: {error}"));
+    Solved { printed, notes: String::from_utf8(notes).unwrap() }
 }
 
 fn solve(file: impl AsRef<[u8]>, options: &str) -> String {
@@ -60,12 +75,41 @@ fn every_sample_gives_its_expected_result() {
     assert!(table.lines().count() > 27);
     for row in table.lines().skip(1) {
         let [name, options, expected] = row.split('\t').collect::<Vec<_>>().try_into().unwrap();
-        let printed = solve(fs::read(folder.join(name)).unwrap(), options);
-        match expected.strip_prefix("error: ") {
-            Some(cause) => assert_fails(&printed, cause),
+        let Solved { printed, notes } = solve_file(&folder.join(name), options);
+        match expected.split_once(": ") {
+            Some(("error", cause)) => assert_fails(&printed, cause),
+            Some((_, words)) => assert!((notes + &printed).contains(words), "{name}: {printed}"),
             None => assert_eq!(printed.trim_end().replace('\n', " "), expected, "{name}"),
         }
     }
+}
+
+/// Set `GRIDFLOW_EDITOR_MAPS` to a folder of public Tiled and LDtk maps, with an `expected.tsv` of
+/// each one's options and the file of what they print.
+#[test]
+#[ignore = "needs maps that are not part of the project"]
+fn public_editor_maps_give_their_expected_fields() {
+    let folder = std::env::var_os("GRIDFLOW_EDITOR_MAPS").expect("GRIDFLOW_EDITOR_MAPS is set");
+    let read = |name| fs::read_to_string(Path::new(&folder).join(name)).unwrap();
+    let table = read("expected.tsv");
+    assert!(table.lines().count() > 1);
+    for row in table.lines().skip(1) {
+        let [name, options, field] = row.split('\t').collect::<Vec<_>>().try_into().unwrap();
+        assert_eq!(
+            solve_file(&Path::new(&folder).join(name), options).printed,
+            read(field),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_map_is_solved_whatever_features_were_asked_for() {
+    let keep = crate::support::in_repository("tests/fixtures/maps/keep.tmx");
+    let solve = |options| solve_file(&keep, options).printed;
+    assert_eq!(solve(""), "14\n");
+    assert_eq!(solve("--layer Masonry --wall 3"), "6\n");
+    assert_fails(&solve("--layer Roof"), r#""Ground", "Masonry""#);
 }
 
 #[test]
@@ -100,6 +144,7 @@ fn bad_options_name_their_cause() {
     assert_fails(&solve(SMALL, "--moves 6"), "--moves");
     assert_fails(&solve(SMALL, "--field --path"), "cannot be used with");
     assert_fails(&solve(SMALL, "--crowd 2 --turns 5"), "--scen");
+    assert_fails(&solve(SMALL, "--wall x --floor x"), "two of --wall");
     assert_fails(&solve("..T", ""), "no start");
     assert_fails(&solve("S..", ""), "no goal");
 }

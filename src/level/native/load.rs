@@ -8,7 +8,9 @@ use std::{collections::BTreeSet, num::NonZero};
 use bevy::prelude::*;
 
 use super::{
-    first_field_too_many, options,
+    first_field_too_many,
+    obstacles::CoveredArea,
+    options,
     schema::{
         File, FileCorners, FileFence, FileField, FileGoal, FileLink, FileNeighborhood, FileShape,
         FileStagger, FileStart, Point, TerrainKey,
@@ -31,6 +33,7 @@ pub(super) fn from_ron(text: &str) -> Result<Level, LevelError> {
         line: error.span.start.line,
         column: error.span.start.col,
         cause: abridged(error.code.to_string()),
+        cell: None,
     })?;
     level(file).map_err(|error| error.locate_in(text))
 }
@@ -49,12 +52,16 @@ fn level(file: File) -> Result<Level, EntryError> {
     if let Some(index) = file.fields.iter().position(|field| !names.insert(&field.name)) {
         return Err(Entry::Field(index).error("an earlier field has the same name"));
     }
+    let mut area = CoveredArea::default();
     Ok(Level {
+        obstacles: convert(file.obstacles, Entry::Obstacle, |each| {
+            each.load(&palette.terrains, &mut area)
+        })?,
         fields: convert(file.fields, Entry::Field, |each| field(each, &palette.terrains, &board))?,
         goals: convert(file.goals, Entry::Goal, |each| goal(each, &board))?,
         starts: convert(file.starts, Entry::Start, |each| start(each, &board))?,
         terrains: palette.terrains,
-        board,
+        ..Level::new(board)
     })
 }
 
@@ -67,6 +74,7 @@ fn first_use_of_version_2(file: &File) -> Option<(Entry, &'static str)> {
     let of_board = [
         (file.shape != FileShape::Squares, Entry::Shape, "shape"),
         (!file.fences.is_empty(), Entry::Fence(0), "fences"),
+        (!file.obstacles.is_empty(), Entry::Obstacle(0), "obstacles"),
     ];
     let of_fields = file.fields.iter().zip((0..).map(Entry::Field)).flat_map(|(field, entry)| {
         [(!field.breakable.is_empty(), entry, "breakable"), (field.size.is_some(), entry, "size")]
@@ -164,7 +172,7 @@ fn add_fence(board: &mut Board, fence: FileFence, terrains: &Terrains) -> Result
     board.add_fence(fence).map_err(|error| error.to_string())
 }
 
-fn terrain(key: &TerrainKey, terrains: &Terrains) -> Result<Terrain, String> {
+pub(super) fn terrain(key: &TerrainKey, terrains: &Terrains) -> Result<Terrain, String> {
     let found = match key {
         TerrainKey::Name(name) => terrains.named(name),
         TerrainKey::Id(id) => Some(Terrain::new(*id)),

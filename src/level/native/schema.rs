@@ -8,7 +8,7 @@ use serde::{
     de::{self, SeqAccess, Visitor},
 };
 
-use super::color::FileColor;
+use super::{color::FileColor, obstacles::FileObstacle};
 use crate::{
     board::{Board, Terrain},
     level::Level,
@@ -44,6 +44,9 @@ pub(super) struct File {
     #[serde(default, deserialize_with = "at_most::<ENTRIES, _, _>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) fences: Vec<FileFence>,
+    #[serde(default, deserialize_with = "at_most::<ENTRIES, _, _>")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) obstacles: Vec<FileObstacle>,
     #[serde(default, deserialize_with = "at_most::<FIELD_ENTRIES, _, _>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) fields: Vec<FileField>,

@@ -7,7 +7,9 @@ use ron::ser::PrettyConfig;
 
 use super::{
     color::FileColor,
-    first_field_too_many, load, options,
+    first_field_too_many, load,
+    obstacles::{CoveredArea, FileObstacle},
+    options,
     schema::{
         File, FileCorners, FileFence, FileField, FileGoal, FileLink, FileNeighborhood, FileShape,
         FileStagger, FileStart, FileTerrain, TerrainKey,
@@ -29,7 +31,7 @@ type Symbols = [Option<char>; Terrain::COUNT];
 impl Level {
     /// The level in the native format, from which [`Self::parse`] gives back an equal one.
     ///
-    /// It holds the terrain under any obstacles, and not the obstacles.
+    /// It holds [its own obstacles](Self::obstacles), and of any others the terrain under them.
     ///
     /// # Errors
     /// If a start or a goal is off the board, a field is too large for its shape, or the file would be past a limit.
@@ -42,6 +44,11 @@ impl Level {
             origin: self.board.origin().to_array(),
             shape: shape(self.board.shape()),
             fences: self.board.fences().map(|each| fence(each, &self.terrains)).collect(),
+            obstacles: self
+                .obstacles
+                .iter()
+                .map(|each| FileObstacle::new(each, &self.terrains))
+                .collect(),
             legend: legend(&self.terrains, &symbols),
             rows: rows(&self.board, &symbols),
             links: self.board.links().map(link).collect(),
@@ -82,7 +89,11 @@ impl Level {
         if first_field_too_many(named.zip(0..)).is_some() {
             return Err(LevelError::Unwritable { cause: too_many_fields() });
         }
+        let mut area = CoveredArea::default();
+        let covered = self.obstacles.iter().try_for_each(|each| area.add(each.obstacle()));
+        covered.map_err(|cause| LevelError::Unwritable { cause })?;
         let counts = [
+            ("obstacles", self.obstacles.len()),
             ("starts", self.starts.len()),
             ("goals", self.goals.len()),
             ("links", self.board.link_table().len()),
@@ -160,7 +171,7 @@ fn shape(shape: BoardShape) -> FileShape {
     }
 }
 
-fn key(terrain: Terrain, terrains: &Terrains) -> TerrainKey {
+pub(super) fn key(terrain: Terrain, terrains: &Terrains) -> TerrainKey {
     terrains
         .name(terrain)
         .map_or(TerrainKey::Id(terrain.id()), |name| TerrainKey::Name(name.into()))

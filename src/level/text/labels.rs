@@ -3,11 +3,13 @@
 use super::{
     sheet::{Row, Sheet, is_floor},
     split::Split,
+    symbols::Symbol,
 };
-use crate::level::legend::Symbol;
+use crate::level::error::TextError;
 
 /// The fewest numbers counting upward that are taken for labels. Fewer could well be tiles.
 const MIN_LABELS: usize = 4;
+const LABEL: &str = "and the numbers that count up to it were taken for labels, and left out";
 
 /// Removes a first row and a first column that only count the others.
 pub(super) fn remove(sheet: &mut Sheet, has_title: bool) {
@@ -31,10 +33,19 @@ pub(super) fn remove(sheet: &mut Sheet, has_title: bool) {
         true
     } else {
         if counts_up(names) && names.len() >= MIN_LABELS && is_plain(body) {
-            sheet.rows.remove(0);
+            let head = sheet.rows.remove(0);
+            sheet.doubts.push(TextError::about_cell(sheet.cell(&head, head.extent() - 1), LABEL));
         }
         let enough = if has_title { MIN_LABELS - 1 } else { MIN_LABELS };
-        sheet.rows.len() >= enough && counts_up(&first_cells(&sheet.rows)) && is_plain(&sheet.rows)
+        let counts = sheet.rows.len() >= enough
+            && counts_up(&first_cells(&sheet.rows))
+            && is_plain(&sheet.rows);
+        if let Some(last) = sheet.rows.last().filter(|_| counts) {
+            sheet
+                .doubts
+                .push(TextError::about_cell(sheet.cell(last, last.leading_blanks()), LABEL));
+        }
+        counts
     };
     if drops_column {
         sheet.rows.iter_mut().for_each(|row| row.skip(row.leading_blanks() + 1));

@@ -1,13 +1,15 @@
 //! Finding the rows of a file that has one to a line, among titles, comments and blank lines.
 
+use std::collections::BTreeSet;
+
 use super::{
     labels, prose,
     sheet::{Sheet, is_floor, not_a_tile},
     split::Split,
+    symbols::{Symbol, TextLegend},
 };
 use crate::level::{
     error::TextError,
-    legend::{Legend, Symbol},
     limits::{MOST_CELLS, check_line_count, first_lines},
 };
 
@@ -21,7 +23,7 @@ struct Line<'a> {
     gap_start: &'a str,
 }
 
-pub(super) fn read<'a>(text: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, TextError<'a>> {
+pub(super) fn read<'a>(text: &'a str, legend: &'a TextLegend) -> Result<Sheet<'a>, TextError<'a>> {
     let mut lines = filled_lines(text, legend)?;
     drop_footnote(&mut lines, legend);
     let is_words = |line: &Line| prose::is_words(line.text, legend);
@@ -37,13 +39,14 @@ pub(super) fn read<'a>(text: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, T
     if let (Some(last), Some(first)) = (title.last(), body.first())
         && first.gap == 0
     {
-        refuse_damaged_row(last.text, &sheet)?;
+        let doubt = check_title(last.text, &sheet)?;
+        sheet.doubts.extend(doubt);
     }
     labels::remove(&mut sheet, !title.is_empty());
     Ok(sheet)
 }
 
-fn filled_lines<'a>(text: &'a str, legend: &Legend) -> Result<Vec<Line<'a>>, TextError<'a>> {
+fn filled_lines<'a>(text: &'a str, legend: &TextLegend) -> Result<Vec<Line<'a>>, TextError<'a>> {
     let mut lines = Vec::new();
     let (mut gap, mut gap_start) = (0, text);
     for text in first_lines(text) {
@@ -63,7 +66,7 @@ fn filled_lines<'a>(text: &'a str, legend: &Legend) -> Result<Vec<Line<'a>>, Tex
 }
 
 /// Drops lines of words that a blank line sets apart below the board.
-fn drop_footnote(lines: &mut Vec<Line>, legend: &Legend) {
+fn drop_footnote(lines: &mut Vec<Line>, legend: &TextLegend) {
     if let Some(last_row) = lines.iter().rposition(|line| !prose::is_words(line.text, legend))
         && lines.get(last_row + 1).is_some_and(|line| line.gap > 0)
     {
@@ -71,18 +74,38 @@ fn drop_footnote(lines: &mut Vec<Line>, legend: &Legend) {
     }
 }
 
-/// The rows below the first line, if that line is their size and cannot be one of them.
-fn under_stated_size<'a>(lines: &[Line<'a>], legend: &'a Legend) -> Option<Sheet<'a>> {
-    let (first, rest) = lines.split_first()?;
-    let size = prose::stated_size(first.text).filter(|size| size.contains(&rest.len()))?;
-    let sheet = to_sheet(rest, legend).ok()?;
-    let (width, height) = (sheet.usual_width(), rest.len());
-    let could_be_row = sheet.split.cells(first.text).count() == width
-        && (sheet.split != Split::Characters || sheet.blanks_are_tiles);
-    (!could_be_row && (size == [width, height] || size == [height, width])).then_some(sheet)
+/// The rows below some lines of numbers, if those start with their size and cannot be rows.
+fn under_stated_size<'a>(lines: &[Line<'a>], legend: &'a TextLegend) -> Option<Sheet<'a>> {
+    const MOST_HEADER_LINES: usize = 4;
+    let numbers = |line: &Line| prose::few_numbers(line.text);
+    let header: Vec<_> = lines.iter().take(MOST_HEADER_LINES).map_while(numbers).collect();
+    (1..=header.len()).find_map(|count| {
+        let ((head, rest), numbers) = (lines.split_at(count), header[..count].concat());
+        let height = rest.len();
+        // Otherwise a matrix whose last row is cut short could pass for a header and a tiny board.
+        let outweighs_header = height > count || (height == 1 && numbers.len() == 2);
+        numbers.iter().take(2).find(|&&side| side == height && outweighs_header)?;
+        let mut sheet = to_sheet(rest, legend).ok()?;
+        let width = sheet.usual_width();
+        let could_be_row = |line: &Line| {
+            let line = line.text.trim();
+            let is_tiles = line.bytes().all(|byte| byte.is_ascii_digit());
+            sheet.split.cells(line).count() == width && (sheet.split != Split::Characters || is_tiles)
+        };
+        let has_both = numbers.starts_with(&[width, height]) || numbers.starts_with(&[height, width]);
+        if !(has_both || header[0] == [height]) || head.iter().any(could_be_row) {
+            return None;
+        }
+        if numbers.len() > if has_both { 2 } else { 1 } {
+            let cause = "the numbers after the board's size were left out: if they are a start or a \
+                         goal, give those yourself";
+            sheet.doubts.push(TextError::new(head[count.min(2) - 1].text, cause));
+        }
+        Some(sheet)
+    })
 }
 
-fn to_sheet<'a>(lines: &[Line<'a>], legend: &'a Legend) -> Result<Sheet<'a>, TextError<'a>> {
+fn to_sheet<'a>(lines: &[Line<'a>], legend: &'a TextLegend) -> Result<Sheet<'a>, TextError<'a>> {
     let mut lines = lines.to_vec();
     // The rule under the head of a Markdown table.
     let has_numbers = lines.iter().take(4).any(|line| line.text.contains(['0', '.']));
@@ -123,21 +146,25 @@ fn is_table_rule(line: &str) -> bool {
 }
 
 /// The inside of a line that is one string, as in source code or YAML.
-fn unquoted<'a>(line: &'a str, legend: &Legend) -> Option<&'a str> {
+fn unquoted<'a>(line: &'a str, legend: &TextLegend) -> Option<&'a str> {
     let line = line.trim().trim_start_matches("- ").trim_end_matches([',', ';']);
     let quote = line.chars().next().filter(|&mark| "\"'".contains(mark) && !legend.claims(mark))?;
     let inside = line[1..].strip_suffix(quote).filter(|inside| !inside.contains(quote))?;
     Some(inside.strip_suffix("\\n").unwrap_or(inside))
 }
 
-/// Fails if `line`, which reads as words, also fits the board as a row with a typo or a remark.
-fn refuse_damaged_row<'a>(line: &'a str, sheet: &Sheet<'a>) -> Result<(), TextError<'a>> {
+/// Fails if `line`, which reads as words, also fits the board as a row with a typo or a remark. Gives
+/// a doubt if it could be a row of the file's own symbols.
+fn check_title<'a>(
+    line: &'a str,
+    sheet: &Sheet<'a>,
+) -> Result<Option<TextError<'a>>, TextError<'a>> {
     let line = unquoted(line, sheet.legend).unwrap_or(line.trim());
     let cells: Vec<_> = sheet.split.cells(line).take(MOST_CELLS).collect();
     let symbols: Vec<_> = cells.iter().map(|cell| sheet.legend.cell(cell)).collect();
     let count = |wanted: fn(&Symbol) -> bool| symbols.iter().filter(|each| wanted(each)).count();
     let is_stray = |symbol: &Symbol| matches!(symbol, Symbol::Unknown | Symbol::Route);
-    let Some(first_stray) = symbols.iter().position(is_stray) else { return Ok(()) };
+    let Some(first_stray) = symbols.iter().position(is_stray) else { return Ok(None) };
     let strays = count(is_stray);
     let width = sheet.usual_width();
     let fits = cells.len() == width;
@@ -147,10 +174,28 @@ fn refuse_damaged_row<'a>(line: &'a str, sheet: &Sheet<'a>) -> Result<(), TextEr
         // A title may be as long as a row by chance, and its S, T, E or G read as tiles, so only
         // walls and floor count as evidence of a row.
         let drawn = count(|symbol| matches!(symbol, Symbol::Terrain(_)));
-        (fits && (strays == 1 || drawn >= 2)) || (strays == 1 && drawn >= 2)
+        let is_unbroken = !line.contains(' ');
+        (fits && (strays == 1 || drawn >= 2 || (is_unbroken && (drawn == 1 || !is_name(line)))))
+            || (strays == 1 && drawn >= 2)
     } else {
         let tiles = count(|&symbol| symbol != Symbol::Blank) - strays;
         (fits && tiles > strays) || count(|symbol| matches!(symbol, Symbol::Truth(_))) >= strays
     };
-    if has_typo || has_remark { Err(not_a_tile(cells[first_stray])) } else { Ok(()) }
+    if has_typo || has_remark {
+        return Err(not_a_tile(cells[first_stray]));
+    }
+    // The names of columns are as many as the cells of a row, but they all differ.
+    let has_repeats = (1..cells.len()).any(|index| cells[..index].contains(&cells[index]));
+    let could_be_row = fits && (sheet.split == Split::Characters || has_repeats);
+    let cause = "is not a tile, so its line was taken for a title, though it is as long as a row";
+    Ok(could_be_row.then(|| TextError::about_cell(cells[first_stray], cause)))
+}
+
+/// Whether `word` could be a name such as `Cellar`, `MAZE` or `level_2:`, unlike `WWDW` or `@ooo`.
+fn is_name(word: &str) -> bool {
+    let letters = word.trim_end_matches(|mark: char| !mark.is_alphabetic()).to_lowercase();
+    let kinds: BTreeSet<_> = letters.chars().collect();
+    kinds.len() * 2 > letters.chars().count()
+        && kinds.iter().all(|&mark| mark.is_alphabetic() || mark == '_')
+        && kinds.iter().any(|&mark| "aeiouy".contains(mark) || !mark.is_ascii())
 }

@@ -4,11 +4,11 @@ use super::{
     prose,
     sheet::Sheet,
     split::Split,
+    symbols::{Symbol, TextLegend},
     tokens::{CLOSERS, Kind, OPENERS, Token, Tokens},
 };
 use crate::level::{
     error::{TextError, offset, quoted},
-    legend::{Legend, Symbol},
     limits::{MOST_CELLS, check_line_count, first_lines},
 };
 
@@ -17,7 +17,7 @@ const MOST_DEPTH: usize = 32;
 const TWO_BOARDS: &str = "a second list starts here, and only one can be the board";
 
 /// The text from the line on which a list opens, if only titles and comments come before that.
-pub(super) fn find_code<'a>(text: &'a str, legend: &Legend) -> Option<&'a str> {
+pub(super) fn find_code<'a>(text: &'a str, legend: &TextLegend) -> Option<&'a str> {
     if OPENERS.iter().any(|&bracket| legend.claims(bracket)) {
         return None;
     }
@@ -44,7 +44,7 @@ pub(super) fn find_code<'a>(text: &'a str, legend: &Legend) -> Option<&'a str> {
 }
 
 /// Whether `line` starts a list, and is not a title with a remark in brackets.
-fn opens_list(line: &str, legend: &Legend) -> bool {
+fn opens_list(line: &str, legend: &TextLegend) -> bool {
     let Some(first) = line.find(OPENERS) else { return false };
     let before = line[..first].trim();
     let inside = line[first + 1..].trim_start();
@@ -63,7 +63,7 @@ fn opens_list(line: &str, legend: &Legend) -> bool {
         || (starts_line && (inside.contains(',') || !prose::is_words(inside, legend)))
 }
 
-pub(super) fn read<'a>(code: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, TextError<'a>> {
+pub(super) fn read<'a>(code: &'a str, legend: &'a TextLegend) -> Result<Sheet<'a>, TextError<'a>> {
     let Candidates { matrix, lone_lists } = scan(code, legend)?;
     let rows = match (matrix, &lone_lists[..]) {
         (Some(rows), _) => rows,
@@ -90,7 +90,7 @@ pub(super) fn read<'a>(code: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, T
 }
 
 /// A list with no lists in it: of strings, or of cells with `;` or a line end after each row.
-fn read_flat<'a>(list: &'a str, legend: &'a Legend) -> Result<Sheet<'a>, TextError<'a>> {
+fn read_flat<'a>(list: &'a str, legend: &'a TextLegend) -> Result<Sheet<'a>, TextError<'a>> {
     if let Some(strings) = strings(list) {
         return Sheet::of_strings(&strings, legend);
     }
@@ -143,7 +143,7 @@ enum Role {
     Size,
 }
 
-fn scan<'a>(code: &'a str, legend: &Legend) -> Result<Candidates<'a>, TextError<'a>> {
+fn scan<'a>(code: &'a str, legend: &TextLegend) -> Result<Candidates<'a>, TextError<'a>> {
     let mut found = Candidates::default();
     let (mut group, mut outer) = (Group::default(), Vec::new());
     let mut previous = Token { kind: Kind::Mark, text: "," };

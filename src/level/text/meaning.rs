@@ -2,51 +2,78 @@
 
 use bevy::{platform::collections::HashSet, prelude::*};
 
-use super::sheet::Sheet;
+use super::{census::CellKind, sheet::Sheet, symbols::Symbol};
 use crate::{
-    board::{Board, Terrain},
+    board::{Board, Obstacle, Terrain},
     field::Goal,
-    level::{Level, LevelGoal, LevelStart, error::TextError, legend::Symbol},
+    level::{Level, LevelGoal, LevelObstacle, LevelStart, error::TextError},
 };
 
-pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, TextError<'a>> {
-    let is_truth = |symbol| matches!(symbol, Symbol::Truth(_) | Symbol::Initial(_));
-    let is_boolean = sheet.symbols().all(is_truth);
-    let is_binary = sheet.symbols().any(|symbol| symbol == Symbol::Number(0));
-    if !is_boolean {
+/// What the file as a whole makes of the symbols that could be read in two ways.
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    is_boolean: bool,
+    /// Whether 0 and 1 are floor and wall.
+    pub(super) has_bits: bool,
+    inverted: bool,
+    blank: Symbol,
+}
+
+impl Dialect {
+    pub(super) fn of(sheet: &Sheet, kinds: &[CellKind], inverted: bool) -> Self {
+        let is_truth = |symbol| matches!(symbol, Symbol::Truth(_) | Symbol::Initial(_));
+        // A legend that only confirms what 0 means must not change what 1 means.
+        let is_zero = |kind: &CellKind| {
+            kind.symbol == Symbol::Number(0)
+                || (kind.text == "0" && kind.symbol == Symbol::Terrain(inverted.into()))
+        };
+        Self {
+            is_boolean: sheet.symbols().all(is_truth),
+            has_bits: kinds.iter().any(is_zero),
+            inverted,
+            blank: sheet.legend.character(' '),
+        }
+    }
+
+    pub(super) fn resolve(self, symbol: Symbol) -> Symbol {
+        let wall_if = |wall: bool| Symbol::Terrain((wall != self.inverted).into());
+        match symbol {
+            Symbol::Blank => self.blank,
+            Symbol::Truth(wall) => wall_if(wall),
+            Symbol::Initial(wall) if self.is_boolean => wall_if(wall),
+            Symbol::Initial(_) => Symbol::Goal,
+            Symbol::Number(bit @ (0 | 1)) if self.has_bits => wall_if(bit == 1),
+            Symbol::Number(cost) => Symbol::Terrain(Terrain::rough(cost as u8)),
+            other => other,
+        }
+    }
+}
+
+pub(super) fn to_level<'a>(sheet: &Sheet<'a>, dialect: Dialect) -> Result<Level, TextError<'a>> {
+    if !dialect.is_boolean {
         refuse_initials_as_ground(sheet)?;
     }
     if let Some(cell) = sheet.find(|symbol| matches!(symbol, Symbol::Number(10..))) {
-        return Err(TextError::new(cell, "a cost in a text level is from 1 to 9"));
+        return Err(TextError::about_cell(cell, "is no cost, as those are from 1 to 9"));
     }
 
-    let blank = sheet.legend.character(' ');
-    let resolve = |symbol| match symbol {
-        Symbol::Blank => blank,
-        Symbol::Truth(wall) => Symbol::Terrain((wall != inverted).into()),
-        Symbol::Initial(wall) if is_boolean => Symbol::Terrain((wall != inverted).into()),
-        Symbol::Initial(_) => Symbol::Goal,
-        Symbol::Number(bit @ (0 | 1)) if is_binary => {
-            Symbol::Terrain(((bit == 1) != inverted).into())
-        }
-        Symbol::Number(cost) => Symbol::Terrain(Terrain::rough(cost as u8)),
-        other => other,
-    };
     let (width, height) = (sheet.rows[0].symbols.len(), sheet.rows.len());
-    let board = Board::from_fn(width as u32, height as u32, |tile| {
-        match resolve(sheet.rows[height - 1 - tile.y as usize].symbols[tile.x as usize]) {
-            Symbol::Terrain(terrain) => terrain,
-            _ => Terrain::FLOOR,
-        }
+    let symbol_at = |tile: IVec2| {
+        dialect.resolve(sheet.rows[height - 1 - tile.y as usize].symbols[tile.x as usize])
+    };
+    let board = Board::from_fn(width as u32, height as u32, |tile| match symbol_at(tile) {
+        Symbol::Terrain(terrain) => terrain,
+        _ => Terrain::FLOOR,
     });
 
-    let (mut starts, mut goals, mut route) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut starts, mut goals, mut route, mut obstacles] = [const { Vec::new() }; 4];
     for (row, y) in sheet.rows.iter().zip((0..height as i32).rev()) {
         for (column, &symbol) in row.symbols.iter().enumerate() {
-            let tiles = match resolve(symbol) {
+            let tiles = match dialect.resolve(symbol) {
                 Symbol::Start => &mut starts,
                 Symbol::Goal => &mut goals,
                 Symbol::Route => &mut route,
+                Symbol::Obstacle(_) => &mut obstacles,
                 _ => continue,
             };
             if tiles.len() == Level::MAX_ENTRIES {
@@ -60,11 +87,18 @@ pub(super) fn to_level<'a>(sheet: &Sheet<'a>, inverted: bool) -> Result<Level, T
         && !is_printed_route(&board, &starts, &goals, &route)
         && let Some(cell) = sheet.find(|symbol| symbol == Symbol::Route)
     {
-        return Err(TextError::new(cell, "X could be a wall or part of a route: write # or ."));
+        return Err(TextError::about_cell(cell, "could be a wall or part of a route"));
     }
+    let obstacle = |tile| match symbol_at(tile) {
+        Symbol::Obstacle(terrain) => {
+            Some(LevelObstacle::new(tile, Obstacle::default().with_terrain(terrain)))
+        }
+        _ => None,
+    };
     Ok(Level {
         starts: starts.into_iter().map(LevelStart::new).collect(),
         goals: goals.into_iter().map(|tile| LevelGoal::new(tile, Goal::default())).collect(),
+        obstacles: obstacles.into_iter().filter_map(obstacle).collect(),
         ..Level::new(board)
     })
 }
@@ -76,13 +110,12 @@ fn refuse_initials_as_ground<'a>(sheet: &Sheet<'a>) -> Result<(), TextError<'a>>
     let is_ground = initials > 2
         && initials * 2 > sheet.symbols().count()
         && sheet.symbols().any(|symbol| symbol == Symbol::Initial(false));
-    match sheet.find(|symbol| is_ground && !is_initial(symbol)) {
-        Some(cell) => Err(TextError::new(
-            cell,
-            "with this in the file, t and f would be goals: for booleans, write true and false",
-        )),
-        None => Ok(()),
-    }
+    let (true, Some(other)) = (is_ground, sheet.find(|symbol| !is_initial(symbol))) else {
+        return Ok(());
+    };
+    let cause = "with this in the file, t and f would be goals: for booleans, write true and false, \
+                 or give a legend";
+    Err(TextError::new(other, cause).settled_by(sheet.find(is_initial)))
 }
 
 /// Whether the `X`s are one trail from the only start to the only goal, among walls of another

@@ -1,19 +1,19 @@
 //! Telling titles and comments from rows.
 
-use crate::level::legend::{Legend, Symbol, truth};
+use super::symbols::{Symbol, TextLegend, truth};
 
 /// How much of a line is looked at to tell whether it is words.
 const REACH: usize = 256;
 
 /// Whether `line` has no cells: it is empty, or an empty row of a spreadsheet.
-pub(super) fn is_blank(line: &str, legend: &Legend) -> bool {
+pub(super) fn is_blank(line: &str, legend: &TextLegend) -> bool {
     line.chars().all(|character| {
         character.is_whitespace() || (",;\"".contains(character) && !legend.claims(character))
     })
 }
 
 /// Whether `line` is a comment, or a rule or fence that sets text apart.
-pub(super) fn is_comment(line: &str, legend: &Legend) -> bool {
+pub(super) fn is_comment(line: &str, legend: &TextLegend) -> bool {
     let line = line.trim();
     let Some(first) = line.chars().next().filter(|&first| !legend.claims(first)) else {
         return false;
@@ -36,7 +36,7 @@ pub(super) fn is_comment(line: &str, legend: &Legend) -> bool {
 }
 
 /// Whether `line` reads as a title or as the names of columns.
-pub(super) fn is_words(line: &str, legend: &Legend) -> bool {
+pub(super) fn is_words(line: &str, legend: &TextLegend) -> bool {
     let line = line.char_indices().nth(REACH).map_or(line, |(end, _)| {
         // Drop the word that was cut short: `fal` from `false` would read as a title.
         line[..end].trim_end_matches(char::is_alphabetic)
@@ -48,7 +48,7 @@ pub(super) fn is_words(line: &str, legend: &Legend) -> bool {
     };
     let words = || {
         line.split(|character: char| !character.is_alphabetic())
-            .filter(|word| !word.is_empty() && truth(word).is_none())
+            .filter(|word| !word.is_empty() && truth(word).is_none() && legend.own(word).is_none())
     };
     let is_word = |word: &str| {
         let letters: Vec<char> = word.chars().collect();
@@ -69,9 +69,11 @@ pub(super) fn is_words(line: &str, legend: &Legend) -> bool {
         || (non_tiles >= 2 && non_tiles * 3 >= marks.count() && !is_repeated && !has_tiles)
 }
 
-/// The two numbers of a line such as `4 6` or `6x4`, with which puzzle inputs state their size.
-pub(super) fn stated_size(line: &str) -> Option<[usize; 2]> {
-    let (first, second) = line.trim().split_once([' ', '\t', ',', 'x', '×'])?;
-    let number = |text: &str| text.trim_matches([' ', 'x', '×']).parse().ok();
-    Some([number(first)?, number(second)?])
+/// The numbers of a short line such as `7`, `4 6` or `6x4`, as puzzle inputs have above a board.
+pub(super) fn few_numbers(line: &str) -> Option<Vec<usize>> {
+    const MOST: usize = 6;
+    let words = line.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !word.is_empty());
+    let number = |word: &str| word.parse().ok().filter(|_| word == "0" || !word.starts_with('0'));
+    let numbers: Vec<_> = words.take(MOST + 1).map(number).collect::<Option<_>>()?;
+    (1..=MOST).contains(&numbers.len()).then_some(numbers)
 }

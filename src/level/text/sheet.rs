@@ -2,12 +2,14 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::split::Split;
+use super::{
+    split::Split,
+    symbols::{Symbol, TextLegend},
+};
 use crate::{
     board::{Board, Terrain},
     level::{
         error::{TextError, quoted},
-        legend::{Legend, Symbol},
         limits::MOST_CELLS,
     },
 };
@@ -15,11 +17,15 @@ use crate::{
 pub(super) struct Sheet<'a> {
     pub(super) rows: Vec<Row<'a>>,
     pub(super) split: Split,
-    pub(super) legend: &'a Legend,
+    pub(super) legend: &'a TextLegend,
     /// Whether spaces and empty cells are tiles, because nothing else in the file is floor.
     pub(super) blanks_are_tiles: bool,
     /// Whether blanks at the ends of rows are only margin. Between quotes they are not.
     has_margins: bool,
+    /// Whether packed rows have spaces in them, although something else is floor.
+    has_second_floor: bool,
+    /// What was guessed in finding the rows.
+    pub(super) doubts: Vec<TextError<'a>>,
 }
 
 pub(super) struct Row<'a> {
@@ -47,12 +53,15 @@ impl Row<'_> {
 
 impl<'a> Sheet<'a> {
     /// From the lines of a file, which may be indented.
-    pub(super) fn of_lines(lines: &[&'a str], legend: &'a Legend) -> Result<Self, TextError<'a>> {
+    pub(super) fn of_lines(
+        lines: &[&'a str],
+        legend: &'a TextLegend,
+    ) -> Result<Self, TextError<'a>> {
         let mut sheet = Self::for_text(lines, legend, true);
         let indent = common_indent(lines);
         for line in lines {
             sheet.push(match sheet.split {
-                Split::Characters if sheet.blanks_are_tiles => {
+                Split::Characters if sheet.blanks_are_tiles || sheet.has_second_floor => {
                     line[indent..].trim_end_matches(|end: char| end.is_whitespace() && end != ' ')
                 }
                 Split::Characters => line.trim(),
@@ -65,7 +74,7 @@ impl<'a> Sheet<'a> {
     /// From the insides of strings, one for each row.
     pub(super) fn of_strings(
         strings: &[&'a str],
-        legend: &'a Legend,
+        legend: &'a TextLegend,
     ) -> Result<Self, TextError<'a>> {
         let mut sheet = Self::for_text(strings, legend, false);
         strings.iter().try_for_each(|string| sheet.push(string))?;
@@ -73,21 +82,29 @@ impl<'a> Sheet<'a> {
     }
 
     /// From the insides of lists, one for each row.
-    pub(super) fn of_items(lists: &[&'a str], legend: &'a Legend) -> Result<Self, TextError<'a>> {
+    pub(super) fn of_items(
+        lists: &[&'a str],
+        legend: &'a TextLegend,
+    ) -> Result<Self, TextError<'a>> {
         let mut sheet = Self {
             rows: Vec::new(),
             split: Split::Items,
             legend,
             blanks_are_tiles: false,
             has_margins: false,
+            has_second_floor: false,
+            doubts: Vec::new(),
         };
         lists.iter().try_for_each(|list| sheet.push(list))?;
         let blanks_are_tiles = !sheet.symbols().any(is_floor);
         Ok(Self { blanks_are_tiles, ..sheet })
     }
 
-    fn for_text(rows: &[&str], legend: &'a Legend, has_margins: bool) -> Self {
-        let has_floor = |row: &&str| row.chars().any(|mark| is_floor(legend.character(mark)));
+    fn for_text(rows: &[&str], legend: &'a TextLegend, has_margins: bool) -> Self {
+        let has_floor = |row: &&str| {
+            row.chars().any(|mark| is_floor(legend.character(mark)))
+                || legend.long_cells().any(|cell| is_floor(legend.cell(cell)) && row.contains(cell))
+        };
         let may_be_tiles = legend.claims(' ') || !rows.iter().any(has_floor);
         let split = Split::of(rows, legend, may_be_tiles);
         // In a table of numbers or booleans, an empty cell is a missing value.
@@ -98,7 +115,15 @@ impl<'a> Sheet<'a> {
         let blanks_are_tiles = may_be_tiles
             && (split == Split::Characters
                 || (split != Split::Spaces && rows.iter().any(is_drawn)));
-        Self { rows: Vec::new(), split, legend, blanks_are_tiles, has_margins }
+        let has_drawn_floor = |row: &&str| {
+            row.chars().any(|mark| legend.character(mark) == Symbol::Terrain(Terrain::FLOOR))
+        };
+        let has_second_floor = split == Split::Characters
+            && !blanks_are_tiles
+            && rows.iter().any(|row| row.trim().contains(' '))
+            && rows.iter().any(has_drawn_floor);
+        let (rows, doubts) = Default::default();
+        Self { rows, split, legend, blanks_are_tiles, has_margins, has_second_floor, doubts }
     }
 
     pub(super) fn push(&mut self, text: &'a str) -> Result<(), TextError<'a>> {
@@ -126,6 +151,13 @@ impl<'a> Sheet<'a> {
     pub(super) fn cell(&self, row: &Row<'a>, column: usize) -> &'a str {
         let end = &row.text[row.text.trim_end().len()..][..0];
         self.split.cells(row.text).nth(row.skipped + column).unwrap_or(end)
+    }
+
+    /// The text and the symbol of every cell that the file spells out.
+    pub(super) fn cells(&self) -> impl Iterator<Item = (&'a str, Symbol)> {
+        self.rows.iter().flat_map(|row| {
+            self.split.cells(row.text).skip(row.skipped).zip(row.symbols.iter().copied())
+        })
     }
 
     /// The text of the first cell that has `wanted`.
@@ -170,8 +202,13 @@ impl<'a> Sheet<'a> {
         self.rows.iter_mut().for_each(|row| row.symbols.resize(width, Symbol::Blank));
         match self.find(|symbol| symbol == Symbol::Blank && !self.blanks_are_tiles) {
             Some(cell) if cell.is_empty() => Err(TextError::new(cell, "this cell is empty")),
+            Some(cell) if self.has_second_floor => {
+                let cause = "was read as floor, although the file has another symbol for that";
+                self.doubts.push(TextError::about_cell(cell, cause));
+                Ok(self)
+            }
             Some(cell) => {
-                Err(TextError::new(cell, "a space is floor only where there is no `.` or `0`"))
+                Err(TextError::about_cell(cell, "is a space among cells that have a value"))
             }
             None => Ok(self),
         }
@@ -180,6 +217,9 @@ impl<'a> Sheet<'a> {
     fn checked_width(&self) -> Result<usize, TextError<'a>> {
         let widest = self.rows.iter().map(Row::extent).max().unwrap_or(0);
         if self.has_margins && self.blanks_are_tiles && self.may_pad_to(widest) {
+            return self.refuse_line_of_numbers(widest).map(|()| widest);
+        }
+        if self.has_second_floor && self.rows.iter().all(|row| row.symbols.len() >= widest) {
             return Ok(widest);
         }
         let width = self.usual_width();
@@ -189,6 +229,24 @@ impl<'a> Sheet<'a> {
         let found = self.width_of(row);
         let cause = format!("this row has {found} tiles, but the board is {width} wide");
         Err(TextError::new(self.cell(row, found.min(width)), cause))
+    }
+
+    /// Fails if a short first or last row is only numbers. It more likely tells of the board, and
+    /// padding would make it part of it.
+    fn refuse_line_of_numbers(&self, width: usize) -> Result<(), TextError<'a>> {
+        let is_numbers = |row: &&Row| {
+            row.symbols.len() < width
+                && row
+                    .symbols
+                    .iter()
+                    .all(|symbol| matches!(symbol, Symbol::Number(_) | Symbol::Blank))
+        };
+        let cause = "these numbers are neither a whole row nor the board's size: remove the line";
+        let ends = self.rows.first().into_iter().chain(self.rows.last());
+        ends.filter(is_numbers)
+            .map(|row| TextError::new(row.text, cause))
+            .next()
+            .map_or(Ok(()), Err)
     }
 
     /// Whether short rows could have lost blanks at their ends, as editors strip them.
@@ -209,11 +267,13 @@ impl<'a> Sheet<'a> {
 }
 
 pub(super) fn not_a_tile(cell: &str) -> TextError<'_> {
-    let hint = match cell {
-        "..." | "…" => "the matrix was printed with parts left out",
-        _ => "expected # or . or a digit, S for a start, T for a goal, true or false",
-    };
-    TextError::new(cell, format!("{} is not a tile: {hint}", quoted(cell)))
+    match cell {
+        "..." | "…" => {
+            let cause = "is not a tile: the matrix was printed with parts left out";
+            TextError::new(cell, format!("{} {cause}", quoted(cell)))
+        }
+        _ => TextError::about_cell(cell, "is not a tile (# . S T, a digit, true or false)"),
+    }
 }
 
 pub(super) fn is_floor(symbol: Symbol) -> bool {

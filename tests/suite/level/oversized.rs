@@ -50,6 +50,14 @@ fn fields_are_read_only_up_to_the_limit() {
 }
 
 #[test]
+fn obstacles_are_read_only_up_to_their_total_area() {
+    let obstacles = "(tile: (0, 0), size: (8192, 8192)),\n".repeat(1000);
+    let file = format!("{NATIVE} obstacles: [\n{obstacles}])");
+    assert_refused(&file, 2, 1, "needs `version: 2`");
+    assert_refused(file.replace("version: 1", "version: 2"), 4, 1, "tiles in all");
+}
+
+#[test]
 fn a_message_repeats_little_of_the_file() {
     let long = "k".repeat(100_000);
     for (entry, ending) in [

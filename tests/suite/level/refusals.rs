@@ -41,7 +41,11 @@ fn the_odd_row_is_blamed() {
 
 #[test]
 fn what_could_mean_two_things_is_refused() {
-    assert_refused("S..\n. .\n..T", 2, 2, "space");
+    assert_refused("S00\n0 0\n00T", 2, 2, "space");
+    assert_refused("#S-#\n#-E#", 1, 3, "floor or a wall");
+    assert_refused("3\n#S#\n# #\n# #\n# E", 1, 1, "nor the board's size");
+    assert_refused("17 17 17\n17 -1 17", 2, 4, "\"-1\" is not a tile");
+    assert_refused("1 1 1\n1 0 1\n1", 3, 2, "1 tiles");
     assert_refused("0,1,0\n0,,0", 2, 3, "empty");
     assert_refused("1,,1\n1,1,1", 1, 3, "empty");
     assert_refused("[[0,,1], [0,0,0]]", 1, 5, "not a tile");

@@ -187,6 +187,7 @@ fn overlaps_between_kinds_are_settled() {
 fn spaces_are_floor_where_nothing_else_is() {
     assert_boards([
         ("S T", "...\n"),
+        ("3 3\n#S#\n# #\n#E#", "#.#\n#.#\n#.#\n"),
         ("  #####\n  #S 3#\n  #####", "#####\n#..3#\n#####\n"),
         ("+--+\n S |\n+  +\n|\n+--+", "####\n...#\n#..#\n#...\n####\n"),
         ("┌──┐\n│S E\n└──┘", "####\n#...\n####\n"),
