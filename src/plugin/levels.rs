@@ -2,6 +2,7 @@
 
 mod active;
 mod asset;
+mod loaders;
 pub(super) mod loading;
 pub(super) mod spawning;
 
@@ -11,9 +12,9 @@ pub use active::ActiveLevel;
 pub use asset::LevelSource;
 
 use super::GridflowSystems;
-use crate::level::Level;
+use crate::level::{Level, LevelFile};
 
-/// Marks the agents, goals and fields that the present level spawned. Loading another despawns
+/// Marks the agents, goals, obstacles and fields that the present level spawned. Loading another despawns
 /// these and no others; put it on a level's scenery to have that go too.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
@@ -32,7 +33,9 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<ActiveLevel>()
         .add_systems(
             PostUpdate,
-            (asset::watch, loading::load_when_ready).chain().in_set(GridflowSystems::Levels),
+            (asset::import, asset::watch, loading::load_when_ready)
+                .chain()
+                .in_set(GridflowSystems::Levels),
         );
     register_asset(app);
 }
@@ -41,6 +44,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn register_asset(app: &mut App) {
     let world = app.world();
     if world.contains_resource::<AssetServer>() && !world.contains_resource::<Assets<Level>>() {
-        app.init_asset::<Level>().register_asset_loader(asset::LevelLoader);
+        app.init_asset::<Level>().register_asset_loader(loaders::LevelLoader);
+        app.init_asset::<LevelFile>().register_asset_loader(loaders::LevelFileLoader);
     }
 }

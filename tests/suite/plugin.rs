@@ -6,6 +6,7 @@ mod destinations;
 mod errands;
 mod fields;
 mod free;
+mod imports;
 mod jobs;
 mod levels;
 mod mishaps;

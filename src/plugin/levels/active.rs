@@ -4,8 +4,8 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    board::{Board, Terrains},
-    level::{Level, LevelField, LevelGoal, LevelStart},
+    board::{Board, BoardLayout, Link, Terrains},
+    level::{Level, LevelField, LevelGoal, LevelNote, LevelObstacle, LevelStart, Reading},
 };
 
 /// The authored starts, goals and fields of the present level. It is empty until one is loaded.
@@ -29,6 +29,9 @@ pub struct ActiveLevel {
     pub(super) starts: Vec<Authored<LevelStart>>,
     pub(super) goals: Vec<Authored<LevelGoal>>,
     pub(super) fields: Vec<Authored<LevelField>>,
+    pub(super) obstacles: Vec<Authored<LevelObstacle>>,
+    #[serde(skip)]
+    pub(super) reading: Reading,
     /// Whether any entity is still to be spawned, despawned or set.
     pub(super) pending: bool,
     /// Entities whose start or goal has been removed.
@@ -64,7 +67,10 @@ impl MapEntities for ActiveLevel {
         let starts = self.starts.iter_mut().map(|start| &mut start.entity);
         let goals = self.goals.iter_mut().map(|goal| &mut goal.entity);
         let fields = self.fields.iter_mut().chain(&mut self.overridden).map(|it| &mut it.entity);
-        for Made(entity) in starts.chain(goals).chain(fields).flatten().chain(&mut self.unwanted) {
+        let obstacles = self.obstacles.iter_mut().map(|obstacle| &mut obstacle.entity);
+        for Made(entity) in
+            starts.chain(goals).chain(fields).chain(obstacles).flatten().chain(&mut self.unwanted)
+        {
             *entity = mapper.get_mapped(*entity);
         }
     }
@@ -96,6 +102,26 @@ impl ActiveLevel {
     /// The fields that the level defines, or whose movement it sets.
     pub fn fields(&self) -> impl ExactSizeIterator<Item = &LevelField> {
         self.fields.iter().map(|field| &field.part)
+    }
+
+    /// The obstacles, where they were authored.
+    pub fn obstacles(&self) -> impl ExactSizeIterator<Item = &LevelObstacle> {
+        self.obstacles.iter().map(|obstacle| &obstacle.part)
+    }
+
+    /// As [`Level::notes`].
+    pub fn notes(&self) -> &[LevelNote] {
+        &self.reading.notes
+    }
+
+    /// As [`Level::layout`]. Loading leaves the game's [`BoardLayout`] alone: set it from this.
+    pub fn layout(&self) -> Option<BoardLayout> {
+        self.reading.layout
+    }
+
+    /// As [`Level::links_named`].
+    pub fn links_named(&self, name: &str) -> impl Iterator<Item = Link> {
+        self.reading.links_named(name)
     }
 
     /// Adds a start, and an agent on it, at `index` in the list or else at its end.
@@ -140,11 +166,19 @@ impl ActiveLevel {
         Some(self.fields.remove(index).part)
     }
 
-    /// Puts a new agent on each start and each goal back, in place of the old. The board stays.
+    /// Makes the terrain called `name` the level's own, so that it leaves [`Terrains`] with the level.
+    pub fn adopt_terrain(&mut self, name: &str) {
+        if self.own_terrains.iter().all(|own| own != name) {
+            self.own_terrains.push(name.into());
+        }
+    }
+
+    /// Puts a new agent on each start, and each goal and obstacle back, in place of the old. The board stays.
     pub fn restart(&mut self) {
         let starts = self.starts.iter_mut().map(|start| &mut start.entity);
         let goals = self.goals.iter_mut().map(|goal| &mut goal.entity);
-        self.unwanted.extend(starts.chain(goals).filter_map(Option::take));
+        let obstacles = self.obstacles.iter_mut().map(|obstacle| &mut obstacle.entity);
+        self.unwanted.extend(starts.chain(goals).chain(obstacles).filter_map(Option::take));
         self.pending = true;
     }
 
@@ -152,6 +186,7 @@ impl ActiveLevel {
     pub fn to_level(&self, board: &Board, terrains: &Terrains) -> Level {
         let level = Level::new(board.uncovered()).with_terrains(terrains.clone());
         let level = self.fields().cloned().fold(level, Level::with_field);
+        let level = self.obstacles().cloned().fold(level, Level::with_obstacle);
         let goals = self.goals().filter(|goal| board.contains(goal.tile()));
         let starts = self.starts().filter(|start| board.contains(start.tile()));
         starts.cloned().fold(goals.cloned().fold(level, Level::with_goal), Level::with_start)

@@ -1,15 +1,12 @@
 //! Levels as assets.
 
 use bevy::{
-    asset::{
-        AssetLoadError, AssetLoadFailedEvent, AssetLoader, AsyncReadExt, LoadContext, LoadState,
-        io::Reader,
-    },
-    ecs::message::MessageCursor,
+    asset::{AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState},
+    ecs::{message::MessageCursor, system::SystemParam},
     prelude::*,
 };
 
-use crate::level::{Level, LevelError};
+use crate::level::{Level, LevelError, LevelFile, LevelReader};
 
 /// Insert this to load a level asset once it is ready, and again whenever the asset changes.
 ///
@@ -33,17 +30,55 @@ pub struct LevelSource {
     pub(super) loaded: bool,
     pub(super) held: bool,
     pub(super) error: Option<String>,
+    #[reflect(ignore)]
+    import: Option<Import>,
+}
+
+/// Bevy keeps one asset of a type for each path, whatever its settings. So the asset is the file, and
+/// each source reads a level of its own from that.
+#[derive(Clone, Debug)]
+struct Import {
+    path: AssetPath<'static>,
+    reader: LevelReader,
+    file: Option<Handle<LevelFile>>,
+    is_read: bool,
 }
 
 impl LevelSource {
     /// Loads the level that `handle` is for.
     pub fn new(handle: Handle<Level>) -> Self {
-        Self { handle, stale: true, loaded: false, held: false, error: None }
+        Self { handle, stale: true, loaded: false, held: false, error: None, import: None }
     }
 
-    /// The asset.
+    /// Loads the asset at `path` with the settings of `reader`, such as a legend or one level of a
+    /// project. The crate that draws the map can load the same file beside it.
+    ///
+    /// ```no_run
+    /// # use bevy::prelude::*;
+    /// # use bevy_gridflow::{level::LevelReader, prelude::*};
+    /// fn enter_cellar(mut commands: Commands) {
+    ///     let reader = LevelReader::default().with_level("Cellar");
+    ///     commands.insert_resource(LevelSource::import("castle.ldtk", reader));
+    /// }
+    /// ```
+    pub fn import(path: impl Into<AssetPath<'static>>, reader: LevelReader) -> Self {
+        let import = Import { path: path.into(), reader, file: None, is_read: false };
+        Self { import: Some(import), ..Self::new(default()) }
+    }
+
+    /// The asset. An [import](Self::import) has a new one each time that its file is read.
     pub fn handle(&self) -> &Handle<Level> {
         &self.handle
+    }
+
+    /// The asset's path.
+    pub fn path(&self) -> Option<&AssetPath<'static>> {
+        self.import.as_ref().map(|import| &import.path).or(self.handle.path())
+    }
+
+    /// The settings of an [import](Self::import).
+    pub fn reader(&self) -> Option<&LevelReader> {
+        self.import.as_ref().map(|import| &import.reader)
     }
 
     /// Why the file could not be loaded the last time that it was read.
@@ -68,31 +103,84 @@ impl LevelSource {
     }
 }
 
+/// What has become of assets of one type. The messages are absent without Bevy's `AssetPlugin`.
+#[derive(SystemParam)]
+pub(super) struct AssetNews<'w, 's, A: Asset> {
+    changes: Option<Res<'w, Messages<AssetEvent<A>>>>,
+    failures: Option<Res<'w, Messages<AssetLoadFailedEvent<A>>>>,
+    changes_read: Local<'s, MessageCursor<AssetEvent<A>>>,
+    failures_read: Local<'s, MessageCursor<AssetLoadFailedEvent<A>>>,
+}
+
+impl<A: Asset> AssetNews<'_, '_, A> {
+    /// Whether the asset has changed. A failure to load it goes to `source`.
+    fn follow(
+        &mut self,
+        id: AssetId<A>,
+        source: &mut ResMut<LevelSource>,
+        server: &AssetServer,
+    ) -> bool {
+        let (Some(changes), Some(failures)) = (&self.changes, &self.failures) else { return false };
+        let has_changed =
+            self.changes_read.read(changes).filter(|it| it.is_modified(id)).count() > 0;
+        if has_changed {
+            source.error = None;
+        }
+        if let Some(failure) = self.failures_read.read(failures).filter(|it| it.id == id).last() {
+            source.error = Some(cause(&failure.error));
+        } else if source.stale
+            && source.error.is_none()
+            && let LoadState::Failed(error) = server.load_state(id)
+        {
+            // It failed before this became the source.
+            source.error = Some(cause(&error));
+        }
+        has_changed
+    }
+}
+
 pub(super) fn watch(
     source: Option<ResMut<LevelSource>>,
     server: Option<Res<AssetServer>>,
-    changes: Option<Res<Messages<AssetEvent<Level>>>>,
-    failures: Option<Res<Messages<AssetLoadFailedEvent<Level>>>>,
-    mut changes_read: Local<MessageCursor<AssetEvent<Level>>>,
-    mut failures_read: Local<MessageCursor<AssetLoadFailedEvent<Level>>>,
+    mut news: AssetNews<Level>,
 ) {
-    let (Some(mut source), Some(server), Some(changes), Some(failures)) =
-        (source, server, changes, failures)
+    if let (Some(mut source), Some(server)) = (source, server)
+        && news.follow(source.handle.id(), &mut source, &server)
+    {
+        source.stale = true;
+    }
+}
+
+pub(super) fn import(
+    source: Option<ResMut<LevelSource>>,
+    server: Option<Res<AssetServer>>,
+    files: Option<Res<Assets<LevelFile>>>,
+    levels: Option<ResMut<Assets<Level>>>,
+    mut news: AssetNews<LevelFile>,
+) {
+    let (Some(mut source), Some(server), Some(files), Some(mut levels)) =
+        (source, server, files, levels)
     else {
         return;
     };
-    let id = source.handle.id();
-    if changes_read.read(&changes).filter(|change| change.is_modified(id)).count() > 0 {
-        (source.stale, source.error) = (true, None);
-    }
-    if let Some(failure) = failures_read.read(&failures).filter(|failure| failure.id == id).last() {
-        source.error = Some(cause(&failure.error));
-    } else if source.stale
-        && source.error.is_none()
-        && let LoadState::Failed(error) = server.load_state(id)
-    {
-        // It failed before this became the source.
-        source.error = Some(cause(&error));
+    let Some(import) = &mut source.bypass_change_detection().import else { return };
+    let id = import.file.get_or_insert_with(|| server.load(import.path.clone())).id();
+    let was_read = import.is_read;
+    let is_due = news.follow(id, &mut source, &server) || !was_read;
+    let Some(file) = files.get(id).filter(|_| is_due) else { return };
+    let LevelSource { import: Some(import), handle, stale, error, .. } = &mut *source else {
+        return;
+    };
+    import.is_read = true;
+    match import.reader.read_file(file) {
+        Ok(level) => {
+            // The first reading is no change, so `skip_reload` can come before it.
+            (*handle, *stale, *error) = (levels.add(level), *stale || was_read, None);
+        }
+        Err(cause) => {
+            error!("{}: {cause}", import.path);
+            *error = Some(format!("{}: {cause}", import.path));
+        }
     }
 }
 
@@ -106,34 +194,5 @@ fn cause(error: &AssetLoadError) -> String {
             }
         }
         _ => error.to_string(),
-    }
-}
-
-#[derive(TypePath)]
-pub(super) struct LevelLoader;
-
-impl AssetLoader for LevelLoader {
-    type Asset = Level;
-    type Settings = ();
-    type Error = LevelError;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        _: &(),
-        context: &mut LoadContext<'_>,
-    ) -> Result<Level, LevelError> {
-        let mut bytes = Vec::new();
-        let read = reader.take(Level::MAX_FILE_SIZE + 1).read_to_end(&mut bytes).await;
-        read.map_err(|error| LevelError::Io {
-            path: context.path().path().into(),
-            kind: error.kind(),
-            cause: error.to_string(),
-        })?;
-        Level::from_bytes(&bytes)
-    }
-
-    fn extensions(&self) -> &[&str] {
-        &["level.ron"]
     }
 }

@@ -33,7 +33,11 @@ pub(crate) fn load(
     let fields = level.fields().iter().map(|field| {
         let own = field.name().map_or(main_field::ensure(world), |name| named.get(name));
         let own = own.and_then(|own| world.get::<Field>(own));
-        own.map_or_else(|| field.clone(), |own| keeping_costs(field, own.movement(), &unknown))
+        match own {
+            Some(own) if level.layout().is_some() => with_costs_of(field, own),
+            Some(own) => keeping_costs(field, own.movement(), &unknown),
+            None => field.clone(),
+        }
     });
     let fields = fields.map(Authored::new).collect();
     let is_new = |&terrain: &Terrain| before.name(terrain).is_none();
@@ -46,10 +50,13 @@ pub(crate) fn load(
         starts: level.starts().iter().cloned().map(Authored::new).collect(),
         goals: level.goals().iter().cloned().map(Authored::new).collect(),
         fields,
+        obstacles: level.obstacles().iter().cloned().map(Authored::new).collect(),
+        reading: level.reading.clone(),
         own_terrains,
         pending: true,
         ..default()
     });
+    level.notes().iter().for_each(|note| warn!("{note}"));
     world.insert_resource(terrains);
     world.insert_resource(level.into_board());
     update_fields(world);
@@ -67,6 +74,17 @@ fn keeping_costs(field: &LevelField, game: &Movement, unknown: &[Terrain]) -> Le
             None => movement.with_impassable(terrain),
         });
     LevelField::new(field.name().map(Into::into), movement).with_max_distance(field.max_distance())
+}
+
+/// The game's field with the costs that an imported level adds. A map says nothing else of movement.
+fn with_costs_of(field: &LevelField, game: &Field) -> LevelField {
+    let movement = Terrain::game_defined().fold(game.movement().clone(), |movement, terrain| {
+        match field.movement().cost(terrain) {
+            Some(cost @ 2..) => movement.with_cost(terrain, cost),
+            _ => movement,
+        }
+    });
+    LevelField::new(field.name().map(Into::into), movement).with_max_distance(game.max_distance())
 }
 
 pub(crate) fn unload(world: &mut World) {

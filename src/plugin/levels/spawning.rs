@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     field::Field,
-    level::{LevelField, LevelGoal, LevelStart},
+    level::{LevelField, LevelGoal, LevelObstacle, LevelStart},
     plugin::{Agent, Follows, GoalOf, MainField, Solid, Tile, fields::main_field},
 };
 
@@ -45,6 +45,7 @@ pub(crate) fn spawn_pending(world: &mut World) {
         let mut fields = NamedFields::find(world);
         restore_fields(world);
         set_fields(world, &mut fields);
+        spawn_each(world, |level| &mut level.obstacles, &mut fields, spawn_obstacle);
         spawn_each(world, |level| &mut level.goals, &mut fields, spawn_goal);
         spawn_each(world, |level| &mut level.starts, &mut fields, spawn_start);
     }
@@ -83,6 +84,11 @@ fn spawn_goal(world: &mut World, entity: Entity, goal: &LevelGoal, fields: &mut 
     insert(world, entity, goal.name().map(|name| Name::new(name.to_owned())));
     insert(world, entity, field);
     insert(world, entity, Some((goal.goal(), Tile(goal.tile()), FromLevel)));
+}
+
+fn spawn_obstacle(world: &mut World, entity: Entity, placed: &LevelObstacle, _: &mut NamedFields) {
+    insert(world, entity, placed.name().map(|name| Name::new(name.to_owned())));
+    insert(world, entity, Some((placed.obstacle(), Tile(placed.tile()), FromLevel)));
 }
 
 fn spawn_start(world: &mut World, entity: Entity, start: &LevelStart, fields: &mut NamedFields) {

@@ -83,7 +83,7 @@ fn terrains_and_fields_go_by_name_and_are_given_back() {
 }
 
 #[track_caller]
-fn wait_until(game: &mut Game, done: impl Fn(&World) -> bool) {
+pub(super) fn wait_until(game: &mut Game, done: impl Fn(&World) -> bool) {
     let start = Instant::now();
     while !done(game.world()) {
         assert!(
