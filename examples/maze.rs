@@ -2,9 +2,15 @@
 //!
 //! `cargo run --example maze [FILE]` opens any level file, and reloads it when it changes on disk.
 
+#[path = "solve/reading.rs"]
+mod reading;
+
 use std::path::{Path, PathBuf};
 
-use bevy::{asset::io::file::FileAssetReader, prelude::*};
+use bevy::{
+    asset::{UnapprovedPathMode, io::file::FileAssetReader},
+    prelude::*,
+};
 use bevy_gridflow::{level::LevelStart, prelude::*};
 use clap::Parser;
 
@@ -17,22 +23,36 @@ const HEAD_START: u32 = 60;
 
 #[derive(Parser)]
 struct Options {
-    /// A level: native, a text grid, a matrix or a Moving AI map
+    /// A level: native, a text grid, a matrix, a Moving AI map, a Tiled or LDtk map, or an image
     file: Option<PathBuf>,
+
+    #[command(flatten)]
+    reading: reading::ReadingOptions,
 }
 
 fn main() -> AppExit {
-    let file = Options::parse().file.unwrap_or_else(shipped_maze);
-    let file = match file.canonicalize() {
-        Ok(file) => file,
+    let options = Options::parse();
+    let file = options.file.unwrap_or_else(|| shipped_levels().join("maze.level.ron"));
+    let found = file.canonicalize().map_err(|error| format!("{}: {error}", file.display()));
+    let (file, reader) = match found.and_then(|file| Ok((file, options.reading.reader()?))) {
+        Ok(both) => both,
         Err(error) => {
-            eprintln!("error: {}: {error}", file.display());
+            eprintln!("error: {error}");
             return AppExit::error();
         }
     };
+    // The panel shows these too, but not the options that settle them.
+    match reader.load(&file) {
+        Ok(level) => {
+            level.notes().iter().for_each(|note| eprintln!("note: {}", reading::explain_note(note)))
+        }
+        Err(error) => eprintln!("error: {}", reading::explain_error(&error)),
+    }
     let assets = AssetPlugin {
         file_path: file.parent().unwrap_or(Path::new("/")).to_string_lossy().into(),
         watch_for_changes_override: Some(true),
+        // A map's tilesets may lie outside its folder.
+        unapproved_path_mode: UnapprovedPathMode::Allow,
         ..default()
     };
     let name = PathBuf::from(file.file_name().unwrap_or_default());
@@ -47,13 +67,13 @@ fn main() -> AppExit {
             GridflowEditorPlugin::default()
                 .with_camera_controls()
                 .with_close_prompt()
+                .with_level_folder(shipped_levels())
                 .with_toggle_key(KeyCode::F1),
         ))
         .insert_resource(ClearColor(Color::srgb_u8(9, 10, 16)))
-        .add_systems(Startup, move |assets: Res<AssetServer>, mut commands: Commands| {
-            commands.spawn((Camera2d, Msaa::Off));
-            commands.insert_resource(LevelSource::new(assets.load(name.clone())));
-        })
+        .insert_resource(LevelSource::import(name, reader))
+        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
+        .add_observer(take_proportions_of_map)
         .add_observer(give_head_start)
         .add_observer(|arrival: On<AgentArrived>, mut commands: Commands| {
             commands.entity(arrival.entity).try_despawn()
@@ -64,14 +84,29 @@ fn main() -> AppExit {
 }
 
 /// The manifest for another Bevy lies some folders below the one that has the assets.
-fn shipped_maze() -> PathBuf {
-    let (base, maze) = (FileAssetReader::get_base_path(), "assets/levels/maze.level.ron");
-    base.ancestors().map(|folder| folder.join(maze)).find(|it| it.exists()).unwrap_or(maze.into())
+fn shipped_levels() -> PathBuf {
+    let (base, levels) = (FileAssetReader::get_base_path(), "assets/levels");
+    base.ancestors()
+        .map(|folder| folder.join(levels))
+        .find(|it| it.exists())
+        .unwrap_or(levels.into())
 }
 
 /// An agent that this example sent, as against the one that the level puts on each start.
 #[derive(Component)]
 struct Sent;
+
+/// Shows an isometric or hexagonal map as its editor does.
+fn take_proportions_of_map(
+    _: On<LevelLoaded>,
+    level: Res<ActiveLevel>,
+    board: Res<Board>,
+    mut layout: ResMut<BoardLayout>,
+) {
+    let drawn =
+        level.layout().filter(|drawn| drawn.is_isometric() || drawn.shape() != BoardShape::Squares);
+    *layout = drawn.unwrap_or_default().centered_on(&board);
+}
 
 fn give_head_start(_: On<LevelLoaded>, turns: Res<Turns>, mut commands: Commands) {
     if !turns.is_paused() {

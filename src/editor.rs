@@ -8,6 +8,7 @@ mod change;
 mod files;
 mod history;
 mod host;
+mod opening;
 mod overlays;
 mod panel;
 mod pass;
@@ -23,6 +24,8 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod tools;
+
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 /// The egui integration that the editor is built on, so that a game can use the same version.
@@ -50,6 +53,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct GridflowEditorPlugin {
     options: Options,
+    level_folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,6 +103,12 @@ impl GridflowEditorPlugin {
         self.options.close_prompt = true;
         self
     }
+
+    /// Lists the levels in `folder` in the File menu. Unless set, it is `levels` among the assets.
+    #[must_use]
+    pub fn with_level_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { level_folder: Some(folder.into()), ..self }
+    }
 }
 
 impl Plugin for GridflowEditorPlugin {
@@ -109,7 +119,7 @@ impl Plugin for GridflowEditorPlugin {
         app.add_plugins((GridflowViewPlugin, GridflowDiagnosticsPlugin::default()))
             .register_type::<(Editor, EditorCamera)>()
             .insert_resource(Editor { visible: !self.options.hidden, ..default() });
-        host::build(app, self.options);
+        host::build(app, self.options, self.level_folder.clone());
     }
 
     fn finish(&self, app: &mut App) {

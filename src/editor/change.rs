@@ -3,7 +3,7 @@
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use crate::{
-    board::{Board, Link, Terrain},
+    board::{Board, Link, Terrain, Terrains},
     level::{LevelField, LevelGoal, LevelStart},
     plugin::{ActiveLevel, Tile},
 };
@@ -39,6 +39,11 @@ pub(super) enum Part {
         goal: LevelGoal,
     },
     Field(Box<LevelField>),
+    Terrain {
+        terrain: Terrain,
+        name: String,
+        color: Color,
+    },
     /// An entity's position. A move is recorded as removing the old one and adding the new one.
     Place {
         entity: Entity,
@@ -110,6 +115,10 @@ impl Part {
                 world.get_resource_mut::<ActiveLevel>()?.insert_goal(index, goal)
             }
             Self::Field(field) => drop(world.get_resource_mut::<ActiveLevel>()?.set_field(*field)),
+            Self::Terrain { terrain, name, color } => {
+                world.get_resource_mut::<ActiveLevel>()?.adopt_terrain(&name);
+                world.get_resource_mut::<Terrains>()?.insert(terrain, name, color);
+            }
             Self::Place { entity, tile } => world.get_mut::<Tile>(entity)?.0 = tile,
             Self::Entity(entity) => {
                 _ = world.get_entity_mut(entity).ok()?.remove_recursive::<Children, Disabled>()
@@ -139,6 +148,7 @@ impl Part {
             Self::Field(field) => {
                 drop(world.get_resource_mut::<ActiveLevel>()?.remove_field(field.name())?)
             }
+            Self::Terrain { terrain, .. } => world.get_resource_mut::<Terrains>()?.remove(*terrain),
             Self::Place { .. } => {}
             Self::Entity(entity) => {
                 _ = world.get_entity_mut(*entity).ok()?.insert_recursive::<Children>(Disabled)

@@ -1,4 +1,4 @@
-//! Opening and saving, and never losing unsaved work on the way.
+//! Replacing and saving the level, and never losing unsaved work on the way.
 
 use std::path::{Path, PathBuf};
 
@@ -8,12 +8,12 @@ use egui_file_dialog::{DialogMode, DialogState};
 
 use super::{
     Editor,
-    state::{EXTENSION, EditorState, Notice, Request},
+    state::{EXTENSION, EditorState, Notice, Opened, Request},
     style,
 };
 use crate::{
     board::{Board, Terrains},
-    level::{Level, LevelError},
+    level::{Level, LevelReader},
     plugin::{ActiveLevel, GridflowCommands, LevelSource},
 };
 
@@ -38,9 +38,10 @@ impl EditorState {
                     .fields()
                     .cloned()
                     .collect::<Vec<_>>();
-                self.load(world, fields.into_iter().fold(level, Level::with_field), None);
+                let level = fields.into_iter().fold(level, Level::with_field);
+                self.load(world, Opened { level, path: None, reader: default() });
             }
-            Request::Open { level, path } => self.load(world, *level, path),
+            Request::Open(opened) => self.load(world, *opened),
             Request::Reload => {
                 self.history.mark_saved();
                 self.files.own_save = None;
@@ -59,18 +60,18 @@ impl EditorState {
         }
     }
 
-    fn load(&mut self, world: &mut World, level: Level, path: Option<PathBuf>) {
+    fn load(&mut self, world: &mut World, Opened { level, path, reader }: Opened) {
         let before = self.files.loads_seen;
         world.load_level(level);
         self.follow_loads(world);
         if self.files.loads_seen == before {
             return self.files.fail("the game has too few terrain ids left for this level");
         }
-        self.set_path(world, path);
+        self.set_path(world, path, reader);
     }
 
     /// Makes `path` the level's file, and has it hot-reload if it is an asset.
-    fn set_path(&mut self, world: &mut World, path: Option<PathBuf>) {
+    fn set_path(&mut self, world: &mut World, path: Option<PathBuf>, reader: LevelReader) {
         let real = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
         let asset = real(&path)
             .zip(real(&self.files.asset_root))
@@ -78,33 +79,18 @@ impl EditorState {
         let server = world
             .get_resource::<AssetServer>()
             .filter(|_| world.contains_resource::<Assets<Level>>());
-        match asset.zip(server).map(|(asset, server)| LevelSource::new(server.load(asset))) {
+        let source = |(asset, server): (PathBuf, &AssetServer)| match is_native(&asset) {
+            true => LevelSource::new(server.load(asset)),
+            false => LevelSource::import(asset, reader.clone()),
+        };
+        match asset.zip(server).map(source) {
             Some(mut source) => {
                 source.skip_reload();
                 world.insert_resource(source);
             }
             None => drop(world.remove_resource::<LevelSource>()),
         }
-        self.files.path = path;
-    }
-
-    fn open(&mut self, world: &mut World, path: PathBuf) {
-        match Level::load(&path) {
-            Ok(level) => {
-                self.request(world, Request::Open { level: Box::new(level), path: Some(path) })
-            }
-            Err(error @ LevelError::Io { .. }) => self.files.fail(error),
-            Err(error) => self
-                .files
-                .fail(format!("{}: {error}", path.file_name().unwrap_or_default().display())),
-        }
-    }
-
-    pub(super) fn paste(&mut self, world: &mut World, text: &str) {
-        match Level::parse(text) {
-            Ok(level) => self.request(world, Request::Open { level: Box::new(level), path: None }),
-            Err(error) => self.files.fail(format!("The clipboard holds no level: {error}")),
-        }
+        (self.files.path, self.files.reader) = (path, reader);
     }
 
     pub(super) fn copy(&mut self, context: &egui::Context, world: &World) {
@@ -130,11 +116,21 @@ impl EditorState {
         let Some(level) = capture(world) else {
             return self.files.fail("There is no board to save");
         };
+        let source = self.files.path.as_ref().filter(|source| !is_native(source));
+        if source
+            .and_then(|source| source.canonicalize().ok())
+            .is_some_and(|it| path.canonicalize().ok() == Some(it))
+        {
+            let advice = format!("Choose a name that ends in .{EXTENSION}");
+            return self
+                .files
+                .fail(format!("Not saved: the level was read from that file. {advice}"));
+        }
         if let Err(error) = level.save(&path) {
             return self.files.fail(format!("Not saved: {error}"));
         }
         self.history.mark_saved();
-        self.set_path(world, Some(path));
+        self.set_path(world, Some(path), default());
         // With no file watcher, the game would otherwise load the level as it was before.
         let asset = world.get_resource::<LevelSource>().map(|source| source.handle().id());
         if let (Some(asset), Some(mut assets)) = (asset, world.get_resource_mut::<Assets<Level>>())
@@ -149,6 +145,7 @@ impl EditorState {
     }
 
     pub(super) fn show_dialogs(&mut self, context: &egui::Context, world: &mut World) {
+        self.offer_legend_for_source(world);
         let drops = world.get_resource::<Messages<FileDragAndDrop>>();
         let dropped = drops
             .into_iter()
@@ -186,15 +183,20 @@ impl EditorState {
             return;
         }
         self.history.clear(world);
+        let source = world.get_resource::<LevelSource>();
+        let path = source.and_then(|source| self.path_of(source));
         let files = &mut self.files;
-        let asset = world.get_resource::<LevelSource>().and_then(|source| source.handle().path());
-        // Only assets of the default source are known to lie under `asset_root`.
-        let asset = asset.filter(|asset| asset.source().as_str().is_none());
-        let path =
-            asset.zip(files.asset_root.as_ref()).map(|(asset, root)| root.join(asset.path()));
+        files.reader = source.and_then(LevelSource::reader).cloned().unwrap_or_default();
+        files.notes_dismissed = false;
         self.camera_input.fitting |= path.is_none() || path != files.path;
         (files.path, files.notice, files.own_save) = (path, None, None);
         (self.stroke, self.selected) = (None, None);
+    }
+
+    pub(super) fn path_of(&self, source: &LevelSource) -> Option<PathBuf> {
+        // Only assets of the default source are known to lie under `asset_root`.
+        let asset = source.path().filter(|asset| asset.source().as_str().is_none())?;
+        Some(self.files.asset_root.as_ref()?.join(asset.path()))
     }
 
     /// Keeps a change to the level's asset from replacing unsaved work.
@@ -222,7 +224,7 @@ impl EditorState {
     }
 }
 
-fn is_native(path: &Path) -> bool {
+pub(super) fn is_native(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 

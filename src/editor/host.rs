@@ -6,6 +6,8 @@ mod hud;
 mod picking;
 mod srgb;
 
+use std::path::PathBuf;
+
 use bevy::{
     camera::CameraUpdateSystems,
     input::InputSystems,
@@ -24,9 +26,10 @@ use super::{
 };
 use crate::{plugin::LevelLoaded, view::BoardView};
 
-pub(super) fn build(app: &mut App, options: Options) {
+pub(super) fn build(app: &mut App, options: Options, level_folder: Option<PathBuf>) {
     let mut state = EditorState::new(options);
     state.files.asset_root = asset_root(app);
+    state.files.level_folder = level_folder;
     picking::build(app);
     app.insert_resource(state)
         .add_observer(|_: On<LevelLoaded>, mut editor: If<ResMut<Editor>>| editor.loads += 1)
@@ -47,13 +50,13 @@ pub(super) fn build(app: &mut App, options: Options) {
 }
 
 #[cfg(not(any(target_family = "wasm", target_os = "android")))]
-fn asset_root(app: &App) -> Option<std::path::PathBuf> {
+fn asset_root(app: &App) -> Option<PathBuf> {
     let assets = *app.get_added_plugins::<AssetPlugin>().first()?;
     Some(bevy::asset::io::file::FileAssetReader::get_base_path().join(&assets.file_path))
 }
 
 #[cfg(any(target_family = "wasm", target_os = "android"))]
-fn asset_root(_: &App) -> Option<std::path::PathBuf> {
+fn asset_root(_: &App) -> Option<PathBuf> {
     None
 }
 

@@ -4,6 +4,9 @@ mod board_tab;
 mod draw_tab;
 mod field_tab;
 mod header;
+mod legend_form;
+mod new_terrain;
+mod preview;
 mod question;
 mod selected_agent;
 mod show_tab;
@@ -51,5 +54,6 @@ pub(super) fn show(state: &mut EditorState, ui: &mut egui::Ui, world: &mut World
             });
         },
     );
+    legend_form::show(state, ui, world);
     question::show(state, ui, world);
 }

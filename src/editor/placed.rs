@@ -59,7 +59,7 @@ impl PlacedPart {
                 history.apply(world, Change::remove(Part::Place { entity, tile }));
                 return history.apply(world, Change::add(Part::Place { entity, tile: to }));
             }
-            Part::Field(_) | Part::Place { .. } => return,
+            Part::Field(_) | Part::Terrain { .. } | Part::Place { .. } => return,
         };
         self.delete(history, world);
         history.apply(world, Change::add(moved));

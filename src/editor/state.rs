@@ -3,6 +3,7 @@
 mod camera;
 mod files;
 mod forms;
+mod legend;
 mod overlays;
 mod selection;
 mod tools;
@@ -11,8 +12,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 
 pub(super) use camera::ScreenMotion;
-pub(super) use files::{EXTENSION, Notice, Request};
-pub(super) use forms::{Forms, GeneratorKind, Tab};
+pub(super) use files::{EXTENSION, Notice, Opened, Request};
+pub(super) use forms::{Forms, GeneratorKind, Tab, TerrainForm};
+pub(super) use legend::LegendForm;
 pub(super) use selection::Selection;
 pub(super) use tools::{Stroke, Tool, ToolOptions};
 

@@ -2,6 +2,7 @@
 
 mod agents;
 mod drawing;
+mod opening;
 mod panel;
 mod saving;
 

@@ -68,6 +68,7 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     if matches!(state.tool, Tool::Brush | Tool::Line | Tool::Rectangle | Tool::Fill | Tool::Picker)
     {
         palette(&mut state.tool_options, ui, world);
+        super::new_terrain::show(state, ui, world);
     }
 }
 

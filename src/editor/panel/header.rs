@@ -6,11 +6,12 @@ use bevy_egui::egui::{self, Button, RichText, Ui};
 use super::widgets;
 use crate::{
     editor::{
+        files::is_native,
         shortcuts::Action,
-        state::{EditorState, Notice},
-        style::{ACCENT, AMBER, ERROR},
+        state::{EXTENSION, EditorState, Notice},
+        style::{self, ACCENT, AMBER, ERROR},
     },
-    plugin::{LevelSource, Turns},
+    plugin::{ActiveLevel, LevelSource, Turns},
 };
 
 const FILE_MENU: [(Action, &str); 6] = [
@@ -30,20 +31,11 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     );
     let size = widgets::button_size(ui, 3);
     ui.horizontal(|ui| {
-        egui::Popup::menu(&ui.add_sized(size, Button::new("File"))).show(|ui| {
-            for (action, name) in FILE_MENU.into_iter().filter(|(action, _)| action.is_supported())
-            {
-                if ui
-                    .add(
-                        Button::new(name)
-                            .shortcut_text(ui.ctx().format_shortcut(&action.shortcut())),
-                    )
-                    .clicked()
-                {
-                    state.act(action, ui.ctx(), world);
-                }
-            }
-        });
+        let button = ui.add_sized(size, Button::new("File"));
+        if button.clicked() {
+            state.files.list_levels();
+        }
+        egui::Popup::menu(&button).style(style::apply).show(|ui| file_menu(state, ui, world));
         for (action, name, possible) in [
             (Action::Undo, "Undo", state.history.can_undo()),
             (Action::Redo, "Redo", state.history.can_redo()),
@@ -55,6 +47,42 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     });
     turns(state, ui, world);
     messages(state, ui, world);
+}
+
+fn file_menu(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    const LIST_HEIGHT: f32 = 280.0;
+    egui::containers::menu::menu_style(ui.style_mut());
+    ui.spacing_mut().button_padding = egui::vec2(6.0, 2.0);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.set_width(190.0);
+    for (action, name) in FILE_MENU.into_iter().filter(|(action, _)| action.is_supported()) {
+        let shortcut = ui.ctx().format_shortcut(&action.shortcut());
+        if ui.add(Button::new(name).shortcut_text(shortcut)).clicked() {
+            state.act(action, ui.ctx(), world);
+        }
+    }
+    let legend = ui.add_enabled(takes_legend(state), Button::new("Legend…"));
+    if legend.on_hover_text("Say what the things in this file mean, and read it again").clicked() {
+        state.revise_legend();
+    }
+    if state.files.listed_levels.is_empty() {
+        return;
+    }
+    ui.separator();
+    widgets::heading(ui, "Levels");
+    egui::ScrollArea::vertical().max_height(LIST_HEIGHT).show(ui, |ui| {
+        for path in state.files.listed_levels.clone() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = name.strip_suffix(&format!(".{EXTENSION}")).unwrap_or(&name);
+            if ui.add(Button::new(name).truncate()).clicked() {
+                state.open(world, path);
+            }
+        }
+    });
+}
+
+fn takes_legend(state: &EditorState) -> bool {
+    state.files.path.as_deref().is_some_and(|path| !is_native(path))
 }
 
 fn turns(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
@@ -100,6 +128,23 @@ fn messages(state: &mut EditorState, ui: &mut Ui, world: &World) {
     };
     if let Some(error) = world.get_resource::<LevelSource>().and_then(LevelSource::error) {
         banner(ui, ERROR, error);
+    }
+    let notes = world.get_resource::<ActiveLevel>().map_or(&[][..], ActiveLevel::notes);
+    if let (Some(first), false) = (notes.first(), state.files.notes_dismissed) {
+        let more = if notes.len() > 1 {
+            format!(" (and {} more)", notes.len() - 1)
+        } else {
+            String::new()
+        };
+        let all: Vec<_> = notes.iter().map(ToString::to_string).collect();
+        let shown = banner(ui, AMBER, &format!("{first}{more}"));
+        state.files.notes_dismissed =
+            shown.on_hover_text(all.join("\n") + "\n\nClick to dismiss").clicked();
+        if takes_legend(state)
+            && ui.add_sized(widgets::button_size(ui, 1), Button::new("Give a legend…")).clicked()
+        {
+            state.revise_legend();
+        }
     }
     let shown = match &state.files.notice {
         Some(Notice::Failed(cause)) => banner(ui, ERROR, cause),

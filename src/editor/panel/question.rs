@@ -16,6 +16,19 @@ enum Answer {
     Cancel,
 }
 
+/// A dialog in the editor's style, over everything else.
+pub(super) fn modal<T>(
+    ui: &Ui,
+    id: &str,
+    content: impl FnOnce(&mut Ui) -> T,
+) -> egui::ModalResponse<T> {
+    let frame = egui::Frame::popup(ui.style()).fill(style::PANEL).inner_margin(16);
+    egui::Modal::new(egui::Id::new(id)).frame(frame).show(ui.ctx(), |ui| {
+        style::apply(ui.style_mut());
+        content(ui)
+    })
+}
+
 pub(super) fn show(state: &mut EditorState, ui: &Ui, world: &mut World) {
     let Some(request) = state.files.question.take() else { return };
     let name = state.files.name();
@@ -29,9 +42,7 @@ pub(super) fn show(state: &mut EditorState, ui: &Ui, world: &mut World) {
             &[(Answer::Save, "Save"), (Answer::Discard, "Discard"), (Answer::Cancel, "Cancel")],
         ),
     };
-    let frame = egui::Frame::popup(ui.style()).fill(style::PANEL).inner_margin(16);
-    let modal = egui::Modal::new("gridflow question".into()).frame(frame).show(ui.ctx(), |ui| {
-        style::apply(ui.style_mut());
+    let modal = modal(ui, "gridflow question", |ui| {
         ui.set_width(300.0);
         ui.heading("Unsaved changes");
         ui.label(text);

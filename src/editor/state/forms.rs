@@ -19,6 +19,15 @@ pub(in crate::editor) struct Forms {
     /// The board's size when `size` was last taken from it.
     pub(in crate::editor) size_seen: UVec2,
     pub(in crate::editor) generator: GeneratorForm,
+    pub(in crate::editor) terrain: Option<TerrainForm>,
+}
+
+/// A terrain that is about to be added.
+pub(in crate::editor) struct TerrainForm {
+    pub(in crate::editor) name: String,
+    pub(in crate::editor) color: [u8; 3],
+    pub(in crate::editor) cost: u8,
+    pub(in crate::editor) is_passable: bool,
 }
 
 impl Default for Forms {
@@ -28,6 +37,7 @@ impl Default for Forms {
             size: UVec2::new(41, 29),
             size_seen: default(),
             generator: default(),
+            terrain: None,
         }
     }
 }

@@ -6,7 +6,7 @@ use super::*;
 
 const EDITED: &str = "..... ..#.. .....";
 
-fn drop_file(designer: &mut Designer, path: &Path) {
+pub(super) fn drop_file(designer: &mut Designer, path: &Path) {
     let drop = FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: path.into() };
     designer.world().write_message(drop);
     designer.settle();
