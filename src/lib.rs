@@ -106,6 +106,7 @@
 //! | `view` | yes | `GridflowViewPlugin`, which draws the board, a heat map, goals and agents |
 //! | `editor` | yes | `GridflowEditorPlugin`, the egui panel |
 //! | `window` | yes | Bevy's X11, Windows and macOS windows, for a game that enables none itself |
+//! | `tiled`, `ldtk`, `image` | yes | reading Tiled maps, LDtk projects and images as levels |
 //! | `3d` | no | the view, for a board in the XZ plane |
 //!
 //! With `default-features = false` there is no renderer, window or egui in the dependency tree.
@@ -243,6 +244,8 @@ mod manual {
     mod editor {}
     #[doc = include_str!("../docs/errands.md")]
     mod errands {}
+    #[doc = include_str!("../docs/importing.md")]
+    mod importing {}
     #[doc = include_str!("../docs/levels.md")]
     mod levels {}
     #[doc = include_str!("../docs/real-time.md")]
