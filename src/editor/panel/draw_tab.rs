@@ -74,6 +74,7 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     }
     if state.tool.uses_terrain() {
         palette(&mut state.tool_options, ui, world);
+        super::new_terrain::show(state, ui, world);
     }
 }
 
