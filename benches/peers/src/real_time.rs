@@ -15,7 +15,7 @@ use crate::{
 };
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
-const FRAMES: usize = 600;
+const FRAMES: usize = 300;
 /// The goal goes on by a tile in every so many frames: six tiles a second.
 const FRAMES_PER_STEP: usize = 10;
 

@@ -66,7 +66,7 @@ fn measure_fences_and_sizes(map: &Map, board: &Board, kind: &str, report: &mut R
             (&many, small),
             (board, large),
         ]);
-        let large = carts_get_about.then_some(("size_2", large));
+        let large = carts_get_about.then_some(("large", large));
         for (what, with) in [("one_fence", one), ("many_fences", many)].into_iter().chain(large) {
             let name = format!("{what}{ways}_{kind}_over_flood");
             report.ratio("", with, name, with.div_duration_f64(without));
