@@ -57,7 +57,7 @@ impl BoardPlane {
 /// assert_eq!(layout.tile_to_world(IVec2::new(1, 3)), Vec3::new(2.0, 0.0, -6.0));
 /// assert_eq!(layout.world_to_tile(Vec3::new(2.9, 7.0, -5.1)), IVec2::new(1, 3));
 /// ```
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(Resource, Clone, Copy, Debug, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[component(map_entities)]
 pub struct BoardLayout {
@@ -74,6 +74,38 @@ pub struct BoardLayout {
     /// Where that entity is in the world.
     #[reflect(ignore)]
     frame: Option<Affine3A>,
+}
+
+/// It does not count whether the size of tiles was given as one length or two.
+impl PartialEq for BoardLayout {
+    fn eq(&self, other: &Self) -> bool {
+        let parts = |it: &Self| {
+            let Self {
+                plane,
+                tile_size: _,
+                origin,
+                centered,
+                shape,
+                regular: _,
+                hexagon_side,
+                isometric,
+                tied_to,
+                frame,
+            } = *it;
+            (
+                plane,
+                it.tile_size(),
+                origin,
+                centered,
+                shape,
+                hexagon_side,
+                isometric,
+                tied_to,
+                frame,
+            )
+        };
+        parts(self) == parts(other)
+    }
 }
 
 impl MapEntities for BoardLayout {

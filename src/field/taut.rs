@@ -48,10 +48,14 @@ impl Route {
         };
         let (mut waypoints, mut rest) =
             (vec![RouteCorner { tile: self.start(), is_jump: false }], self.tiles());
+        // How many of the steps that are left are known to be like the next.
+        let mut alike = 0;
         while let [from, next, ..] = *rest {
             let is_alike =
                 |step: &&[IVec2; 2]| cost(step[1]) == cost(next) && !is_link(step[0], step[1]);
-            let alike = rest.array_windows().take_while(is_alike).count();
+            if alike == 0 {
+                alike = rest.array_windows().take_while(is_alike).count();
+            }
             let steps = furthest(alike, |steps| is_clear(from, rest[steps], cost(next)));
             let mut is_jump = steps == 0 && is_link(from, next);
             if steps == 0 && !is_jump && !is_clear(from, next, u8::MAX) {
@@ -62,7 +66,7 @@ impl Route {
                 waypoints.extend(round.map(|tile| RouteCorner { tile, is_jump: false }));
                 is_jump = round.is_none();
             }
-            rest = &rest[steps.max(1)..];
+            (rest, alike) = (&rest[steps.max(1)..], alike.saturating_sub(steps.max(1)));
             waypoints.push(RouteCorner { tile: rest[0], is_jump });
         }
         waypoints

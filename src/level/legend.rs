@@ -15,22 +15,38 @@ use crate::board::Terrain;
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// # use bevy_gridflow::{level::{Legend, LegendKey, LevelReader}, prelude::*};
+/// # use bevy_gridflow::{level::{Legend, LegendKey, LevelReader, Meaning}, prelude::*};
 /// const TREE: Terrain = Terrain::new(2);
 /// let legend = Legend::default().with_terrain('T', TREE).with_start('@').with_goal('>');
 /// let level = LevelReader::default().with_legend(legend).read(b"@.T.>")?;
 /// assert_eq!(level.board().terrain(IVec2::new(2, 0)), Some(TREE));
 ///
 /// let for_a_map = Legend::default()
-///     .with_terrain(LegendKey::layer("Forest"), TREE)
-///     .with_terrain("lava", Terrain::WALL)
-///     .with_start("Orc")
-///     .with_obstacle("Crate");
+///     .with(LegendKey::layer("Forest"), Meaning::Terrain(TREE))
+///     .with("lava", Meaning::Terrain(Terrain::WALL))
+///     .with("Orc", Meaning::Start)
+///     .with("Crate", Meaning::Obstacle(Terrain::WALL));
 /// # Ok::<(), BevyError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Legend {
     entries: Vec<(LegendKey, Meaning)>,
+}
+
+/// The order in which single symbols were given does not count. That of other keys does, since they
+/// can overlap.
+impl PartialEq for Legend {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|legend| {
+            let mut entries: Vec<_> = legend.entries().collect();
+            entries.sort_by_key(|(key, _)| match (&key.layer, &key.test) {
+                (None, Test::Name(name)) => name.parse::<char>().ok(),
+                _ => None,
+            });
+            entries
+        });
+        ours == theirs
+    }
 }
 
 /// What a [`Legend`] makes of something in a file.
@@ -44,6 +60,7 @@ pub enum Meaning {
     /// A goal of the main field.
     Goal,
     /// A link, from an object of a map to the object or point that it refers to, or along its line.
+    /// Its properties `cost` and `two_way` count.
     Link,
     /// An [`Obstacle`](crate::board::Obstacle) that lays this terrain.
     Obstacle(Terrain),
@@ -66,35 +83,22 @@ impl Legend {
         self
     }
 
-    /// Makes `key` tiles of `terrain`.
+    /// Makes `symbol` a tile of `terrain`.
     #[must_use]
-    pub fn with_terrain(self, key: impl Into<LegendKey>, terrain: Terrain) -> Self {
-        self.with(key, Meaning::Terrain(terrain))
+    pub fn with_terrain(self, symbol: char, terrain: Terrain) -> Self {
+        self.with(symbol, Meaning::Terrain(terrain))
     }
 
-    /// Makes `key` a start.
+    /// Makes `symbol` a start.
     #[must_use]
-    pub fn with_start(self, key: impl Into<LegendKey>) -> Self {
-        self.with(key, Meaning::Start)
+    pub fn with_start(self, symbol: char) -> Self {
+        self.with(symbol, Meaning::Start)
     }
 
-    /// Makes `key` a goal.
+    /// Makes `symbol` a goal.
     #[must_use]
-    pub fn with_goal(self, key: impl Into<LegendKey>) -> Self {
-        self.with(key, Meaning::Goal)
-    }
-
-    /// Makes the objects that `key` picks [links](Meaning::Link). Their properties `cost` and
-    /// `two_way` count.
-    #[must_use]
-    pub fn with_link(self, key: impl Into<LegendKey>) -> Self {
-        self.with(key, Meaning::Link)
-    }
-
-    /// Makes `key` an obstacle that lays wall: an entity, which the game can move or despawn.
-    #[must_use]
-    pub fn with_obstacle(self, key: impl Into<LegendKey>) -> Self {
-        self.with(key, Meaning::Obstacle(Terrain::WALL))
+    pub fn with_goal(self, symbol: char) -> Self {
+        self.with(symbol, Meaning::Goal)
     }
 
     /// The meaning that was given to this very key.

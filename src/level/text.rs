@@ -46,7 +46,7 @@ pub(super) fn contents(text: &str, reader: &LevelReader) -> Result<FileContents,
             Err(LevelError::Invalid { cell: Some(cell), .. })
                 if unsettled.len() < FileContents::MAX_ITEMS && !unsettled.contains(&cell) =>
             {
-                trial = trial.with_terrain(cell.as_str(), Terrain::FLOOR);
+                trial = trial.with(cell.as_str(), Meaning::Terrain(Terrain::FLOOR));
                 unsettled.push(cell);
             }
             Err(error) => return Err(error),

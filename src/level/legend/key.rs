@@ -16,11 +16,11 @@ use crate::level::error::quoted;
 /// | an image | a colour, or its `"#rrggbb"` |
 ///
 /// ```
-/// # use bevy_gridflow::{level::{Legend, LegendKey}, prelude::*};
+/// # use bevy_gridflow::{level::{Legend, LegendKey, Meaning}, prelude::*};
 /// let legend = Legend::default()
-///     .with_terrain(LegendKey::layer("Cliffs"), Terrain::WALL)
-///     .with_terrain(LegendKey::from(3).in_layer("Ground"), Terrain::rough(4))
-///     .with_terrain(LegendKey::property_value("surface", "deep"), Terrain::WATER);
+///     .with(LegendKey::layer("Cliffs"), Meaning::Terrain(Terrain::WALL))
+///     .with(LegendKey::from(3).in_layer("Ground"), Meaning::Terrain(Terrain::rough(4)))
+///     .with(LegendKey::property_value("surface", "deep"), Meaning::Terrain(Terrain::WATER));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LegendKey {

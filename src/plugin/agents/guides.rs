@@ -107,7 +107,13 @@ impl<'a> Guides<'a> {
         if field == self.main { self.main_index } else { self.index_of_field.get(&field).copied() }
     }
 
-    /// The ground of the field that an agent names.
+    /// The field that an agent names.
+    #[inline]
+    pub(in crate::plugin) fn field(&self, heading: &HeadingItem) -> Option<Entity> {
+        heading.field.or(self.main)
+    }
+
+    /// The ground of that field.
     #[inline]
     pub(in crate::plugin) fn ground(&self, heading: &HeadingItem) -> Option<&Ground<'a>> {
         Some(self.guides[self.index_of(heading.field.or(self.main)?)? as usize].ground())

@@ -19,7 +19,8 @@ const LARGEST_RADIUS: f32 = 4.0;
 /// turn's time for each turn. Where it gets to depends on the frame times.
 ///
 /// With [`ManualTransform`](crate::plugin::ManualTransform) it only says how it would
-/// [like to move](Self::velocity), for a game that has physics of its own.
+/// [like to move](Self::velocity), for a game that has physics of its own. Its tile then always
+/// follows its translation.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -38,12 +39,15 @@ pub struct FreeMover {
     #[serde(skip)]
     #[reflect(ignore)]
     pub(super) velocity: Vec3,
+    #[serde(skip)]
+    #[reflect(ignore)]
+    pub(super) jump: Option<Vec3>,
 }
 
 /// Of radius 0.3, and keeping apart from others.
 impl Default for FreeMover {
     fn default() -> Self {
-        Self { radius: 0.3, keeps_apart: true, velocity: Vec3::ZERO }
+        Self { radius: 0.3, keeps_apart: true, velocity: Vec3::ZERO, jump: None }
     }
 }
 
@@ -82,5 +86,11 @@ impl FreeMover {
     /// How it wanted to move in the last frame, in world units a second.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
+    }
+
+    /// For one that the game moves: where in the world to put it, if it has got to a link or to a gap
+    /// between two corners.
+    pub fn jump(&self) -> Option<Vec3> {
+        self.jump
     }
 }

@@ -109,6 +109,7 @@ impl MoverItem<'_, '_> {
             self.steering.has_moved |= spot != self.steering.spot;
             self.steering.move_to(spot);
         }
+        self.steering.follow(guides.field(&self.heading));
         let spot = self.steering.spot;
         let ground = guides.ground(&self.heading).filter(|it| it.grid.cell(spot.tile).is_some())?;
         if self.steering.is_due_a_look(seconds) {
@@ -209,6 +210,9 @@ pub(super) fn move_all(
             spot.tile != before.tile || !spot.offset.abs_diff_eq(before.offset, 1e-5);
         mover.free.bypass_change_detection().velocity =
             placement.vector_to_world(velocity / shape.scale());
+        let to_world = |tile| placement.to_world(shape.center(tile) + mover.to_middle());
+        let jump = mover.steering.due_jump().filter(|_| mover.is_manual).map(to_world);
+        mover.free.bypass_change_detection().jump = jump;
         mover.tile.set_if_neq(Tile(spot.tile));
         if !mover.is_manual {
             let (point, placement) = (

@@ -1,5 +1,7 @@
 //! What one free mover knows of where it is and where it is heading, and how it gets on.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 
 use super::spacing::Effect;
@@ -31,8 +33,10 @@ pub(in crate::plugin) struct Steering {
     pub(super) has_moved: bool,
     /// Seconds until it looks along its route again.
     look_in: f32,
-    /// Seconds that a link has yet to take.
-    delay: f32,
+    /// How much of a link it has yet to go, as [`Progress`](crate::field::speed::Progress).
+    link_left: f32,
+    /// Whose movement `around` and `cost` are for.
+    field: Option<Entity>,
     around: Surroundings,
     cost: u8,
     /// The board that `around` and `cost` are of.
@@ -51,7 +55,23 @@ pub(super) struct Frame<'a> {
 impl Steering {
     pub(super) fn move_to(&mut self, spot: Spot) {
         if std::mem::replace(&mut self.spot, spot).tile != spot.tile {
+            (self.waypoint, self.board, self.link_left) = default();
+        }
+    }
+
+    #[inline]
+    pub(super) fn follow(&mut self, field: Option<Entity>) {
+        if std::mem::replace(&mut self.field, field) != field {
             (self.waypoint, self.board) = default();
+        }
+    }
+
+    /// Where it would jump to now.
+    #[inline]
+    pub(super) fn due_jump(&self) -> Option<IVec2> {
+        match self.waypoint?.then {
+            Then::JumpTo(end) if self.spot.offset.length() < JUMP_RANGE => Some(end),
+            _ => None,
         }
     }
 
@@ -64,7 +84,7 @@ impl Steering {
 
     pub(super) fn head_for(&mut self, waypoint: Option<Waypoint>) {
         // Waits that differ keep those who set out together from all looking in one frame.
-        let spread = (self.spot.tile.x + 3 * self.spot.tile.y).rem_euclid(8) as f32 / 16.0;
+        let spread = ((self.spot.tile & 7).dot(ivec2(1, 3)) % 8) as f32 / 16.0;
         (self.waypoint, self.look_in) = (waypoint, SECONDS_BETWEEN_LOOKS * (0.75 + spread));
     }
 
@@ -125,8 +145,12 @@ impl Steering {
     ) {
         let (ground, mut seconds) = (frame.ground, frame.seconds);
         for _ in 0..MOST_SLIDES {
-            let waited = self.delay.min(seconds);
-            (self.delay, seconds) = (self.delay - waited, seconds - waited);
+            if self.link_left > 0.0 {
+                let per_second = frame.speed.progress_in(Duration::from_secs(1)) as f32;
+                let needed = self.link_left / per_second;
+                self.link_left = (self.link_left - per_second * seconds).max(0.0);
+                seconds -= needed;
+            }
             if seconds <= 0.0 {
                 return;
             }
@@ -134,9 +158,8 @@ impl Steering {
             let spent = seconds.min(LONGEST_SLIDE / velocity.length());
             ground.slide(&mut self.spot, &mut self.around, velocity * spent, frame.radius);
             seconds -= spent;
-            if let Some(Waypoint { then: Then::JumpTo(end), .. }) = self.waypoint
+            if let Some(end) = self.due_jump()
                 && self.spot.tile == tile
-                && self.spot.offset.length() < JUMP_RANGE
                 && self.speed(frame.speed) > 0.0
             {
                 self.jump(frame, end);
@@ -150,8 +173,7 @@ impl Steering {
 
     fn jump(&mut self, Frame { ground, speed, .. }: &Frame, end: IVec2) {
         let [from, to] = [self.spot.tile, end].map(|tile| ground.grid.cell_within(tile));
-        let per_second = speed.progress_in(std::time::Duration::from_secs(1)).max(1);
-        self.delay = speed.length_of_step(ground, from, to) as f32 / per_second as f32;
+        self.link_left = speed.length_of_step(ground, from, to) as f32;
         (self.spot, self.around) = (Spot::middle_of(end), ground.surroundings(end));
     }
 }

@@ -51,7 +51,7 @@ fn each_guess_names_its_cell_and_a_legend_settles_it() {
         );
         let legend = cells
             .iter()
-            .fold(Legend::default(), |all, &cell| all.with_terrain(cell, Terrain::WATER));
+            .fold(Legend::default(), |all, &cell| all.with(cell, Meaning::Terrain(Terrain::WATER)));
         let settled = read(legend, text);
         assert_eq!(notes(&settled), "", "{text}");
         assert!(rows(&settled).contains('~'), "{text}");
@@ -82,19 +82,19 @@ fn a_first_row_of_the_files_own_symbols_is_no_title() {
 
 #[test]
 fn a_legend_that_leaves_no_wall_is_told_of() {
-    let level = read(Legend::default().with_terrain(1, Terrain::FLOOR), "1,0\n1,1");
+    let level = read(Legend::default().with(1, Meaning::Terrain(Terrain::FLOOR)), "1,0\n1,1");
     assert_eq!(level.notes()[0].cell(), Some("0"));
 }
 
 #[test]
 fn a_legend_takes_cells_of_any_length() {
     let legend = Legend::default()
-        .with_terrain(17, Terrain::WALL)
-        .with_terrain(-1, Terrain::FLOOR)
-        .with_terrain("tree", Terrain::WALL)
-        .with_terrain("grass", Terrain::FLOOR)
-        .with_start("hero")
-        .with_obstacle("box");
+        .with(17, Meaning::Terrain(Terrain::WALL))
+        .with(-1, Meaning::Terrain(Terrain::FLOOR))
+        .with("tree", Meaning::Terrain(Terrain::WALL))
+        .with("grass", Meaning::Terrain(Terrain::FLOOR))
+        .with("hero", Meaning::Start)
+        .with("box", Meaning::Obstacle(Terrain::WALL));
     for text in [
         "17,-1,hero\n-1,17,box",
         "17 -1 hero\n-1 17 box",
@@ -113,15 +113,21 @@ fn a_legend_takes_cells_of_any_length() {
 
 #[test]
 fn a_legend_that_confirms_zero_leaves_one_a_wall() {
-    assert_eq!(rows(&read(Legend::default().with_terrain(0, Terrain::FLOOR), "0 1")), ".#");
-    assert_eq!(rows(&read(Legend::default().with_terrain(0, Terrain::WALL), "0 1")), "#.");
+    assert_eq!(
+        rows(&read(Legend::default().with(0, Meaning::Terrain(Terrain::FLOOR)), "0 1")),
+        ".#"
+    );
+    assert_eq!(
+        rows(&read(Legend::default().with(0, Meaning::Terrain(Terrain::WALL)), "0 1")),
+        "#."
+    );
 }
 
 #[test]
 fn settings_that_a_file_cannot_take_are_told_of() {
     let reader = LevelReader::default().with_layer("Walls").with_level("Attic");
     assert_eq!(reader.read(b"S.T").unwrap().notes().len(), 2);
-    let legend = Legend::default().with_terrain("##", Terrain::WATER);
+    let legend = Legend::default().with("##", Meaning::Terrain(Terrain::WATER));
     assert!(notes(&read(legend.clone(), "##..\n..##")).contains("a character at a time"));
     assert!(
         notes(&read(legend, "type octile\nheight 1\nwidth 1\nmap\n."))
@@ -148,4 +154,11 @@ fn the_contents_of_a_refused_text_are_listed() {
             ("#", 1, wall)
         ]
     );
+}
+
+#[test]
+fn a_legend_takes_whatever_converts_to_a_symbol_in_any_order() {
+    let one = Legend::default().with_start(b'@'.into()).with_goal(">".parse().unwrap());
+    assert_eq!(one, Legend::default().with_goal('>').with_start('@'));
+    assert_ne!(one, Legend::default().with_goal('@').with_start('>'));
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use bevy::prelude::*;
 use bevy_gridflow::{
-    level::{Legend, LevelFile, LevelReader},
+    level::{Legend, LevelFile, LevelReader, Meaning},
     prelude::*,
 };
 use image::{DynamicImage, ImageFormat, RgbaImage};
@@ -54,8 +54,8 @@ fn a_colour_is_a_guess_until_a_legend_has_it() {
     );
 
     let legend = Legend::default()
-        .with_start("#FF0000")
-        .with_terrain(Color::srgb(1.0, 1.0, 0.0), Terrain::WATER);
+        .with("#FF0000", Meaning::Start)
+        .with(Color::srgb(1.0, 1.0, 0.0), Meaning::Terrain(Terrain::WATER));
     let level = LevelReader::default().with_legend(legend).read(&file).unwrap();
     assert_eq!((rows(&level).as_str(), notes(&level).as_str()), ("..#~~", ""));
     assert_eq!(level.starts()[0].tile(), IVec2::ZERO);

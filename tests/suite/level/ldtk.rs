@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_gridflow::{
-    level::{Legend, LegendKey, LevelError, LevelFile, LevelReader},
+    level::{Legend, LegendKey, LevelError, LevelFile, LevelReader, Meaning},
     prelude::*,
 };
 use serde_json::{Value, json};
@@ -84,9 +84,9 @@ fn conventions_read_the_first_level_and_tell_of_other_values() {
 #[test]
 fn a_legend_picks_values_and_entities() {
     let legend = Legend::default()
-        .with_terrain("Lava", Terrain::WATER)
-        .with_start("enemy")
-        .with_obstacle("Crate");
+        .with("Lava", Meaning::Terrain(Terrain::WATER))
+        .with("enemy", Meaning::Start)
+        .with("Crate", Meaning::Obstacle(Terrain::WALL));
     let level = read(LevelReader::default().with_legend(legend), &castle()).unwrap();
     assert_eq!((rows(&level).as_str(), notes(&level).as_str()), ("#.~ ...", ""));
     assert_eq!((level.starts()[1].tile(), level.starts()[1].name()), (ivec2(1, 0), Some("Orc")));
@@ -100,13 +100,14 @@ fn a_legend_picks_values_and_entities() {
         )
     };
     assert_eq!(chosen(default()), "#.# ...");
-    assert_eq!(chosen(Legend::default().with_terrain(2, Terrain::WALL)), "..# ...");
-    assert_eq!(chosen(Legend::default().with_terrain(0, Terrain::WALL)), ".#. ###");
+    assert_eq!(chosen(Legend::default().with(2, Meaning::Terrain(Terrain::WALL))), "..# ...");
+    assert_eq!(chosen(Legend::default().with(0, Meaning::Terrain(Terrain::WALL))), ".#. ###");
 }
 
 #[test]
 fn a_world_is_one_board_with_links_between_its_levels() {
-    let reader = LevelReader::default().with_legend(Legend::default().with_link("Stairs"));
+    let reader =
+        LevelReader::default().with_legend(Legend::default().with("Stairs", Meaning::Link));
     let level = read(reader.clone().whole_world(), &castle()).unwrap();
     assert_eq!(rows(&level), "#..### ...... #####.");
     assert_eq!(level.board().terrain(IVec2::ZERO), Some(Terrain::VOID));
@@ -163,7 +164,8 @@ fn the_board_has_the_finest_grid_that_has_terrain() {
         [int_grid("Moss", 8, "100000 000000 000000 000001"), int_grid("Ground", 16, "010 000")];
     let file = project(&[level("Hall", [0, 0], &layers)]);
     assert_eq!(rows(&read(default(), &file).unwrap()), ".#. ...");
-    let mossy = Legend::default().with_terrain(LegendKey::layer("Moss"), Terrain::rough(2));
+    let mossy =
+        Legend::default().with(LegendKey::layer("Moss"), Meaning::Terrain(Terrain::rough(2)));
     assert_eq!(
         rows(&read(LevelReader::default().with_legend(mossy), &file).unwrap()),
         "2.##.. ..##.. ...... .....2"
@@ -184,7 +186,7 @@ fn a_layer_of_tiles_counts_as_a_whole() {
     assert_fails(read(default(), &hedges), r#""Paint" (1); "Hedges""#);
     let reader = LevelReader::default();
     assert_eq!(rows(&read(reader.clone().with_layer("Hedges"), &hedges).unwrap()), ".#. ..#");
-    let ones = reader.with_legend(Legend::default().with_terrain(1, Terrain::WALL));
+    let ones = reader.with_legend(Legend::default().with(1, Meaning::Terrain(Terrain::WALL)));
     assert_eq!(rows(&read(ones, &hedges).unwrap()), "#.. ...");
 }
 
@@ -207,7 +209,9 @@ fn what_cannot_be_read_says_why() {
 #[test]
 fn damaged_projects_give_errors() {
     let file = serde_json::to_vec_pretty(&castle()).unwrap();
-    let legend = Legend::default().with_link("Stairs").with_obstacle("Crate");
+    let legend = Legend::default()
+        .with("Stairs", Meaning::Link)
+        .with("Crate", Meaning::Obstacle(Terrain::WALL));
     let reader = LevelReader::default().with_legend(legend).whole_world();
     assert_survives_damage(&file, file.len(), |bytes| {
         let file = LevelFile::new(bytes);

@@ -4,7 +4,7 @@ use std::fs;
 
 use bevy::prelude::*;
 use bevy_gridflow::{
-    level::{Legend, LegendKey, LevelError, LevelFile, LevelReader},
+    level::{Legend, LegendKey, LevelError, LevelFile, LevelReader, Meaning},
     prelude::*,
 };
 
@@ -39,7 +39,9 @@ fn conventions_need_no_settings() {
 
 #[test]
 fn every_form_that_tiled_exports_gives_one_level() {
-    let legend = Legend::default().with_terrain("Pond", Terrain::WATER).with_obstacle("Crate");
+    let legend = Legend::default()
+        .with("Pond", Meaning::Terrain(Terrain::WATER))
+        .with("Crate", Meaning::Obstacle(Terrain::WALL));
     let reader = LevelReader::default().with_legend(legend);
     let expected = keep(reader.clone());
     let supplies = &expected.obstacles()[0];
@@ -69,7 +71,7 @@ fn a_level_is_never_saved_over_a_map() {
 #[test]
 fn a_legend_and_a_layer_choose_the_walls() {
     let with = |legend| LevelReader::default().with_legend(legend);
-    let wall = |key: LegendKey| Legend::default().with_terrain(key, Terrain::WALL);
+    let wall = |key: LegendKey| Legend::default().with(key, Meaning::Terrain(Terrain::WALL));
     for (reader, board) in [
         (with(default()).with_layer("Masonry"), "....#.. ....#.. ##..#.. ....... ......."),
         (with(default()).with_layer("Built"), "....#.. ....#.. ##..#.. ......# ......#"),
@@ -79,14 +81,17 @@ fn a_legend_and_a_layer_choose_the_walls() {
             "....... ..##... ....... ....... .......",
         ),
         (
-            with(Legend::default().with_terrain(LegendKey::property("collides"), Terrain::WATER)),
+            with(
+                Legend::default()
+                    .with(LegendKey::property("collides"), Meaning::Terrain(Terrain::WATER)),
+            ),
             "....~.. ..33~.. ##..~.. ......# ......#",
         ),
         (
             with(
                 Legend::default()
-                    .with_terrain(3, Terrain::WATER)
-                    .with_terrain(LegendKey::layer("Built"), Terrain::FLOOR),
+                    .with(3, Meaning::Terrain(Terrain::WATER))
+                    .with(LegendKey::layer("Built"), Meaning::Terrain(Terrain::FLOOR)),
             ),
             "....... ..33... ~~..... ....... .......",
         ),
@@ -164,7 +169,8 @@ fn what_cannot_be_read_says_why() {
 
 #[test]
 fn damaged_maps_tilesets_and_templates_give_errors() {
-    let reader = LevelReader::default().with_legend(Legend::default().with_obstacle("Crate"));
+    let reader = LevelReader::default()
+        .with_legend(Legend::default().with("Crate", Meaning::Obstacle(Terrain::WALL)));
     let parts = files_in("tests/fixtures/maps/parts").into_iter().map(|path| {
         (format!("../parts/{}", path.file_name().unwrap().display()), fs::read(path).unwrap())
     });

@@ -254,3 +254,39 @@ fn one_that_a_wall_is_built_over_walks_out_and_a_new_board_does_it_no_harm() {
     game.frames(20);
     assert_eq!(game.state(mover), AgentState::NoRoute);
 }
+
+#[test]
+fn one_that_changes_field_goes_by_the_new_movement_even_at_the_farthest_origin() {
+    let origin = IVec2::splat(Board::MAX_ORIGIN);
+    let mut game = Game::new(Board::new(3, 1).with_origin(origin)).in_real_time(8.0, FRAME);
+    game.board_mut().set(origin + IVec2::X, Terrain::WATER);
+    let swimming = game.spawn(Field::new(Movement::four_way().with_cost(Terrain::WATER, 1)));
+    game.spawn((Goal::default(), GoalOf(swimming), Tile(origin + at(2, 0))));
+    game.goal(origin);
+    let mover = game.spawn((FreeMover::default(), Tile(origin)));
+    game.frames(10);
+    game.entity(mover).insert(Follows(swimming));
+    game.frames(60);
+    assert_eq!(game.tile(mover), origin + at(2, 0));
+}
+
+#[test]
+fn a_link_goes_at_the_speed_of_the_moment_and_is_left_to_a_game_with_its_own_physics() {
+    let mut board = Board::from_fn(5, 1, |tile| tile.x == 1);
+    board.add_link(Link::one_way(at(0, 0), at(2, 0))).unwrap();
+    let mut game = Game::new(board).in_real_time(8.0, FRAME);
+    game.goal(at(4, 0));
+    game.frames(1);
+    let [start, end] =
+        [0, 2].map(|x| game.world().resource::<BoardLayout>().tile_to_world(at(x, 0)));
+    let slow =
+        game.spawn((FreeMover::default().overlapping(), AgentSpeed::new(0.01), Tile::new(0, 0)));
+    let manual =
+        game.spawn((FreeMover::default(), ManualTransform, Transform::from_translation(start)));
+    game.frames(20);
+    assert_eq!(game.tile(slow), at(2, 0));
+    assert_eq!(game.world().get::<FreeMover>(manual).unwrap().jump(), Some(end));
+    game.entity(slow).insert(AgentSpeed::new(4.0));
+    game.frames(60);
+    assert_eq!(game.tile(slow), at(4, 0));
+}

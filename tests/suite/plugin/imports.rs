@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_gridflow::{
-    level::{Legend, LevelReader},
+    level::{Legend, LevelReader, Meaning},
     prelude::*,
 };
 
@@ -82,7 +82,8 @@ fn an_import_follows_its_map_and_its_tileset() {
     let folder = tempfile::tempdir().unwrap();
     let (mut game, _) = game_with_maps(folder.path());
     let (map, tileset) = (folder.path().join("keep.tmx"), folder.path().join("parts/stone.tsx"));
-    let reader = LevelReader::default().with_legend(Legend::default().with_obstacle("Crate"));
+    let reader = LevelReader::default()
+        .with_legend(Legend::default().with("Crate", Meaning::Obstacle(Terrain::WALL)));
     game.insert_resource(LevelSource::import("keep.tmx", reader));
     wait_until(&mut game, has(ivec2(3, 0), Terrain::WALL));
     let mut obstacles =

@@ -6,7 +6,7 @@ use bevy_ecs_ldtk::{
     LdtkPlugin, LdtkSettings, LdtkWorldBundle, LevelSelection, LevelSpawnBehavior,
 };
 use bevy_gridflow::{
-    level::{Legend, LevelReader},
+    level::{Legend, LevelReader, Meaning},
     prelude::*,
 };
 use bevy_gridflow_tilemaps::{DrawnMap, filling_the_window};
@@ -32,12 +32,12 @@ fn load_project(assets: Res<AssetServer>, mut commands: Commands) {
     ));
     // The value called `walls` needs no entry.
     let legend = Legend::default()
-        .with_terrain("lava", Terrain::WALL)
-        .with_terrain("rubble", Terrain::rough(4))
-        .with_terrain("stairs", Terrain::FLOOR)
-        .with_terrain("chest", Terrain::FLOOR)
-        .with_start("Entrance")
-        .with_goal("Treasure");
+        .with("lava", Meaning::Terrain(Terrain::WALL))
+        .with("rubble", Meaning::Terrain(Terrain::rough(4)))
+        .with("stairs", Meaning::Terrain(Terrain::FLOOR))
+        .with("chest", Meaning::Terrain(Terrain::FLOOR))
+        .with("Entrance", Meaning::Start)
+        .with("Treasure", Meaning::Goal);
     let reader = LevelReader::default().with_legend(legend).whole_world();
     commands.insert_resource(LevelSource::import(PROJECT, reader));
 }
