@@ -212,9 +212,10 @@ impl BoardShape {
         if self == Self::Squares {
             return rounded(point);
         }
-        let [one, other] = [-0.5, 0.5].map(|to_line| {
-            let near = point + self.upright(vec2(0.0, to_line));
-            rounded(near - self.upright(vec2(self.shift(rounded(near)) as f32 / 2.0, 0.0)))
+        let (along, line_before) = (self.upright(point).x, self.upright(point).y.floor() as i32);
+        let [one, other] = [line_before, line_before.saturating_add(1)].map(|line| {
+            let shift = self.shift(self.upright(ivec2(0, line))) as f32 / 2.0;
+            self.upright(ivec2(rounded(Vec2::splat(along - shift)).x, line))
         });
         let gap = |tile| ((self.center(tile) - point) * scale).length_squared();
         if gap(other) < gap(one) { other } else { one }

@@ -148,3 +148,16 @@ fn a_fence_needs_a_side_and_a_size_needs_squares() {
     assert_eq!(field_to(&board, cart, &[at(1, 1)]).distance(at(1, 1)), None);
     assert_eq!(board.with_shape(BoardShape::Squares).fences().count(), 0);
 }
+
+#[test]
+fn a_point_a_hair_from_the_middle_of_a_tile_is_in_that_tile() {
+    for shape in
+        STAGGERS.into_iter().flat_map(|it| [BoardShape::Hexagons(it), BoardShape::Diamonds(it)])
+    {
+        let (layout, middle) =
+            (BoardLayout::default().with_shape(shape), shape.center(IVec2::ZERO));
+        for hair in (-20..=20).map(|step| step as f32 * 1e-8) {
+            assert_eq!(layout.point_to_tile(middle + hair), IVec2::ZERO, "{shape:?} {hair}");
+        }
+    }
+}

@@ -106,3 +106,18 @@ fn a_unit_walks_exactly_the_route_of_its_range_round_other_units() {
             .eq(route.tiles()[1..].iter().copied())
     );
 }
+
+#[test]
+fn a_unit_that_is_told_to_stay_arrives_each_time() {
+    let mut game = Game::new(Board::new(3, 3));
+    game.record::<AgentArrived>();
+    let unit =
+        game.spawn((Agent::default().arrive_after_glide(), AgentSpeed::new(5.0), Tile::new(1, 1)));
+    let range = Pathfinder::default().range(game.board(), IVec2::ONE, 2, &MoveRules::default());
+    for _ in 0..3 {
+        game.entity(unit).insert(FollowRoute::new(range.route(IVec2::ONE).unwrap()));
+        game.turns(2);
+        assert_eq!(game.recorded::<AgentArrived>().len(), 1);
+        game.entity(unit).remove::<FollowRoute>();
+    }
+}
