@@ -177,6 +177,8 @@ pub(super) fn move_all(
 
     let mut count = 0;
     movers.iter_mut().for_each(|mut mover| {
+        // Not in the turn itself, since a long frame has several, with no move between them.
+        mover.steering.has_moved &= turns_run == 0;
         if are_movements_new {
             mover.steering.forget_surroundings();
         }
@@ -235,7 +237,7 @@ pub(super) fn note_turn(
         agent.begin_turn();
         let from = steering.turn_tile.replace(to).unwrap_or(to);
         let has_stopped = steering.waypoint.is_none_or(|it| it.then == Then::Stop);
-        let is_on_its_way = std::mem::take(&mut steering.has_moved) && !has_stopped;
+        let is_on_its_way = steering.has_moved && !has_stopped;
         agent.last_turn = if is_on_its_way { Outcome::SatOut } else { Outcome::Stood };
         if from != to {
             agent.stepped();

@@ -290,3 +290,12 @@ fn a_link_goes_at_the_speed_of_the_moment_and_is_left_to_a_game_with_its_own_phy
     game.frames(60);
     assert_eq!(game.tile(slow), at(4, 0));
 }
+
+#[test]
+fn one_is_moving_even_when_a_frame_has_several_turns() {
+    let mut game = Game::new(Board::new(40, 1)).in_real_time(8.0, FRAME * 15);
+    game.goal(at(39, 0));
+    let mover = game.spawn((FreeMover::default(), Tile::new(0, 0)));
+    game.frames(6);
+    assert_eq!(game.state(mover), AgentState::Moving);
+}
