@@ -2,13 +2,18 @@
 //!
 //! It uses only what a game could use: the public API of the other modules.
 
+#[cfg(target_family = "wasm")]
+mod browser;
 mod camera;
 mod camera_controls;
 mod change;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod fences;
 mod files;
 mod history;
 mod host;
+mod level_link;
 mod opening;
 mod overlays;
 mod panel;
@@ -30,7 +35,7 @@ mod tools;
 
 use std::path::PathBuf;
 
-use bevy::prelude::*;
+use bevy::{asset::AssetPath, prelude::*};
 /// The egui integration that the editor is built on, so that a game can use the same version.
 pub use bevy_egui;
 
@@ -57,6 +62,7 @@ use crate::{
 pub struct GridflowEditorPlugin {
     options: Options,
     level_folder: Option<PathBuf>,
+    listed_levels: Vec<AssetPath<'static>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,14 +99,14 @@ impl GridflowEditorPlugin {
     }
 
     /// Lets the editor move the camera: it fits the board beside the panel, the wheel zooms to the
-    /// cursor, and the middle button pans.
+    /// cursor, the middle button pans, and two fingers do both.
     #[must_use]
     pub fn with_camera_controls(mut self) -> Self {
         self.options.camera_controls = true;
         self
     }
 
-    /// Asks before the window is closed with unsaved changes.
+    /// Asks before the window is closed with unsaved changes. A browser keeps them, and never asks.
     #[must_use]
     pub fn with_close_prompt(mut self) -> Self {
         self.options.close_prompt = true;
@@ -112,6 +118,16 @@ impl GridflowEditorPlugin {
     pub fn with_level_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { level_folder: Some(folder.into()), ..self }
     }
+
+    /// Lists these assets in the File menu, in place of a folder. That is the only way in a browser
+    /// or on Android, where no folder can be listed.
+    #[must_use]
+    pub fn with_listed_levels(
+        self,
+        assets: impl IntoIterator<Item = impl Into<AssetPath<'static>>>,
+    ) -> Self {
+        Self { listed_levels: assets.into_iter().map(Into::into).collect(), ..self }
+    }
 }
 
 impl Plugin for GridflowEditorPlugin {
@@ -122,7 +138,7 @@ impl Plugin for GridflowEditorPlugin {
         app.add_plugins((GridflowViewPlugin, GridflowDiagnosticsPlugin::default()))
             .register_type::<(Editor, EditorCamera)>()
             .insert_resource(Editor { visible: !self.options.hidden, ..default() });
-        host::build(app, self.options, self.level_folder.clone());
+        host::build(app, self);
     }
 
     fn finish(&self, app: &mut App) {

@@ -1,15 +1,13 @@
-//! Replacing and saving the level, and never losing unsaved work on the way.
+//! Replacing the level, and never losing unsaved work on the way.
 
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_egui::egui;
-use egui_file_dialog::{DialogMode, DialogState};
 
 use super::{
     Editor,
-    state::{EXTENSION, EditorState, Notice, Opened, Request},
-    style,
+    state::{EditorState, Opened, Request, has_extension},
 };
 use crate::{
     board::{Board, Terrains},
@@ -61,7 +59,7 @@ impl EditorState {
         }
     }
 
-    fn load(&mut self, world: &mut World, Opened { level, path, reader }: Opened) {
+    pub(super) fn load(&mut self, world: &mut World, Opened { level, path, reader }: Opened) {
         let before = self.files.loads_seen;
         world.load_level(level);
         self.follow_loads(world);
@@ -69,10 +67,16 @@ impl EditorState {
             return self.files.fail("the game has too few terrain ids left for this level");
         }
         self.set_path(world, path, reader);
+        self.files.own_load = self.files.loads_seen;
     }
 
     /// Makes `path` the level's file, and has it hot-reload if it is an asset.
-    fn set_path(&mut self, world: &mut World, path: Option<PathBuf>, reader: LevelReader) {
+    pub(super) fn set_path(
+        &mut self,
+        world: &mut World,
+        path: Option<PathBuf>,
+        reader: LevelReader,
+    ) {
         let real = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
         let asset = real(&path)
             .zip(real(&self.files.asset_root))
@@ -95,85 +99,19 @@ impl EditorState {
     }
 
     pub(super) fn copy(&mut self, context: &egui::Context, world: &World) {
+        #[cfg(target_family = "wasm")]
+        if !super::browser::has_clipboard() {
+            return self
+                .files
+                .fail("Not copied: only a page on https or localhost has a clipboard");
+        }
         match capture(world).map(|level| level.to_ron()) {
             Some(Ok(text)) => {
                 context.copy_text(text);
-                self.files.notice = Some(Notice::Done("Copied the level as text".into()));
+                self.files.succeed("Copied the level as text");
             }
             Some(Err(error)) => self.files.fail(error),
             None => self.files.fail("There is no board to copy"),
-        }
-    }
-
-    /// Saves, and if that works goes on to `then`. A file of another format is never overwritten.
-    pub(super) fn save(&mut self, world: &mut World, then: Option<Request>) {
-        match self.files.path.clone().filter(|path| is_native(path)) {
-            Some(path) => self.save_to(world, path, then),
-            None => self.files.choose_file_to_save(then),
-        }
-    }
-
-    pub(super) fn save_to(&mut self, world: &mut World, path: PathBuf, then: Option<Request>) {
-        let Some(level) = capture(world) else {
-            return self.files.fail("There is no board to save");
-        };
-        let source = self.files.path.as_ref().filter(|source| !is_native(source));
-        if source
-            .and_then(|source| source.canonicalize().ok())
-            .is_some_and(|it| path.canonicalize().ok() == Some(it))
-        {
-            let advice = format!("Choose a name that ends in .{EXTENSION}");
-            return self
-                .files
-                .fail(format!("Not saved: the level was read from that file. {advice}"));
-        }
-        if let Err(error) = level.save(&path) {
-            return self.files.fail(format!("Not saved: {error}"));
-        }
-        self.history.mark_saved();
-        self.set_path(world, Some(path), default());
-        // With no file watcher, the game would otherwise load the level as it was before.
-        let asset = world.get_resource::<LevelSource>().map(|source| source.handle().id());
-        if let (Some(asset), Some(mut assets)) = (asset, world.get_resource_mut::<Assets<Level>>())
-        {
-            assets.insert(asset, level.clone()).ok();
-        }
-        self.files.own_save = Some(level);
-        self.files.notice = Some(Notice::Done(format!("Saved {}", self.files.name())));
-        if let Some(request) = then {
-            self.carry_out(world, request);
-        }
-    }
-
-    pub(super) fn show_dialogs(&mut self, context: &egui::Context, world: &mut World) {
-        self.offer_legend_for_source(world);
-        let drops = world.get_resource::<Messages<FileDragAndDrop>>();
-        let dropped = drops
-            .into_iter()
-            .flat_map(|drops| self.files.drops_read.read(drops).cloned().collect::<Vec<_>>());
-        if let Some(FileDragAndDrop::DroppedFile { path_buf, .. }) =
-            dropped.filter(|drop| matches!(drop, FileDragAndDrop::DroppedFile { .. })).last()
-        {
-            self.open(world, path_buf);
-        }
-        let Some(mut dialog) = self.files.dialog.take() else { return };
-        // A dialog takes the style of the whole context, which is the game's.
-        let game_style = context.global_style();
-        context.global_style_mut(style::apply);
-        dialog.update(context);
-        context.set_global_style(game_style);
-        match (dialog.take_picked(), dialog.mode()) {
-            (Some(path), DialogMode::SaveFile) => {
-                let then = self.files.after_saving.take();
-                // The dialog confirms overwriting only for the name as typed, so the extension is
-                // added only if that replaces no file.
-                let full = Some(path.with_added_extension(EXTENSION))
-                    .filter(|full| path.extension().is_none() && !full.exists());
-                self.save_to(world, full.unwrap_or(path), then);
-            }
-            (Some(path), _) => self.open(world, path),
-            (None, _) if *dialog.state() == DialogState::Open => self.files.dialog = Some(dialog),
-            (None, _) => self.files.after_saving = None,
         }
     }
 
@@ -195,9 +133,7 @@ impl EditorState {
     }
 
     pub(super) fn path_of(&self, source: &LevelSource) -> Option<PathBuf> {
-        // Only assets of the default source are known to lie under `asset_root`.
-        let asset = source.path().filter(|asset| asset.source().as_str().is_none())?;
-        Some(self.files.asset_root.as_ref()?.join(asset.path()))
+        self.files.path_of(source.path()?)
     }
 
     /// Keeps a change to the level's asset from replacing unsaved work.
@@ -226,10 +162,10 @@ impl EditorState {
 }
 
 pub(super) fn is_native(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+    has_extension(path, &["ron"])
 }
 
-fn capture(world: &World) -> Option<Level> {
+pub(super) fn capture(world: &World) -> Option<Level> {
     Some(
         world.get_resource::<ActiveLevel>()?.to_level(world.get_resource()?, world.get_resource()?),
     )

@@ -55,6 +55,11 @@ impl History {
         }
     }
 
+    /// Takes back the edit under way, and leaves what can be undone and redone as it is.
+    pub(super) fn abandon(&mut self, world: &mut World) {
+        Edit { number: 0, changes: std::mem::take(&mut self.open) }.reverse(world);
+    }
+
     pub(super) fn can_undo(&self) -> bool {
         !self.done.is_empty()
     }
@@ -73,7 +78,8 @@ impl History {
         self.done.extend(self.undone.pop().map(|edit| edit.reverse(world)));
     }
 
-    fn version(&self) -> u64 {
+    /// Identifies the level as the ended edits have left it.
+    pub(super) fn version(&self) -> u64 {
         self.done.iter().rev().map(|edit| edit.number).find(|&number| number != 0).unwrap_or(0)
     }
 

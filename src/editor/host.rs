@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use bevy::{
     camera::CameraUpdateSystems,
-    input::InputSystems,
+    input::{InputSystems, touch::Touch},
     prelude::*,
     window::{PrimaryWindow, WindowCloseRequested},
 };
@@ -21,15 +21,19 @@ use bevy_egui::{
 
 use self::egui_camera::EditorEgui;
 use super::{
-    Editor, Options, camera, camera_controls, pass,
+    Editor, GridflowEditorPlugin, camera, camera_controls, pass,
     state::{EditorState, Request, Tool},
 };
 use crate::{plugin::LevelLoaded, view::BoardView};
 
-pub(super) fn build(app: &mut App, options: Options, level_folder: Option<PathBuf>) {
+pub(super) fn build(app: &mut App, plugin: &GridflowEditorPlugin) {
+    let options = plugin.options;
     let mut state = EditorState::new(options);
     state.files.asset_root = asset_root(app);
-    state.files.level_folder = level_folder;
+    state.files.level_folder.clone_from(&plugin.level_folder);
+    state.files.listed_assets.clone_from(&plugin.listed_levels);
+    #[cfg(target_family = "wasm")]
+    super::browser::build(app);
     picking::build(app);
     app.insert_resource(state)
         .add_observer(|_: On<LevelLoaded>, mut editor: If<ResMut<Editor>>| editor.loads += 1)
@@ -55,9 +59,10 @@ fn asset_root(app: &App) -> Option<PathBuf> {
     Some(bevy::asset::io::file::FileAssetReader::get_base_path().join(&assets.file_path))
 }
 
+/// In a browser a path is only a name to show, and an asset's own will do.
 #[cfg(any(target_family = "wasm", target_os = "android"))]
 fn asset_root(_: &App) -> Option<PathBuf> {
-    None
+    cfg!(target_family = "wasm").then(PathBuf::new)
 }
 
 /// Adds egui if the game has not. Call it from `finish`: until then the game may still add its own,
@@ -109,6 +114,7 @@ fn synchronize(world: &mut World) {
     world.try_resource_scope(|world, mut state: Mut<EditorState>| {
         state.follow_loads(world);
         state.watch_source(world);
+        state.open_fetched(world);
         let Some(mut editor) = world.get_resource_mut::<Editor>() else { return };
         editor.unsaved = state.history.has_unsaved();
         editor.visible |= state.files.question.is_some();
@@ -135,6 +141,7 @@ fn synchronize(world: &mut World) {
 fn claim_pointer(
     state: Res<EditorState>,
     windows: Query<&Window, With<PrimaryWindow>>,
+    touches: Option<Res<Touches>>,
     mut contexts: Query<(&mut EguiContext, &Camera), With<PrimaryEguiContext>>,
     mut editor: If<ResMut<Editor>>,
 ) {
@@ -146,10 +153,11 @@ fn claim_pointer(
         return;
     };
     let context = context.get_mut();
-    let cursor = windows
-        .iter()
-        .next()
-        .and_then(Window::cursor_position)
+    let finger = touches.and_then(|touches| {
+        touches.iter().chain(touches.iter_just_released()).next().map(Touch::position)
+    });
+    let cursor = finger
+        .or_else(|| windows.iter().next()?.cursor_position())
         .map(|at| at / context.zoom_factor());
     let on_board = cursor.is_some_and(|at| state.is_on_board(context, egui::pos2(at.x, at.y)));
     editor.has_pointer = state.tool != Tool::Hand || !on_board || context.egui_is_using_pointer();

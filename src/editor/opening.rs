@@ -1,10 +1,13 @@
-//! Reading a file or the clipboard, and asking for a legend where that needs one.
+//! Reading a file, an asset, a link or the clipboard, and asking for a legend where that needs one.
 
 use std::path::{Path, PathBuf};
 
-use bevy::prelude::*;
+use bevy::{asset::LoadState, prelude::*};
 
-use super::state::{EditorState, LegendForm, Opened, Request};
+use super::{
+    level_link,
+    state::{EditorState, LegendForm, Listed, Opened, Request},
+};
 use crate::{
     level::{LevelError, LevelFile, LevelReader},
     plugin::LevelSource,
@@ -12,19 +15,61 @@ use crate::{
 
 impl EditorState {
     pub(super) fn open(&mut self, world: &mut World, path: PathBuf) {
-        match LevelFile::load(&path) {
+        match self.load_file(world, &path) {
             Ok(file) => self.read(world, file, Some(path)),
             Err(error) => self.report(&error, Some(&path)),
         }
     }
 
-    pub(super) fn paste(&mut self, world: &mut World, text: &str) {
-        self.read(world, LevelFile::new(text), None);
+    pub(super) fn open_listed(&mut self, world: &mut World, listed: Listed) {
+        let server = world.get_resource::<AssetServer>();
+        match (listed, server.filter(|_| world.contains_resource::<Assets<LevelFile>>())) {
+            (Listed::File(path), _) => self.open(world, path),
+            (Listed::Asset(asset), Some(server)) => self.files.fetching = Some(server.load(asset)),
+            (Listed::Asset(asset), None) => {
+                self.files.fail(format!("{asset} cannot be loaded without Bevy's `AssetPlugin`"))
+            }
+        }
     }
 
-    fn read(&mut self, world: &mut World, file: LevelFile, path: Option<PathBuf>) {
+    /// Opens the asset that was chosen in the File menu, if it has loaded by now.
+    pub(super) fn open_fetched(&mut self, world: &mut World) {
+        let Some(handle) = self.files.fetching.take() else { return };
+        let file = world.get_resource::<Assets<LevelFile>>().and_then(|files| files.get(&handle));
+        let state = world.get_resource().map(|server: &AssetServer| server.load_state(&handle));
+        match (file.cloned(), state) {
+            (Some(file), _) => {
+                self.read(world, file, handle.path().and_then(|asset| self.files.path_of(asset)))
+            }
+            (None, Some(LoadState::Failed(error))) => self.files.fail(error),
+            (None, _) => self.files.fetching = Some(handle),
+        }
+    }
+
+    pub(super) fn paste(&mut self, world: &mut World, text: &str) {
+        match level_link::payload(text) {
+            Some(payload) => self.open_link(world, payload),
+            None => self.read(world, LevelFile::new(text), None),
+        }
+    }
+
+    pub(super) fn open_link(&mut self, world: &mut World, payload: &str) {
+        match level_link::read(payload) {
+            Ok(level) => {
+                let opened = Opened { level, path: None, reader: default() };
+                self.request(world, Request::Open(Box::new(opened)));
+            }
+            Err(error) => self.files.fail(format!("The link could not be opened: {error}")),
+        }
+    }
+
+    pub(super) fn read(&mut self, world: &mut World, file: LevelFile, path: Option<PathBuf>) {
         let reader = LevelReader::default();
         self.files.legend_form = None;
+        #[cfg(target_family = "wasm")]
+        if let Some(path) = path.clone().filter(|path| !super::files::is_native(path)) {
+            self.files.last_read = Some((path, file.clone()));
+        }
         match reader.read_file(&file) {
             Ok(level) => {
                 self.request(world, Request::Open(Box::new(Opened { level, path, reader })))
@@ -52,9 +97,10 @@ impl EditorState {
     }
 
     /// Opens the form for the level's own file, to read that again in another way.
-    pub(super) fn revise_legend(&mut self) {
+    pub(super) fn revise_legend(&mut self, world: &World) {
         let Some(path) = self.files.path.clone() else { return };
-        let form = LevelFile::load(&path)
+        let form = self
+            .load_file(world, &path)
             .and_then(|file| LegendForm::new(file, Some(path.clone()), self.files.reader.clone()));
         match form {
             Ok(form) if form.contents.items().is_empty() => {
@@ -76,7 +122,7 @@ impl EditorState {
             .path_of(source)
             .filter(|path| source.error().is_some() && Some(path) != self.files.path.as_ref());
         let reader = source.reader().cloned().unwrap_or_default();
-        if let Some(file) = path.as_ref().and_then(|path| LevelFile::load(path).ok())
+        if let Some(file) = path.as_ref().and_then(|path| self.load_file(world, path).ok())
             && let Err(error) = reader.read_file(&file)
         {
             self.ask_for_legend(file, path, reader, &error);

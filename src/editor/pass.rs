@@ -26,7 +26,9 @@ impl EditorState {
         self.update_selection(world);
         let whole_area = ui.available_rect_before_wrap();
         panel::show(self, ui, world);
-        self.show_dialogs(ui.ctx(), world);
+        self.offer_legend_for_source(world);
+        #[cfg(not(target_family = "wasm"))]
+        self.take_chosen_files(ui.ctx(), world);
 
         self.board_area = ui.available_rect_before_wrap();
         self.panel_area = whole_area.with_min_x(self.board_area.max.x);

@@ -4,7 +4,7 @@
 //! panels and take their clicks.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Event, PointerButton};
+use bevy_egui::egui::{self, Event, PointerButton, TouchPhase};
 
 use super::{
     screen_map::ScreenMap,
@@ -27,6 +27,16 @@ impl EditorState {
                 && state.is_on_board(context, position)
                 && screen.viewport().contains(position)
         };
+        if let Some(fingers) = context.multi_touch() {
+            // The first finger lands before the second, and has begun to paint by then.
+            self.abandon_stroke(world);
+            let to = fingers.center_pos;
+            if self.options.camera_controls && self.is_on_board(context, fingers.start_pos) {
+                let from = to - fingers.translation_delta;
+                self.move_camera(ScreenMotion { from, to, zoom: fingers.zoom_delta });
+            }
+            return;
+        }
         // A whole drag can happen within one frame, so the pointer's last state is not enough.
         for event in context.input(|input| input.events.clone()) {
             match event {
@@ -56,6 +66,7 @@ impl EditorState {
                         self.press(world, at, erases);
                     }
                 }
+                Event::Touch { phase: TouchPhase::Cancel, .. } => self.abandon_stroke(world),
                 _ => {}
             }
         }
@@ -86,7 +97,17 @@ impl EditorState {
                 zoom: input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp(),
             }
         });
-        if motion.from != to || motion.zoom != 1.0 {
+        self.move_camera(motion);
+    }
+
+    fn abandon_stroke(&mut self, world: &mut World) {
+        if self.stroke.take().is_some() {
+            self.history.abandon(world);
+        }
+    }
+
+    fn move_camera(&mut self, motion: ScreenMotion) {
+        if motion.from != motion.to || motion.zoom != 1.0 {
             (self.camera_input.motion, self.camera_input.fitting) = (Some(motion), false);
         }
     }

@@ -16,6 +16,7 @@ pub(super) enum Action {
     Open,
     SaveAs,
     Save,
+    CopyLink,
     Copy,
     Paste,
     Redo,
@@ -30,11 +31,13 @@ pub(super) enum Action {
 
 impl Action {
     /// egui matches Ctrl+S even when Shift is down too, so the shortcuts with Shift come first.
-    const KEYED: [Self; 12] = [
+    const KEYED: [Self; 14] = [
         Self::New,
         Self::Open,
         Self::SaveAs,
         Self::Save,
+        Self::CopyLink,
+        Self::Paste,
         Self::Redo,
         Self::Undo,
         Self::PlayOrPause,
@@ -45,9 +48,16 @@ impl Action {
         Self::LargerBrush,
     ];
 
-    /// Whether this platform can do it. bevy_egui has no clipboard on Android.
+    /// Whether it is offered on this platform.
     pub(super) fn is_supported(self) -> bool {
-        !(cfg!(target_os = "android") && matches!(self, Self::Copy | Self::Paste))
+        match self {
+            // bevy_egui has no clipboard there.
+            Self::Copy | Self::Paste => !cfg!(target_os = "android"),
+            // A browser names each download itself.
+            Self::SaveAs => !cfg!(target_family = "wasm"),
+            Self::CopyLink => cfg!(target_family = "wasm"),
+            _ => true,
+        }
     }
 
     pub(super) fn shortcut(self) -> KeyboardShortcut {
@@ -57,6 +67,7 @@ impl Action {
             Self::Open => (command, Key::O),
             Self::SaveAs => (command | Modifiers::SHIFT, Key::S),
             Self::Save => (command, Key::S),
+            Self::CopyLink => (command, Key::K),
             Self::Copy => (command, Key::C),
             Self::Paste => (command, Key::V),
             Self::Redo => (command | Modifiers::SHIFT, Key::Z),
@@ -74,7 +85,7 @@ impl Action {
 
 impl EditorState {
     pub(super) fn take_shortcuts(&mut self, context: &egui::Context, world: &mut World) {
-        for action in Action::KEYED {
+        for action in Action::KEYED.into_iter().filter(|action| action.is_supported()) {
             if context.input_mut(|input| input.consume_shortcut(&action.shortcut())) {
                 self.act(action, context, world);
             }
@@ -90,6 +101,7 @@ impl EditorState {
         for event in context.input(|input| input.events.clone()) {
             match event {
                 Event::Copy => self.act(Action::Copy, context, world),
+                // Only a browser sends this. Elsewhere bevy_egui sends the keys.
                 Event::Paste(text) => self.paste(world, &text),
                 Event::Key { key: Key::Escape, pressed: true, .. } => {
                     (self.stroke, self.selected, self.selected_start_tile) = (None, None, None)
@@ -102,14 +114,15 @@ impl EditorState {
     pub(super) fn act(&mut self, action: Action, context: &egui::Context, world: &mut World) {
         match action {
             Action::New => self.request(world, Request::New(self.forms.size)),
-            Action::Open => self.files.choose_file_to_open(),
-            Action::SaveAs => self.files.choose_file_to_save(None),
+            Action::Open => self.choose_file_to_open(),
+            Action::SaveAs => self.save_as(world, None),
             Action::Save => self.save(world, None),
             Action::Copy => self.copy(context, world),
-            Action::Paste => {
-                let text = clipboard_text(world);
-                self.paste(world, &text.unwrap_or_default());
-            }
+            #[cfg(target_family = "wasm")]
+            Action::CopyLink => self.copy_link(context, world),
+            #[cfg(not(target_family = "wasm"))]
+            Action::CopyLink => {}
+            Action::Paste => self.paste_from_clipboard(world),
             Action::Redo => self.history.redo(world),
             Action::Undo => self.history.undo(world),
             Action::PlayOrPause => {
@@ -135,14 +148,4 @@ impl EditorState {
             }
         }
     }
-}
-
-#[cfg(not(target_os = "android"))]
-fn clipboard_text(world: &mut World) -> Option<String> {
-    world.get_resource_mut::<bevy_egui::EguiClipboard>()?.get_text()
-}
-
-#[cfg(target_os = "android")]
-fn clipboard_text(_: &mut World) -> Option<String> {
-    None
 }

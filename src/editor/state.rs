@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 
 pub(super) use camera::ScreenMotion;
-pub(super) use files::{EXTENSION, Notice, Opened, Request};
+pub(super) use files::{EXTENSION, Listed, Notice, Opened, Request, has_extension};
 pub(super) use forms::{Forms, GeneratorKind, Tab, TerrainForm};
 pub(super) use legend::LegendForm;
 pub(super) use selection::Selection;

@@ -8,11 +8,25 @@ pub(super) const AMBER: Color32 = Color32::from_rgb(255, 190, 90);
 pub(super) const ERROR: Color32 = Color32::from_rgb(255, 138, 118);
 pub(super) const DIM: Color32 = Color32::from_rgb(140, 148, 172);
 
+/// Whether the main pointer is a finger, which needs larger targets and has no keys beside it.
+pub(super) fn is_for_fingers() -> bool {
+    #[cfg(target_family = "wasm")]
+    return super::browser::has_coarse_pointer();
+    #[cfg(not(target_family = "wasm"))]
+    cfg!(any(target_os = "android", target_os = "ios"))
+}
+
 /// For the editor's own `Ui` alone, so that the game's windows keep their look.
 pub(super) fn apply(style: &mut egui::Style) {
     style.spacing.item_spacing = egui::vec2(5.0, 5.0);
     style.spacing.button_padding = egui::vec2(7.0, 3.0);
     style.spacing.slider_width = 140.0;
+    if is_for_fingers() {
+        style.spacing.interact_size.y = 34.0;
+        style.spacing.icon_width = 20.0;
+        style.spacing.icon_width_inner = 12.0;
+        style.spacing.slider_rail_height = 10.0;
+    }
     style.interaction.selectable_labels = false;
     let visuals = &mut style.visuals;
     *visuals = egui::Visuals::dark();

@@ -9,9 +9,7 @@ use std::{
     time::SystemTime,
 };
 
-use bevy::tasks::block_on;
-
-use super::{Fetch, Level, LevelError, LevelFile, LevelReader, format::Format};
+use super::{Level, LevelError, LevelFile, LevelReader, format::Format};
 
 impl Level {
     /// Reads the file at `path`, of any kind that [`Self::from_bytes`] takes.
@@ -57,25 +55,21 @@ impl LevelFile {
     /// If it cannot be read. One over [`Level::MAX_FILE_SIZE`] is refused unread.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
         let path = path.as_ref();
-        let mut folder = Folder(path.parent().unwrap_or(path));
-        Ok(block_on(Self::new(read(path)?).gather(&mut folder)))
+        let folder = path.parent().unwrap_or(path);
+        Ok(Self::new(read(path)?)
+            .with_referenced_from(|other| read_referenced(&folder.join(other))))
     }
 }
 
-struct Folder<'a>(&'a Path);
-
-impl Fetch for Folder<'_> {
-    async fn fetch(&mut self, path: &str) -> Result<Vec<u8>, String> {
-        let path = self.0.join(path);
-        // Opening a pipe or a device could wait for ever.
-        if fs::metadata(&path).is_ok_and(|about| !about.is_file()) {
-            return Err("it is not a file".into());
-        }
-        read(&path).map_err(|error| match error {
-            LevelError::Io { cause, .. } => cause,
-            other => other.to_string(),
-        })
+fn read_referenced(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe or a device could wait for ever.
+    if fs::metadata(path).is_ok_and(|about| !about.is_file()) {
+        return Err(io::Error::other("it is not a file"));
     }
+    read(path).map_err(|error| match error {
+        LevelError::Io { kind, cause, .. } => io::Error::new(kind, cause),
+        other => io::Error::other(other),
+    })
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, LevelError> {

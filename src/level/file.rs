@@ -1,8 +1,8 @@
 //! A file together with the others that it refers to, so that reading needs no file system.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, io};
 
-use bevy::prelude::*;
+use bevy::{prelude::*, tasks::block_on};
 
 use super::{Level, format::Format};
 
@@ -46,6 +46,14 @@ impl LevelFile {
         self
     }
 
+    /// Adds every file that it refers to, from an archive, a browser or wherever else `find` looks.
+    ///
+    /// `find` takes a path from this file's folder. Its error is reported if that file is needed.
+    #[must_use]
+    pub fn with_referenced_from(self, mut find: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Self {
+        block_on(self.gather(&mut find))
+    }
+
     pub(crate) fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }
@@ -77,10 +85,16 @@ impl LevelFile {
     }
 }
 
-/// The disk, or the asset server.
+/// A function, or the asset server.
 pub(crate) trait Fetch {
     /// The bytes at `path`, or why there are none.
     async fn fetch(&mut self, path: &str) -> Result<Vec<u8>, String>;
+}
+
+impl<F: FnMut(&str) -> io::Result<Vec<u8>>> Fetch for F {
+    async fn fetch(&mut self, path: &str) -> Result<Vec<u8>, String> {
+        self(path).map_err(|error| error.to_string())
+    }
 }
 
 impl fmt::Debug for LevelFile {

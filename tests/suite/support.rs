@@ -3,6 +3,7 @@
 pub mod game;
 pub mod geometry;
 pub mod memory;
+pub mod moves;
 pub mod oracle;
 pub mod plain;
 pub mod random;

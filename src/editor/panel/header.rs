@@ -8,17 +8,18 @@ use crate::{
     editor::{
         files::is_native,
         shortcuts::Action,
-        state::{EXTENSION, EditorState, Notice},
+        state::{EXTENSION, EditorState, Listed, Notice},
         style::{self, ACCENT, AMBER, ERROR},
     },
     plugin::{ActiveLevel, LevelSource, Turns},
 };
 
-const FILE_MENU: [(Action, &str); 6] = [
+const FILE_MENU: [(Action, &str); 7] = [
     (Action::New, "New"),
     (Action::Open, "Open…"),
     (Action::Save, "Save"),
     (Action::SaveAs, "Save as…"),
+    (Action::CopyLink, "Copy link"),
     (Action::Copy, "Copy as text"),
     (Action::Paste, "Paste"),
 ];
@@ -57,13 +58,16 @@ fn file_menu(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     ui.set_width(190.0);
     for (action, name) in FILE_MENU.into_iter().filter(|(action, _)| action.is_supported()) {
         let shortcut = ui.ctx().format_shortcut(&action.shortcut());
+        // A browser keeps this one for a new window.
+        let is_kept = cfg!(target_family = "wasm") && action == Action::New;
+        let shortcut = if is_kept || style::is_for_fingers() { String::new() } else { shortcut };
         if ui.add(Button::new(name).shortcut_text(shortcut)).clicked() {
             state.act(action, ui.ctx(), world);
         }
     }
     let legend = ui.add_enabled(takes_legend(state), Button::new("Legend…"));
     if legend.on_hover_text("Say what the things in this file mean, and read it again").clicked() {
-        state.revise_legend();
+        state.revise_legend(world);
     }
     if state.files.listed_levels.is_empty() {
         return;
@@ -71,11 +75,15 @@ fn file_menu(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     ui.separator();
     widgets::heading(ui, "Levels");
     egui::ScrollArea::vertical().max_height(LIST_HEIGHT).show(ui, |ui| {
-        for path in state.files.listed_levels.clone() {
+        for listed in state.files.listed_levels.clone() {
+            let path = match &listed {
+                Listed::File(path) => path,
+                Listed::Asset(asset) => asset.path(),
+            };
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let name = name.strip_suffix(&format!(".{EXTENSION}")).unwrap_or(&name);
             if ui.add(Button::new(name).truncate()).clicked() {
-                state.open(world, path);
+                state.open_listed(world, listed);
             }
         }
     });
@@ -143,7 +151,7 @@ fn messages(state: &mut EditorState, ui: &mut Ui, world: &World) {
         if takes_legend(state)
             && ui.add_sized(widgets::button_size(ui, 1), Button::new("Give a legend…")).clicked()
         {
-            state.revise_legend();
+            state.revise_legend(world);
         }
     }
     let shown = match &state.files.notice {

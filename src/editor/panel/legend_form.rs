@@ -100,16 +100,16 @@ fn introduction(form: &mut LegendForm, ui: &mut Ui) {
 }
 
 fn list(form: &mut LegendForm, ui: &mut Ui, world: &World) {
-    const ROW_HEIGHT: f32 = 22.0;
+    let row_height = ui.spacing().interact_size.y.max(22.0);
     let is_map = form.contents.items().iter().any(FileItem::is_layer);
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     let area = egui::ScrollArea::vertical()
         .max_height(HEIGHT)
         .min_scrolled_height(HEIGHT)
         .auto_shrink(false);
-    area.show_rows(ui, ROW_HEIGHT, form.contents.items().len(), |ui, shown| {
+    area.show_rows(ui, row_height, form.contents.items().len(), |ui, shown| {
         for (index, item) in shown.clone().zip(Vec::from(&form.contents.items()[shown])) {
-            let size = egui::vec2(ui.available_width(), ROW_HEIGHT);
+            let size = egui::vec2(ui.available_width(), row_height);
             ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
                 ui.push_id(index, |ui| chooser(form, &item, is_map, ui, world));
                 ui.label(RichText::new(item.count().to_string()).size(11.0).color(DIM));

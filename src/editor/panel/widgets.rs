@@ -24,7 +24,10 @@ pub(super) fn hint(ui: &mut Ui, text: impl Into<String>) {
 /// The size of each of `count` buttons that fill a row.
 pub(super) fn button_size(ui: &Ui, count: usize) -> egui::Vec2 {
     let gaps = ui.spacing().item_spacing.x * (count - 1) as f32;
-    egui::vec2(((ui.available_width() - gaps) / count as f32).floor(), ROW_HEIGHT)
+    egui::vec2(
+        ((ui.available_width() - gaps) / count as f32).floor(),
+        ROW_HEIGHT.max(ui.spacing().interact_size.y),
+    )
 }
 
 /// A row of buttons, one of which is chosen.

@@ -5,12 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bevy::{ecs::message::MessageCursor, prelude::*};
-use bevy_egui::egui;
-use egui_file_dialog::FileDialog;
+use bevy::{asset::AssetPath, prelude::*};
 
 use super::LegendForm;
-use crate::level::{Level, LevelReader};
+use crate::level::{Level, LevelFile, LevelReader};
 
 pub(in crate::editor) const EXTENSION: &str = "level.ron";
 
@@ -30,6 +28,13 @@ pub(in crate::editor) struct Opened {
     pub(in crate::editor) reader: LevelReader,
 }
 
+/// A level in the File menu.
+#[derive(Clone)]
+pub(in crate::editor) enum Listed {
+    File(PathBuf),
+    Asset(AssetPath<'static>),
+}
+
 pub(in crate::editor) enum Notice {
     Done(String),
     Failed(String),
@@ -43,8 +48,11 @@ pub(in crate::editor) struct Files {
     /// The settings that it was read with.
     pub(in crate::editor) reader: LevelReader,
     pub(in crate::editor) level_folder: Option<PathBuf>,
-    /// The files in that folder, as listed when the File menu was opened.
-    pub(in crate::editor) listed_levels: Vec<PathBuf>,
+    pub(in crate::editor) listed_assets: Vec<AssetPath<'static>>,
+    /// Those assets or the files in that folder, as they were when the File menu was opened.
+    pub(in crate::editor) listed_levels: Vec<Listed>,
+    /// An asset to open once it has loaded.
+    pub(in crate::editor) fetching: Option<Handle<LevelFile>>,
     pub(in crate::editor) legend_form: Option<Box<LegendForm>>,
     /// The last failure of the game's own source for which the form was considered.
     pub(in crate::editor) source_error_seen: Option<String>,
@@ -53,18 +61,30 @@ pub(in crate::editor) struct Files {
     /// A request that waits for the user to save or discard the unsaved changes.
     pub(in crate::editor) question: Option<Request>,
     /// A request that waits for the Save dialog to finish.
+    #[cfg(not(target_family = "wasm"))]
     pub(in crate::editor) after_saving: Option<Request>,
-    pub(in crate::editor) dialog: Option<Box<FileDialog>>,
+    #[cfg(not(target_family = "wasm"))]
+    pub(in crate::editor) dialog: Option<Box<egui_file_dialog::FileDialog>>,
     /// The level as last saved. Saving triggers a hot reload, which is skipped if it equals this.
     pub(in crate::editor) own_save: Option<Level>,
     pub(in crate::editor) holds_source: bool,
     pub(in crate::editor) loads_seen: u64,
-    pub(in crate::editor) drops_read: MessageCursor<FileDragAndDrop>,
+    /// What `loads_seen` became when the editor, and not the game, last loaded a level.
+    pub(in crate::editor) own_load: u64,
+    #[cfg(not(target_family = "wasm"))]
+    pub(in crate::editor) drops_read: bevy::ecs::message::MessageCursor<FileDragAndDrop>,
+    /// A browser cannot read a file a second time, so it is kept for the legend's form.
+    #[cfg(target_family = "wasm")]
+    pub(in crate::editor) last_read: Option<(PathBuf, LevelFile)>,
 }
 
 impl Files {
     pub(in crate::editor) fn is_asking(&self) -> bool {
-        self.question.is_some() || self.dialog.is_some() || self.legend_form.is_some()
+        #[cfg(not(target_family = "wasm"))]
+        if self.dialog.is_some() {
+            return true;
+        }
+        self.question.is_some() || self.legend_form.is_some()
     }
 
     pub(in crate::editor) fn name(&self) -> String {
@@ -78,39 +98,40 @@ impl Files {
         self.notice = Some(Notice::Failed(cause.to_string()));
     }
 
+    pub(in crate::editor) fn succeed(&mut self, what: impl Display) {
+        self.notice = Some(Notice::Done(what.to_string()));
+    }
+
+    /// The name to offer for saving.
+    pub(in crate::editor) fn native_name(&self) -> String {
+        let name = self.name();
+        let stem = name.split('.').next().filter(|_| self.path.is_some()).unwrap_or("untitled");
+        format!("{stem}.{EXTENSION}")
+    }
+
+    pub(in crate::editor) fn path_of(&self, asset: &AssetPath) -> Option<PathBuf> {
+        // Only assets of the default source are known to lie under `asset_root`.
+        let root = self.asset_root.as_ref().filter(|_| asset.source().as_str().is_none())?;
+        Some(root.join(asset.path()))
+    }
+
     pub(in crate::editor) fn list_levels(&mut self) {
         const EXTENSIONS: [&str; 8] = ["ron", "txt", "csv", "map", "tmx", "tmj", "ldtk", "png"];
+        if !self.listed_assets.is_empty() {
+            self.listed_levels = self.listed_assets.iter().cloned().map(Listed::Asset).collect();
+            return;
+        }
         let folder =
             self.level_folder.clone().or_else(|| Some(self.asset_root.as_ref()?.join("levels")));
         let entries =
             folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-        let is_level = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
-        };
-        self.listed_levels = entries.map(|entry| entry.path()).filter(is_level).collect();
-        self.listed_levels.sort();
+        let mut paths: Vec<_> =
+            entries.map(|entry| entry.path()).filter(|it| has_extension(it, &EXTENSIONS)).collect();
+        paths.sort();
+        self.listed_levels = paths.into_iter().map(Listed::File).collect();
     }
+}
 
-    pub(in crate::editor) fn choose_file_to_open(&mut self) {
-        self.new_dialog().pick_file();
-    }
-
-    pub(in crate::editor) fn choose_file_to_save(&mut self, then: Option<Request>) {
-        self.after_saving = then;
-        self.new_dialog().save_file();
-    }
-
-    fn new_dialog(&mut self) -> &mut FileDialog {
-        let name = self.name();
-        let stem = name.split('.').next().filter(|_| self.path.is_some()).unwrap_or("untitled");
-        let mut dialog = FileDialog::new()
-            .default_file_name(&format!("{stem}.{EXTENSION}"))
-            .anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO);
-        let folder = self.path.as_deref().and_then(Path::parent).or(self.asset_root.as_deref());
-        if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
-            dialog = dialog.initial_directory(folder.into());
-        }
-        self.dialog.insert(Box::new(dialog))
-    }
+pub(in crate::editor) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }

@@ -6,54 +6,11 @@ use bevy::{
 };
 use bevy_gridflow::{plugin::SpawnOrder, prelude::*};
 
-use super::rules::spawn_mixed_crowd;
 use crate::support::{
     game::Game,
-    random::{Dice, cases, mixed_cases, square_cases},
+    moves::{PINNED_HASH, hash_of_runs},
+    random::cases,
 };
-
-#[derive(Component)]
-struct Unrelated;
-
-/// What [`hash_of_runs`] gives on squares, and on a mix. Only a change that means to alter moves may alter it.
-const PINNED_HASH: [u64; 2] = [13_122_090_656_850_571_867, 14_251_013_523_577_790_997];
-
-/// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
-fn mix(hash: u64, word: i32) -> u64 {
-    (hash ^ u64::from(word as u32)).wrapping_mul(0x100_0000_01b3)
-}
-
-/// Hashes every agent after each of 500 turns. With `noise`, entities get other ids and other
-/// places in queries.
-fn hash_of_runs(noise: bool) -> [u64; 2] {
-    let run = |dice: &mut Dice, hash: &mut u64| {
-        let mut game = Game::moving(dice.board(8).resized(18, 18).unwrap(), dice.movement());
-        if noise {
-            let spare: Vec<_> = (0..500).map(|_| game.spawn(Unrelated)).collect();
-            spare.into_iter().step_by(2).for_each(|entity| game.entity(entity).despawn());
-        }
-        let agents = spawn_mixed_crowd(&mut game, dice);
-        for turn in 0..500 {
-            dice.edit(&mut game.board_mut());
-            let destination = Destination::new(dice.tile(game.board()));
-            game.entity(dice.pick(&agents)).insert(destination);
-            if noise {
-                game.spawn((Unrelated, Tile::default()));
-                game.entity(agents[turn * 7 % agents.len()]).insert(Unrelated);
-                game.entity(agents[turn * 3 % agents.len()]).remove::<Unrelated>();
-            }
-            game.turn();
-            for &agent in &agents {
-                let tile = game.tile(agent);
-                *hash = [tile.x, tile.y, game.state(agent) as i32].into_iter().fold(*hash, mix);
-            }
-        }
-    };
-    let mut hashes = [0xcbf2_9ce4_8422_2325; 2];
-    square_cases(4, |dice| run(dice, &mut hashes[0]));
-    mixed_cases(6, |dice| run(dice, &mut hashes[1]));
-    hashes
-}
 
 /// A process has one task pool, so each number of threads needs a process of its own.
 #[test]

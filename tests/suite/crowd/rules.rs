@@ -6,11 +6,7 @@ use bevy::prelude::*;
 use bevy_gridflow::prelude::*;
 
 use crate::support::{
-    at,
-    game::Game,
-    oracle::Rules,
-    random::{Dice, cases},
-    referee::collision,
+    at, game::Game, moves::spawn_mixed_crowd, oracle::Rules, random::cases, referee::collision,
 };
 
 #[test]
@@ -21,27 +17,6 @@ fn the_referee_sees_each_kind_of_collision() {
     assert!(collision(&[[a, b], [b, a]]).is_some());
     assert!(collision(&[[a, c], [b, d]]).is_some());
     assert_eq!(collision(&[[a, b], [b, c], [c, d], [d, a]]), None);
-}
-
-/// Spawns a crowd of every kind, some on one tile and some in walls.
-pub fn spawn_mixed_crowd(game: &mut Game, dice: &mut Dice) -> Vec<Entity> {
-    let fields =
-        [game.main(), game.spawn(dice.empty_field()), game.spawn(Field::new(dice.movement()))];
-    for field in fields.repeat(2) {
-        let goal = if dice.one_in(3) { dice.goal().exclusive() } else { dice.goal() };
-        game.spawn((goal, GoalOf(field), Tile(dice.tile(game.board()))));
-    }
-    game.spawn((Solid::default(), Tile(dice.tile(game.board()))));
-    let count = dice.u32(1..=game.board().size().element_product().div_ceil(2));
-    let spawn = |_| {
-        let solid = Solid::default().with_priority(dice.i16(-1..2));
-        let solid = if dice.one_in(20) { solid.immovable() } else { solid };
-        let (from, to) = (dice.tile(game.board()), dice.tile(game.board()));
-        let agent = Agent::default().with_period(dice.pick(&[1, 1, 1, 2, 3]));
-        let entity = game.spawn((agent, solid, Tile(from), Follows(dice.pick(&fields))));
-        game.insert_if(dice.bool(), entity, Destination::new(to))
-    };
-    (0..count).map(spawn).collect()
 }
 
 #[test]

@@ -96,8 +96,14 @@ impl Dice {
         self.u32(..count) == 0
     }
 
+    /// It draws a `u64`, since a `usize` would give another number in a browser.
     pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
-        options[self.usize(..options.len())].clone()
+        options[self.u64(..options.len() as u64) as usize].clone()
+    }
+
+    fn pick_any<T: Clone>(&mut self, options: impl Iterator<Item = T>) -> Option<T> {
+        let options: Vec<_> = options.collect();
+        (!options.is_empty()).then(|| self.pick(&options))
     }
 
     pub fn tile(&mut self, board: &Board) -> IVec2 {
@@ -210,7 +216,7 @@ impl Dice {
 
     pub fn edit(&mut self, board: &mut Board) {
         if self.mix.fences > 0 && self.one_in(3) {
-            return match self.choice(board.fences().collect::<Vec<_>>()).filter(|_| self.bool()) {
+            return match self.pick_any(board.fences()).filter(|_| self.bool()) {
                 Some(fence) => {
                     assert_eq!(board.remove_fence(fence.start(), fence.end()), Some(fence))
                 }
@@ -220,7 +226,7 @@ impl Dice {
         match self.u32(..12) {
             0 => self.add_link(board),
             1 => {
-                if let Some(link) = self.choice(board.links().collect::<Vec<_>>()) {
+                if let Some(link) = self.pick_any(board.links()) {
                     assert_eq!(board.remove_link(link.start(), link.end()), Some(link));
                 }
             }

@@ -1,18 +1,7 @@
-//! Agents stream through a maze that you can edit as they walk.
-//!
-//! `cargo run --example maze [FILE]` opens any level file, and reloads it when it changes on disk.
+//! A camera, and a stream of agents from each start. The playground in `web/` uses this too.
 
-#[path = "solve/reading.rs"]
-mod reading;
-
-use std::path::{Path, PathBuf};
-
-use bevy::{
-    asset::{UnapprovedPathMode, io::file::FileAssetReader},
-    prelude::*,
-};
+use bevy::prelude::*;
 use bevy_gridflow::{level::LevelStart, prelude::*};
-use clap::Parser;
 
 /// Turns from one agent of a start to its next.
 const HEADWAY: u64 = 6;
@@ -21,57 +10,8 @@ const MOST_AGENTS: usize = 2000;
 /// Turns run at once when a level loads, so that it opens with agents under way.
 const HEAD_START: u32 = 60;
 
-#[derive(Parser)]
-struct Options {
-    /// A level: native, a text grid, a matrix, a Moving AI map, a Tiled or LDtk map, or an image
-    file: Option<PathBuf>,
-
-    #[command(flatten)]
-    reading: reading::ReadingOptions,
-}
-
-fn main() -> AppExit {
-    let options = Options::parse();
-    let file = options.file.unwrap_or_else(|| shipped_levels().join("maze.level.ron"));
-    let found = file.canonicalize().map_err(|error| format!("{}: {error}", file.display()));
-    let (file, reader) = match found.and_then(|file| Ok((file, options.reading.reader()?))) {
-        Ok(both) => both,
-        Err(error) => {
-            eprintln!("error: {error}");
-            return AppExit::error();
-        }
-    };
-    // The panel shows these too, but not the options that settle them.
-    match reader.load(&file) {
-        Ok(level) => {
-            level.notes().iter().for_each(|note| eprintln!("note: {}", reading::explain_note(note)))
-        }
-        Err(error) => eprintln!("error: {}", reading::explain_error(&error)),
-    }
-    let assets = AssetPlugin {
-        file_path: file.parent().unwrap_or(Path::new("/")).to_string_lossy().into(),
-        watch_for_changes_override: Some(true),
-        // A map's tilesets may lie outside its folder.
-        unapproved_path_mode: UnapprovedPathMode::Allow,
-        ..default()
-    };
-    let name = PathBuf::from(file.file_name().unwrap_or_default());
-    let window = Window { title: "bevy_gridflow".into(), ..default() };
-
-    App::new()
-        .add_plugins((
-            DefaultPlugins
-                .set(assets)
-                .set(WindowPlugin { primary_window: Some(window), ..default() }),
-            GridflowPlugin::default(),
-            GridflowEditorPlugin::default()
-                .with_camera_controls()
-                .with_close_prompt()
-                .with_level_folder(shipped_levels())
-                .with_toggle_key(KeyCode::F1),
-        ))
-        .insert_resource(ClearColor(Color::srgb_u8(9, 10, 16)))
-        .insert_resource(LevelSource::import(name, reader))
+pub fn plugin(app: &mut App) {
+    app.insert_resource(ClearColor(Color::srgb_u8(9, 10, 16)))
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
         .add_observer(take_proportions_of_map)
         .add_observer(give_head_start)
@@ -79,17 +19,7 @@ fn main() -> AppExit {
             commands.entity(arrival.entity).try_despawn()
         })
         .add_systems(Turn, send_agents.in_set(TurnSystems::BeforeMove))
-        .add_systems(Update, clear_on_restart)
-        .run()
-}
-
-/// The manifest for another Bevy lies some folders below the one that has the assets.
-fn shipped_levels() -> PathBuf {
-    let (base, levels) = (FileAssetReader::get_base_path(), "assets/levels");
-    base.ancestors()
-        .map(|folder| folder.join(levels))
-        .find(|it| it.exists())
-        .unwrap_or(levels.into())
+        .add_systems(Update, clear_on_restart);
 }
 
 /// An agent that this example sent, as against the one that the level puts on each start.
