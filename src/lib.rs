@@ -60,7 +60,8 @@
 //! # Terrain, and more fields
 //!
 //! A [`Terrain`] is a small id, and a [`Movement`] says what each costs one kind of agent. Goals and
-//! agents use the [`MainField`] unless they name another, with [`GoalOf`] and [`Follows`].
+//! agents use the [`MainField`] unless they name another, with [`GoalOf`] and [`Follows`]. An agent
+//! always moves as its field does, even when it has a destination of its own.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -96,8 +97,8 @@
 //! | run from a threat, or skirt it | [`Flee`], [`KeepAway`] |
 //! | load, save and generate levels | [`Level`], [`LevelSource`], [`level::Generator`] |
 //!
-//! The modules [`board`], [`field`] and [`level`] need no `App`. The repository's `docs/recipes.md`
-//! has worked examples, among them states, saved games and tilemaps.
+//! The modules [`board`], [`field`] and [`level`] need no `App`. The manual, in the repository's
+//! `docs`, has worked examples, among them states, saved games and tilemaps.
 //!
 //! # Features
 //!
@@ -105,39 +106,13 @@
 //! | --- | --- | --- |
 //! | `view` | yes | `GridflowViewPlugin`, which draws the board, a heat map, goals and agents |
 //! | `editor` | yes | `GridflowEditorPlugin`, the egui panel |
-//! | `window` | yes | Bevy's X11, Windows and macOS windows, for a game that enables none itself |
+//! | `window` | yes | Bevy's window on X11, Wayland, Windows, macOS and the web, for a game that enables none itself |
 //! | `tiled`, `ldtk`, `image` | yes | reading Tiled maps, LDtk projects and images as levels |
 //! | `3d` | no | the view, for a board in the XZ plane |
 //!
 //! With `default-features = false` there is no renderer, window or egui in the dependency tree.
 //!
-//! # Troubleshooting
-//!
-//! **An agent does not move.** Read its [`AgentState`]. `NoRoute` means that there is no board, that
-//! the agent is off it, or that its field has no goal that it can reach. A goal on an impassable
-//! tile needs [`Goal::adjacent`]. `Waiting` means that it is blocked or paused, or has had no turn:
-//! see whether [`Turns`] is paused. `Searching` means that the [`SearchBudget`] is spent.
-//!
-//! **A field does not show my edit.** Fields are updated in `PostUpdate` and in each turn. To read
-//! one earlier in the frame, call [`GridflowCommands::update_fields`] after the edit.
-//!
-//! **My sprite is in the wrong place, or jumps back.** The plugin writes the `Transform` of every
-//! entity with a [`Tile`], by the [`BoardLayout`]. Move an entity by its tile, or add
-//! [`ManualTransform`] or [`TileFromTransform`].
-//!
-//! **The board is upside down.** y is up, and files list the top row first. [`Board::tile_at`] and
-//! [`Board::row_column`] convert.
-//!
-//! **Agents walk through each other, or queue where there is a way round.** They share tiles unless
-//! they are [`Solid`]. A field sees solid agents only with [`AvoidCrowds`].
-//!
-//! **Nothing is drawn.** The view and the editor go after `DefaultPlugins`, and need a camera of
-//! yours. A board in the XZ plane needs the feature `3d`.
-//!
-//! **A click both edits and plays.** Skip your input while `Editor::has_pointer` is true.
-//!
-//! **It is slow in a debug build.** Set `opt-level = 3` under `[profile.dev.package."*"]`, as Bevy
-//! itself advises.
+#![doc = include_str!("../docs/troubleshooting.md")]
 //!
 //! [`Agent`]: plugin::Agent
 //! [`AgentArrived`]: plugin::AgentArrived
@@ -147,10 +122,7 @@
 //! [`AgentSpeed`]: field::AgentSpeed
 //! [`AgentState`]: plugin::AgentState
 //! [`AgentStepped`]: plugin::AgentStepped
-//! [`AvoidCrowds`]: plugin::AvoidCrowds
 //! [`Board`]: board::Board
-//! [`Board::row_column`]: board::Board::row_column
-//! [`Board::tile_at`]: board::Board::tile_at
 //! [`BoardLayout`]: board::BoardLayout
 //! [`BoardShape`]: board::BoardShape
 //! [`Chase`]: plugin::Chase
@@ -165,9 +137,7 @@
 //! [`Follows`]: plugin::Follows
 //! [`FreeMover`]: plugin::FreeMover
 //! [`Goal`]: field::Goal
-//! [`Goal::adjacent`]: field::Goal::adjacent
 //! [`GoalOf`]: plugin::GoalOf
-//! [`GridflowCommands::update_fields`]: plugin::GridflowCommands::update_fields
 //! [`GridflowPlugin`]: plugin::GridflowPlugin
 //! [`Job`]: plugin::Job
 //! [`KeepAway`]: plugin::KeepAway
@@ -176,7 +146,6 @@
 //! [`LineOfSight`]: field::LineOfSight
 //! [`Link`]: board::Link
 //! [`MainField`]: plugin::MainField
-//! [`ManualTransform`]: plugin::ManualTransform
 //! [`MoveRules`]: field::MoveRules
 //! [`Movement`]: field::Movement
 //! [`Movement::with_breakable`]: field::Movement::with_breakable
@@ -189,7 +158,6 @@
 //! [`Solid`]: plugin::Solid
 //! [`Terrain`]: board::Terrain
 //! [`Tile`]: plugin::Tile
-//! [`TileFromTransform`]: plugin::TileFromTransform
 //! [`Turn`]: plugin::Turn
 //! [`Turns`]: plugin::Turns
 
@@ -210,17 +178,15 @@ pub mod prelude {
     #[cfg(feature = "view")]
     pub use crate::view::{BoardView, GridflowViewPlugin};
     pub use crate::{
-        board::{
-            Board, BoardLayout, BoardShape, Fence, Link, Obstacle, Stagger, Terrain, Terrains,
-        },
+        board::{Board, BoardLayout, BoardShape, Link, Obstacle, Terrain, Terrains},
         field::{
             AgentSpeed, CornerRule, Distance, Field, Goal, LineOfSight, MoveRange, MoveRules,
             Movement, Neighborhood, Pathfinder, Route,
         },
         level::Level,
         plugin::{
-            ActiveLevel, Agent, AgentArrived, AgentBlocked, AgentLostPrey, AgentLostRoute,
-            AgentObstructed, AgentRoutes, AgentState, AgentStepped, AvoidCrowds, Destination, Flee,
+            ActiveLevel, Agent, AgentArrived, AgentAtBreakable, AgentBlocked, AgentLostPrey,
+            AgentLostRoute, AgentRoutes, AgentState, AgentStepped, AvoidCrowds, Destination, Flee,
             FollowRoute, Follows, FreeMover, FromLevel, Glide, GoalOf, GridflowCommands,
             GridflowPlugin, GridflowSystems, KeepAway, LevelLoaded, LevelSource, MainField,
             ManualTransform, Occupancy, Pathfinders, SameGoalsAs, SearchBudget, Solid, Tile,
@@ -240,8 +206,8 @@ mod manual {
     #[doc = include_str!("../docs/crowds.md")]
     mod crowds {}
     #[cfg(feature = "editor")]
-    #[doc = include_str!("../docs/editor.md")]
-    mod editor {}
+    #[doc = include_str!("../docs/editor-in-your-game.md")]
+    mod editor_in_your_game {}
     #[doc = include_str!("../docs/errands.md")]
     mod errands {}
     #[doc = include_str!("../docs/importing.md")]
@@ -252,6 +218,10 @@ mod manual {
     mod real_time {}
     #[doc = include_str!("../docs/recipes.md")]
     mod recipes {}
+    #[doc = include_str!("../docs/saved-games.md")]
+    mod saved_games {}
     #[doc = include_str!("../docs/tactics.md")]
     mod tactics {}
+    #[doc = include_str!("../docs/text-grids.md")]
+    mod text_grids {}
 }

@@ -22,7 +22,7 @@ use bevy::prelude::*;
 pub use agents::{
     agent::Agent,
     events::{
-        AgentArrived, AgentBlocked, AgentLostPrey, AgentLostRoute, AgentObstructed, AgentStepped,
+        AgentArrived, AgentAtBreakable, AgentBlocked, AgentLostPrey, AgentLostRoute, AgentStepped,
     },
     state::AgentState,
 };

@@ -38,7 +38,7 @@ fn spawn_chasers(board: Res<Board>, mut commands: Commands) {
     for _ in 0..CHASERS {
         commands.spawn((
             FreeMover::default().with_radius(0.4),
-            AgentSpeed::new(7.0 + 3.0 * fastrand::f32()).with_usual_cost(land::FLOOR_COST),
+            AgentSpeed::new(7.0 + 3.0 * fastrand::f32()).with_base_cost(land::FLOOR_COST),
             Tile(land::tile_around(&board, land::MIDDLE, 20.0..110.0)),
         ));
     }

@@ -33,8 +33,9 @@ fn take_proportions_of_map(
     board: Res<Board>,
     mut layout: ResMut<BoardLayout>,
 ) {
-    let drawn =
-        level.layout().filter(|drawn| drawn.is_isometric() || drawn.shape() != BoardShape::Squares);
+    let drawn = level
+        .imported_layout()
+        .filter(|drawn| drawn.is_isometric() || drawn.shape() != BoardShape::Squares);
     *layout = drawn.unwrap_or_default().centered_on(&board);
 }
 

@@ -53,7 +53,7 @@ pub fn run(options: &Options, out: &mut impl Write, notes: &mut impl Write) -> R
         writeln!(notes, "note: {}", reading::explain_note(note)).ok();
     }
     let level = level.with_obstacles_painted();
-    (options.movement(level.field(None)).check(level.board()))
+    (options.movement(level.field(None)).check_board(level.board()))
         .map_err(|error| Failure::in_file(&options.file, error))?;
     match &options.scen {
         Some(path) => run_scenario(level, path, options, out),

@@ -14,7 +14,11 @@ mod units;
 use std::ops::RangeInclusive;
 
 use bevy::{camera::ScalingMode, input::common_conditions::input_just_pressed, prelude::*};
-use bevy_gridflow::{editor::bevy_egui::EguiPlugin, prelude::*};
+use bevy_gridflow::{
+    board::{Fence, Stagger},
+    editor::bevy_egui::EguiPlugin,
+    prelude::*,
+};
 
 use units::{Side, Unit};
 

@@ -29,9 +29,9 @@ impl Rules<'_, '_> {
         let rules = MoveRules::default()
             .blocking(|tile| self.enemy_at(tile, unit.side).is_some())
             .not_stopping_on(self.occupancy.held_by_others(entity))
-            .ending_on(|tile| self.is_beside_enemy(tile, unit.side));
+            .forcing_stop_on(|tile| self.is_beside_enemy(tile, unit.side));
         let points = if unit.may_move { MOVE_POINTS } else { 0 };
-        Pathfinder::default().range(&self.board, tile.0, points, &rules)
+        Pathfinder::default().move_range(&self.board, tile.0, points, &rules)
     }
 
     /// Whether `tile` is in the zone of control of an enemy of `side`.
@@ -40,7 +40,7 @@ impl Rules<'_, '_> {
     }
 
     pub fn sight(&self, from: IVec2) -> Vec<IVec2> {
-        let sight = LineOfSight::default().blocked_by(WOODS);
+        let sight = LineOfSight::default().with_opaque(WOODS);
         sight.visible_from(&self.board, from, SIGHT_RADIUS).collect()
     }
 

@@ -73,7 +73,7 @@ fn chill(towers: Query<&Transform, With<Frost>>, mut creeps: Query<(&mut AgentSp
 
 /// Despawning the tower is all that it takes to open the way, for grunts too.
 fn batter(
-    stop: On<AgentObstructed>,
+    stop: On<AgentAtBreakable>,
     mut towers: Query<(&mut Tower, &mut Transform)>,
     layout: Res<BoardLayout>,
     models: Res<Models>,

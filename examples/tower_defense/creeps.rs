@@ -119,7 +119,7 @@ fn face_the_way(step: On<AgentStepped>, layout: Res<BoardLayout>, mut creeps: Qu
 }
 
 fn face_the_obstacle(
-    stop: On<AgentObstructed>,
+    stop: On<AgentAtBreakable>,
     layout: Res<BoardLayout>,
     mut creeps: Query<(&mut Creep, &Tile)>,
 ) {

@@ -16,11 +16,11 @@ use super::{
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// # use bevy_gridflow::prelude::*;
+/// use bevy_gridflow::{board::Fence, prelude::*};
 /// let (low, high) = (IVec2::new(0, 0), IVec2::new(1, 0));
 /// let mut board = Board::new(2, 2);
 /// // A ledge, which can be jumped down and not climbed.
-/// board.add_fence(Fence::one_way(low, high))?;
+/// board.add_fence(Fence::closing(low, high))?;
 /// assert_eq!(board.steps_between(high, low), Some(1));
 /// assert_eq!(board.steps_between(low, high), Some(3));
 /// # Ok::<(), BevyError>(())
@@ -36,13 +36,13 @@ pub struct Fence {
 
 impl Fence {
     /// A wall that closes the step from `from` to `to`, and leaves the step back as it is.
-    pub const fn one_way(from: IVec2, to: IVec2) -> Self {
+    pub const fn closing(from: IVec2, to: IVec2) -> Self {
         Self { from, to, terrain: Terrain::WALL, two_way: false }
     }
 
     /// A wall that closes the edge both ways.
     pub const fn two_way(from: IVec2, to: IVec2) -> Self {
-        Self::one_way(from, to).with_two_way(true)
+        Self::closing(from, to).with_two_way(true)
     }
 
     /// Sets whether it also closes the step back.

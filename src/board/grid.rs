@@ -109,7 +109,8 @@ impl Grid {
             true => (0b1000_0010, 0b0010_1000, 0b0001_0001),
             false => (0b0000_1010, 0b1010_0000, 0b0100_0100),
         };
-        let sides = STRAIGHTS | if stagger.shifts(self.tile(cell)) { shifted } else { unshifted };
+        let sides =
+            STRAIGHTS | if stagger.is_shifted(self.tile(cell)) { shifted } else { unshifted };
         if matches!(self.shape, BoardShape::Diamonds(_)) { sides & !along_line } else { sides }
     }
 

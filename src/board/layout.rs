@@ -260,7 +260,7 @@ impl BoardLayout {
 
     /// [`Self::point_to_world`] as a transform, for a mesh that is measured in points. Its z is in world
     /// units, out of the board's plane. An isometric one has a shear, which no `Transform` can hold.
-    pub fn world_from_points(&self) -> Affine3A {
+    pub fn point_to_world_affine(&self) -> Affine3A {
         let (Placement { origin, x, y }, up) = (self.placement(), *self.plane.normal());
         let z = self.frame.map_or(up, |frame| frame.transform_vector3(up).normalize_or(up));
         Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), origin)

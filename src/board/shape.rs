@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// # use bevy_gridflow::prelude::*;
+/// use bevy_gridflow::{board::Stagger, prelude::*};
 /// let board = Board::new(8, 8).with_shape(BoardShape::Hexagons(Stagger::OddRows));
 /// assert_eq!(board.steps_between(IVec2::new(0, 0), IVec2::new(1, 2)), Some(2));
 /// ```
@@ -54,14 +54,14 @@ impl Stagger {
 
     /// Whether `tile` is in a shifted line.
     #[inline]
-    pub const fn shifts(self, tile: IVec2) -> bool {
+    pub const fn is_shifted(self, tile: IVec2) -> bool {
         let line = if self.is_by_rows() { tile.y } else { tile.x };
         (line & 1 == 1) == matches!(self, Self::OddRows | Self::OddColumns)
     }
 
     /// The same axis, with the other lines shifted.
     #[must_use]
-    pub const fn opposite(self) -> Self {
+    pub(crate) const fn opposite(self) -> Self {
         match self {
             Self::OddRows => Self::EvenRows,
             Self::EvenRows => Self::OddRows,
@@ -129,7 +129,7 @@ impl BoardShape {
     /// The shape that leaves every tile its neighbours when all are renumbered by `offset`.
     pub(super) fn moved_by(self, offset: IVec2) -> Self {
         let moved = |it: Stagger| {
-            if it.shifts(offset) == it.shifts(IVec2::ZERO) { it } else { it.opposite() }
+            if it.is_shifted(offset) == it.is_shifted(IVec2::ZERO) { it } else { it.opposite() }
         };
         match self {
             Self::Squares => self,
@@ -140,7 +140,7 @@ impl BoardShape {
 
     #[inline]
     fn shift(self, tile: IVec2) -> i32 {
-        self.stagger().is_some_and(|stagger| stagger.shifts(tile)).into()
+        self.stagger().is_some_and(|stagger| stagger.is_shifted(tile)).into()
     }
 
     /// Swaps the axes if columns are staggered, so that code need only know about rows.
@@ -191,7 +191,7 @@ impl BoardShape {
 
     /// What a point is multiplied by to make tiles regular, with their neighbours 1 away.
     #[inline]
-    pub fn scale(self) -> Vec2 {
+    pub fn point_scale(self) -> Vec2 {
         self.exact_scale().as_vec2()
     }
 
@@ -224,6 +224,6 @@ impl BoardShape {
     /// The tile that `point` is in, if tiles are regular.
     #[inline]
     pub(crate) fn tile_at(self, point: Vec2) -> IVec2 {
-        self.nearest_tile(point, self.scale())
+        self.nearest_tile(point, self.point_scale())
     }
 }

@@ -34,12 +34,12 @@ impl Spot {
     #[inline]
     pub(crate) fn at(shape: BoardShape, point: Vec2) -> Self {
         let tile = shape.tile_at(point);
-        Self { tile, offset: (point - shape.center(tile)) * shape.scale() }
+        Self { tile, offset: (point - shape.center(tile)) * shape.point_scale() }
     }
 
     #[inline]
     pub(crate) fn point(self, shape: BoardShape) -> Vec2 {
-        shape.center(self.tile) + self.offset / shape.scale()
+        shape.center(self.tile) + self.offset / shape.point_scale()
     }
 
     /// The vector from here to `other`.

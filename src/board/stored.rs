@@ -70,7 +70,7 @@ impl TryFrom<StoredBoard> for Board {
             if rows.is_empty() { Self::try_new(stored.width, 0) } else { Self::from_rows(&rows) };
         let mut board = board?.with_origin(stored.origin.into()).with_shape(stored.shape);
         for StoredFence { from, to, terrain, two_way } in stored.fences {
-            let fence = Fence::one_way(from.into(), to.into()).with_two_way(two_way);
+            let fence = Fence::closing(from.into(), to.into()).with_two_way(two_way);
             board.add_fence(fence.with_terrain(Terrain::new(terrain)))?;
         }
         for link in stored.links {

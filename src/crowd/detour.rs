@@ -57,8 +57,10 @@ impl Plan<'_> {
 
     /// The first step of a detour for `id`, if there is one.
     pub(super) fn begin_detour(&mut self, id: Id) -> Option<Cell> {
+        // One that may leave out no tile would only have to come back.
+        let guide = self.guide(id).filter(|it| !matches!(it, Guide::Route(it) if it.is_exact()))?;
         let distance = self.member(id).distance;
-        let step = self.find_detour(id, self.guide(id)?, distance)?;
+        let step = self.find_detour(id, guide, distance)?;
         self.members[id as usize].memory.set_detour_from(Some(distance));
         Some(step)
     }

@@ -57,6 +57,11 @@ impl<'a> RouteGuide<'a> {
         !self.itinerary.is_empty()
     }
 
+    /// Whether no tile of it may be left out.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.manner.exact
+    }
+
     /// How many steps on `cell` is, if it is on the route.
     #[inline]
     fn steps_to(&self, cell: Cell) -> Option<usize> {

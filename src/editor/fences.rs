@@ -29,11 +29,11 @@ impl FenceChange {
         let is_current = |board: &Mut<Board>| board.fence(start, end).map(Fence::terrain) == from;
         let mut board = world.get_resource_mut::<Board>().filter(is_current)?;
         let fence = match to {
-            Some(terrain) => Fence::one_way(start, end).with_terrain(terrain),
+            Some(terrain) => Fence::closing(start, end).with_terrain(terrain),
             None => match board.remove_fence(start, end)? {
                 // It has gone whole, so the step back is closed again.
                 gone if gone.is_two_way() => {
-                    Fence::one_way(end, start).with_terrain(gone.terrain())
+                    Fence::closing(end, start).with_terrain(gone.terrain())
                 }
                 _ => return Some(()),
             },

@@ -51,7 +51,8 @@ impl EditorState {
                 painter.tile(tile, WARNING.gamma_multiply(0.75));
             }
         }
-        let size_of = |movement: &Movement| movement.check(board).map_or(1, |()| movement.size());
+        let size_of =
+            |movement: &Movement| movement.check_board(board).map_or(1, |()| movement.size());
         if let Some(level) = world.get_resource::<ActiveLevel>() {
             for start in level.starts() {
                 let own = level.fields().find(|field| field.name() == start.field());

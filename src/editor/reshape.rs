@@ -40,7 +40,7 @@ impl EditorState {
         let sample = Board::new(1, 1).with_shape(to);
         let mut fields = world.query::<(Entity, &Field)>();
         if let Some((entity, field)) =
-            fields.iter(world).find(|(_, it)| it.movement().check(&sample).is_err())
+            fields.iter(world).find(|(_, it)| it.movement().check_board(&sample).is_err())
         {
             let (name, size) = (field_title(world, entity), field.movement().size());
             return self.files.fail(format!(

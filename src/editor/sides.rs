@@ -36,7 +36,7 @@ fn walk(first: Side, last: Side) -> Vec<Side> {
     /// Far from the origin, points are too coarse for a walk to be sure of ending.
     const MOST_SIDES: usize = 8 * Board::MAX_SIDE as usize;
     let regular = BoardLayout::default().with_shape(first.shape);
-    let ends = |side: Side| side.ends(&regular).map(|end| end * first.shape.scale());
+    let ends = |side: Side| side.ends(&regular).map(|end| end * first.shape.point_scale());
     let ([origin, _], [target, _]) = (ends(first), ends(last));
     let best_from = |corner: Side| {
         let nearer = corner.fan().filter(|&side| {
@@ -64,7 +64,8 @@ impl Side {
     /// The side of the tile under `point` for which `spot` is nearest to it.
     fn nearest(layout: &BoardLayout, point: Vec2, spot: fn([Vec2; 2]) -> Vec2) -> Self {
         let first = Self { shape: layout.shape(), tile: layout.point_to_tile(point), index: 0 };
-        let gap = |side: &Self| ((spot(side.ends(layout)) - point) * side.shape.scale()).length();
+        let gap =
+            |side: &Self| ((spot(side.ends(layout)) - point) * side.shape.point_scale()).length();
         let sides = (0..first.count()).map(|index| Self { index, ..first });
         sides.min_by(|one, other| gap(one).total_cmp(&gap(other))).unwrap_or(first)
     }

@@ -8,6 +8,7 @@ mod saving;
 mod settings;
 mod shapes;
 mod sides;
+mod touch;
 mod undo;
 
 use bevy::prelude::*;
@@ -15,7 +16,10 @@ use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::{Harness, kittest::Queryable};
 
 use super::{pass, screen_map::ScreenMap, state::EditorState};
-use crate::prelude::*;
+use crate::{
+    board::{Fence, Stagger},
+    prelude::*,
+};
 
 const WINDOW: egui::Vec2 = egui::vec2(1280.0, 720.0);
 const OPEN: &str = "S....\n.....\n....T";

@@ -7,11 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::distance::{STRAIGHT, Units};
 
+type Shares = Vec<([i32; 2], u16)>;
+
 /// A moving average of how often each tile has had a waiting agent on it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Shares", into = "Shares")]
 pub(crate) struct Crowding {
     /// In the order of the tiles, with shares out of [`Self::ALWAYS`].
-    shares: Vec<([i32; 2], u16)>,
+    shares: Shares,
     /// Differs whenever `shares` does.
     hash: u64,
 }
@@ -33,7 +36,7 @@ impl Crowding {
             same
         });
         self.shares.retain(|&(_, share)| share >= Self::ALWAYS / (4 * Self::SAMPLES));
-        self.hash = FixedHasher.hash_one(&self.shares);
+        *self = std::mem::take(&mut self.shares).into();
     }
 
     pub(super) fn key(&self) -> u64 {
@@ -46,5 +49,18 @@ impl Crowding {
             Units::from(cost) * STRAIGHT * Units::from(share) / Units::from(Self::ALWAYS)
         };
         self.shares.iter().map(move |&(tile, share)| (tile.into(), toll(share)))
+    }
+}
+
+/// The hash is not saved, since another Bevy or platform may hash differently.
+impl From<Shares> for Crowding {
+    fn from(shares: Shares) -> Self {
+        Self { hash: if shares.is_empty() { 0 } else { FixedHasher.hash_one(&shares) }, shares }
+    }
+}
+
+impl From<Crowding> for Shares {
+    fn from(crowding: Crowding) -> Self {
+        crowding.shares
     }
 }

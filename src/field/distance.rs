@@ -5,6 +5,7 @@ use bevy::prelude::*;
 /// A distance in the inner units, in which a straight step of cost 1 is [`STRAIGHT`].
 pub(crate) type Units = i64;
 
+/// Saved routes and agents hold lengths in this unit, so another would need converting there.
 pub(crate) const STRAIGHT: Units = 169;
 /// 239 / 169 is within 9 parts in a million of √2.
 pub(crate) const DIAGONAL: Units = 239;

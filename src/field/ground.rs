@@ -109,7 +109,7 @@ impl<'a> Ground<'a> {
             Neighborhood::Eight => Some(DIAGONAL),
             Neighborhood::EightEqual => Some(STRAIGHT),
         };
-        let refusal = movement.check(board).inspect_err(|error| error_once!("{error}"));
+        let refusal = movement.check_board(board).inspect_err(|error| error_once!("{error}"));
         let size = if refusal.is_ok() { movement.size() as u8 } else { 1 };
         let ground = Self {
             grid: board.grid(),

@@ -116,7 +116,7 @@ impl Movement {
     /// An agent's tile is then the bottom left of its footprint, as an
     /// [`Obstacle`](crate::board::Obstacle)'s is, and so are the tiles of fields and routes. It goes
     /// only where all of it fits, pays the dearest terrain or fence under it, and arrives when it
-    /// covers a goal. It needs squares: see [`Self::check`].
+    /// covers a goal. It needs squares: see [`Self::check_board`].
     #[must_use]
     pub fn with_size(self, size: u32) -> Self {
         Self { size: size.clamp(1, Self::MAX_SIZE) as u8, ..self }
@@ -126,7 +126,7 @@ impl Movement {
     /// until the game removes it. 0 counts as 1.
     ///
     /// It blocks corners as a wall does. In an `App`, the agent that it stops gets an
-    /// [`AgentObstructed`](crate::plugin::AgentObstructed).
+    /// [`AgentAtBreakable`](crate::plugin::AgentAtBreakable).
     #[must_use]
     pub fn with_breakable(self, terrain: Terrain, cost: u8) -> Self {
         self.with_costs(terrain, cost.max(1), 0)
@@ -205,7 +205,7 @@ impl Movement {
     ///
     /// # Errors
     /// If it has a size over 1 and the board is not of squares.
-    pub fn check(&self, board: &Board) -> Result<(), BoardError> {
+    pub fn check_board(&self, board: &Board) -> Result<(), BoardError> {
         match (self.size(), board.shape()) {
             (1, _) | (_, BoardShape::Squares) => Ok(()),
             (size, shape) => Err(BoardError::SizeNeedsSquares { size, shape }),

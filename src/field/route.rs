@@ -72,6 +72,7 @@ impl Route {
 #[derive(Serialize, Deserialize)]
 struct StoredRoute {
     tiles: Vec<[i32; 2]>,
+    /// In 169ths of a tile.
     length: Units,
 }
 

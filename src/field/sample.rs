@@ -22,7 +22,7 @@ pub struct FieldSample {
     /// The distance in tiles of cost 1, blended from those of the tiles round.
     pub distance: f32,
     /// The middle of the tile to jump to, if the next step is a link or a diagonal gap.
-    pub jump: Option<Vec3>,
+    pub jump_target: Option<Vec3>,
 }
 
 impl Field {
@@ -49,13 +49,13 @@ impl Field {
         let spot = Spot::at(shape, layout.world_to_point(world) - to_middle);
         board.grid().cell(spot.tile).filter(|_| spot.offset.is_finite())?;
         let waypoint = steering::waypoint(&guide, spot, CLEARANCE)?;
-        let along = spot.to(Spot::middle_of(waypoint.tile), shape).as_vec2() / shape.scale();
+        let along = spot.to(Spot::middle_of(waypoint.tile), shape).as_vec2() / shape.point_scale();
         let direction = layout.placement().vector_to_world(along).normalize_or_zero();
         Some(FieldSample {
             direction: if waypoint.then == Then::Stop { Vec3::ZERO } else { direction },
             distance: blended_distance(&guide, spot)
                 .or_else(|| Some(self.distance(waypoint.tile)?.tiles() as f32 + 1.0))?,
-            jump: match waypoint.then {
+            jump_target: match waypoint.then {
                 Then::JumpTo(tile) => Some(layout.point_to_world(shape.center(tile) + to_middle)),
                 _ => None,
             },
@@ -68,7 +68,7 @@ fn blended_distance(guide: &FieldGuide, spot: Spot) -> Option<f32> {
     let (ground, shape) = (&guide.ground, guide.ground.grid.shape());
     let (mut sum, mut weights) = (0.0, 0.0);
     for tile in ground.grid.tiles_in(IRect::from_center_half_size(spot.tile, IVec2::ONE)) {
-        let apart = spot.to(Spot::middle_of(tile), shape).as_vec2() / shape.scale();
+        let apart = spot.to(Spot::middle_of(tile), shape).as_vec2() / shape.point_scale();
         let weight = (1.0 - apart.abs()).max(Vec2::ZERO).element_product();
         if weight > 0.0
             && let Some(distance) = Distance::known(guide.distance(ground.grid.cell_within(tile)))

@@ -23,7 +23,7 @@ use crate::board::{
 /// board.set(IVec2::new(2, 0), SMOKE);
 /// let (left, right) = (IVec2::new(0, 0), IVec2::new(4, 0));
 /// assert!(LineOfSight::default().between_tiles(&board, left, right));
-/// assert!(!LineOfSight::default().blocked_by(SMOKE).between_tiles(&board, left, right));
+/// assert!(!LineOfSight::default().with_opaque(SMOKE).between_tiles(&board, left, right));
 /// ```
 #[derive(Clone)]
 pub struct LineOfSight<'a> {
@@ -34,15 +34,15 @@ pub struct LineOfSight<'a> {
 impl Default for LineOfSight<'_> {
     fn default() -> Self {
         Self { blocks: [false; _], tests: Vec::new() }
-            .blocked_by(Terrain::WALL)
-            .blocked_by(Terrain::VOID)
+            .with_opaque(Terrain::WALL)
+            .with_opaque(Terrain::VOID)
     }
 }
 
 impl<'a> LineOfSight<'a> {
     /// Makes tiles and fences of `terrain` block it.
     #[must_use]
-    pub fn blocked_by(mut self, terrain: Terrain) -> Self {
+    pub fn with_opaque(mut self, terrain: Terrain) -> Self {
         self.blocks[terrain.index()] = true;
         self
     }
@@ -56,13 +56,13 @@ impl<'a> LineOfSight<'a> {
 
     /// Lets it through tiles and fences of `terrain`.
     #[must_use]
-    pub fn seeing_through(mut self, terrain: Terrain) -> Self {
+    pub fn with_transparent(mut self, terrain: Terrain) -> Self {
         self.blocks[terrain.index()] = false;
         self
     }
 
     /// Whether `terrain` blocks it.
-    pub fn is_blocked_by(&self, terrain: Terrain) -> bool {
+    pub fn is_opaque(&self, terrain: Terrain) -> bool {
         self.blocks[terrain.index()]
     }
 
@@ -85,7 +85,7 @@ impl<'a> LineOfSight<'a> {
         radius: f32,
     ) -> impl Iterator<Item = IVec2> {
         let (shape, radius) = (board.shape(), f64::from(radius) + 1e-6);
-        let reach = (radius as f32 / shape.scale() + 1.0).as_ivec2();
+        let reach = (radius as f32 / shape.point_scale() + 1.0).as_ivec2();
         let area = IRect { min: from.saturating_sub(reach), max: from.saturating_add(reach) };
         board.grid().tiles_in(area).filter(move |&tile| {
             Spot::middle_of(from).to(Spot::middle_of(tile), shape).length() <= radius
@@ -103,7 +103,7 @@ impl<'a> LineOfSight<'a> {
         let key = |spot: Spot| (spot.tile.to_array(), spot.offset.to_array());
         let [from, to] = if key(ends[0]) <= key(ends[1]) { ends } else { [ends[1], ends[0]] };
         let along = from.to(to, board.shape());
-        let blocks = |terrain: Terrain| self.is_blocked_by(terrain);
+        let blocks = |terrain: Terrain| self.is_opaque(terrain);
         let is_opaque = |tile| {
             blocks(board.terrain(tile).unwrap_or(Terrain::VOID))
                 || self.tests.iter().any(|test| test(tile))
@@ -123,7 +123,7 @@ impl<'a> LineOfSight<'a> {
 
 impl fmt::Debug for LineOfSight<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let blocked_by: Vec<_> = Terrain::all().filter(|&it| self.is_blocked_by(it)).collect();
-        out.debug_struct("LineOfSight").field("blocked_by", &blocked_by).finish_non_exhaustive()
+        let opaque: Vec<_> = Terrain::all().filter(|&it| self.is_opaque(it)).collect();
+        out.debug_struct("LineOfSight").field("opaque", &opaque).finish_non_exhaustive()
     }
 }

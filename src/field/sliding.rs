@@ -41,7 +41,7 @@ impl Movement {
         let (ground, shape) = (Ground::new(board, self), board.shape());
         let (layout, to_middle) = (layout.with_shape(shape), f32::from(ground.size() - 1) / 2.0);
         let [start, wanted] = [from, from + by].map(|it| layout.world_to_point(it) - to_middle);
-        let (mut spot, way) = (Spot::at(shape, start), (wanted - start) * shape.scale());
+        let (mut spot, way) = (Spot::at(shape, start), (wanted - start) * shape.point_scale());
         if !way.is_finite() || !board.contains(spot.tile) {
             return from + by;
         }

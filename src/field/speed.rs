@@ -41,7 +41,7 @@ pub struct AgentSpeed {
     millionths: u32,
     factor_millionths: u32,
     /// 0 if terrain makes no difference.
-    usual_cost: u8,
+    base_cost: u8,
 }
 
 /// Four tiles a second.
@@ -68,21 +68,21 @@ impl AgentSpeed {
         Self {
             millionths: to_millionths(tiles_per_second),
             factor_millionths: MILLION,
-            usual_cost: 1,
+            base_cost: 1,
         }
     }
 
     /// Makes it the speed on terrain of `cost`. With floor at 2 and roads at 1, roads are then twice
     /// as fast. 0 counts as 1.
     #[must_use]
-    pub fn with_usual_cost(self, cost: u8) -> Self {
-        Self { usual_cost: cost.max(1), ..self }
+    pub fn with_base_cost(self, cost: u8) -> Self {
+        Self { base_cost: cost.max(1), ..self }
     }
 
     /// Makes it the same on all terrain, for a game whose costs only say what agents prefer.
     #[must_use]
     pub fn ignoring_terrain(self) -> Self {
-        Self { usual_cost: 0, ..self }
+        Self { base_cost: 0, ..self }
     }
 
     /// The speed, before the [factor](Self::set_factor).
@@ -106,8 +106,8 @@ impl AgentSpeed {
     }
 
     /// The cost of the terrain that it is the speed on. `None` if terrain makes no difference.
-    pub fn usual_cost(self) -> Option<u8> {
-        Some(self.usual_cost).filter(|&cost| cost > 0)
+    pub fn base_cost(self) -> Option<u8> {
+        Some(self.base_cost).filter(|&cost| cost > 0)
     }
 
     pub(crate) fn without_factor(self) -> Self {
@@ -118,7 +118,7 @@ impl AgentSpeed {
     #[inline]
     pub(crate) fn on_cost(self, cost: u8) -> f32 {
         let by_terrain =
-            self.usual_cost().map_or(1.0, |usual| f32::from(usual) / f32::from(cost.max(1)));
+            self.base_cost().map_or(1.0, |base| f32::from(base) / f32::from(cost.max(1)));
         self.tiles_per_second() * self.factor() * by_terrain
     }
 
@@ -127,7 +127,7 @@ impl AgentSpeed {
         const NANOS_PER_SECOND: u128 = 1_000_000_000;
         let per_second = u128::from(self.millionths)
             * u128::from(self.factor_millionths)
-            * u128::from(self.usual_cost.max(1))
+            * u128::from(self.base_cost.max(1))
             * STRAIGHT as u128;
         let progress =
             per_second.saturating_mul(time.as_nanos()) / (NANOS_PER_SECOND * u128::from(MILLION));
@@ -139,9 +139,9 @@ impl AgentSpeed {
         let plain = || ground.open_distance(ground.grid.tile(from), ground.grid.tile(to));
         let priced = ground
             .step_cost(from, to)
-            .filter(|_| self.usual_cost > 0 || ground.is_by_link(from, to));
+            .filter(|_| self.base_cost > 0 || ground.is_by_link(from, to));
         let units = priced.map_or_else(
-            || plain() * Units::from(self.usual_cost.max(1)),
+            || plain() * Units::from(self.base_cost.max(1)),
             |cost| cost - ground.toll(to),
         );
         units * Progress::from(MILLION)

@@ -1,6 +1,6 @@
 //! Ranges and routes under the caller's own rules, for one question.
 
-use std::{cmp::Reverse, collections::BinaryHeap, fmt};
+use std::{cmp::Reverse, collections::BinaryHeap, fmt, sync::Arc};
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
@@ -15,9 +15,9 @@ use crate::board::{
     grid::{Cell, Directions, Grid},
 };
 
-type TileTest<'a> = Box<dyn Fn(IVec2) -> bool + 'a>;
+type TileTest<'a> = Arc<dyn Fn(IVec2) -> bool + Send + Sync + 'a>;
 
-/// A game's own rules for one [`Pathfinder::range`] or [`Pathfinder::route_under`].
+/// A game's own rules for one [`Pathfinder::move_range`] or [`Pathfinder::route_with_rules`].
 ///
 /// Each kind of rule can be given more than once. None applies to the tile that the move starts on.
 /// For a large movement, a rule about tiles applies if it does to any that the agent stands on.
@@ -30,25 +30,25 @@ type TileTest<'a> = Box<dyn Fn(IVec2) -> bool + 'a>;
 /// let rules = MoveRules::default()
 ///     .blocking(|tile| tile == enemy)
 ///     .not_stopping_on(|tile| tile == friend)
-///     .ending_on(|tile| board.shape().steps_apart(tile, enemy) == 1);
-/// let range = Pathfinder::default().range(&board, IVec2::ZERO, 4, &rules);
+///     .forcing_stop_on(|tile| board.shape().steps_apart(tile, enemy) == 1);
+/// let range = Pathfinder::default().move_range(&board, IVec2::ZERO, 4, &rules);
 /// assert!(!range.contains(friend));
 /// assert_eq!(range.route(IVec2::new(2, 0)).unwrap().tiles()[1], friend);
 /// ```
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MoveRules<'a> {
     blocks: Vec<TileTest<'a>>,
     forbids_stop: Vec<TileTest<'a>>,
     ends_move: Vec<TileTest<'a>>,
-    extra_costs: Vec<Box<dyn Fn(IVec2, IVec2) -> u32 + 'a>>,
+    extra_costs: Vec<Arc<dyn Fn(IVec2, IVec2) -> u32 + Send + Sync + 'a>>,
 }
 
 impl<'a> MoveRules<'a> {
     /// Keeps the move off the tiles that pass `test`. Unlike walls, they do not block corners.
     /// [`Occupancy::held_by_others`](crate::plugin::Occupancy::held_by_others) is such a test.
     #[must_use]
-    pub fn blocking(mut self, test: impl Fn(IVec2) -> bool + 'a) -> Self {
-        self.blocks.push(Box::new(test));
+    pub fn blocking(mut self, test: impl Fn(IVec2) -> bool + Send + Sync + 'a) -> Self {
+        self.blocks.push(Arc::new(test));
         self
     }
 
@@ -57,22 +57,25 @@ impl<'a> MoveRules<'a> {
     /// A [`Solid`](crate::plugin::Solid) agent shares no tile even in passing, so take that off it for
     /// a walk that crosses another.
     #[must_use]
-    pub fn not_stopping_on(mut self, test: impl Fn(IVec2) -> bool + 'a) -> Self {
-        self.forbids_stop.push(Box::new(test));
+    pub fn not_stopping_on(mut self, test: impl Fn(IVec2) -> bool + Send + Sync + 'a) -> Self {
+        self.forbids_stop.push(Arc::new(test));
         self
     }
 
     /// Ends the move as soon as it enters a tile that passes `test`, as a zone of control does.
     #[must_use]
-    pub fn ending_on(mut self, test: impl Fn(IVec2) -> bool + 'a) -> Self {
-        self.ends_move.push(Box::new(test));
+    pub fn forcing_stop_on(mut self, test: impl Fn(IVec2) -> bool + Send + Sync + 'a) -> Self {
+        self.ends_move.push(Arc::new(test));
         self
     }
 
     /// Makes the step from one tile to another cost so many tiles more.
     #[must_use]
-    pub fn with_extra_cost(mut self, cost: impl Fn(IVec2, IVec2) -> u32 + 'a) -> Self {
-        self.extra_costs.push(Box::new(cost));
+    pub fn with_extra_cost(
+        mut self,
+        cost: impl Fn(IVec2, IVec2) -> u32 + Send + Sync + 'a,
+    ) -> Self {
+        self.extra_costs.push(Arc::new(cost));
         self
     }
 }
@@ -83,7 +86,7 @@ impl fmt::Debug for MoveRules<'_> {
     }
 }
 
-/// Where one move can end, and the route to each such tile. [`Pathfinder::range`] makes it.
+/// Where one move can end, and the route to each such tile. [`Pathfinder::move_range`] makes it.
 ///
 /// Give a route to a [`FollowRoute`](crate::plugin::FollowRoute), and the agent walks exactly that.
 #[derive(Clone, Debug, Default)]
@@ -215,7 +218,13 @@ impl Pathfinder {
     /// Where a move from `from` can end for at most `budget` tiles of cost 1, under `rules`.
     ///
     /// What is breakable counts as closed. It takes time in proportion to the tiles in range.
-    pub fn range(&self, board: &Board, from: IVec2, budget: u32, rules: &MoveRules) -> MoveRange {
+    pub fn move_range(
+        &self,
+        board: &Board,
+        from: IVec2,
+        budget: u32,
+        rules: &MoveRules,
+    ) -> MoveRange {
         MoveRange::search(
             &Ground::new(board, self.movement()),
             from,
@@ -225,9 +234,9 @@ impl Pathfinder {
         )
     }
 
-    /// The shortest route from `from` to `to` under `rules`, as a [range](Self::range) with no
+    /// The shortest route from `from` to `to` under `rules`, as a [range](Self::move_range) with no
     /// budget would give it. If the rules leave none, it looks at every tile that they allow.
-    pub fn route_under(
+    pub fn route_with_rules(
         &mut self,
         board: &Board,
         from: IVec2,

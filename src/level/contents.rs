@@ -22,7 +22,7 @@ pub struct FileContents {
 
 impl FileContents {
     /// The most items that are listed for a text, an image, or one layer of a map.
-    pub const MAX_ITEMS: usize = 64;
+    pub(super) const MAX_ITEMS: usize = 64;
 
     /// Its kinds of cell or its colours; or its layers, each followed by its tiles or objects.
     pub fn items(&self) -> &[FileItem] {

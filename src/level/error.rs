@@ -35,13 +35,11 @@ pub enum LevelError {
         cause: String,
     },
     /// Nothing in a map says what a wall is.
-    #[error(
-        "nothing says what a wall is: choose a layer, or give a legend. The map has {contents}"
-    )]
+    #[error("nothing says what a wall is: choose a layer, or give a legend. The map has {summary}")]
     #[non_exhaustive]
     NeedsLegend {
         /// Its layers and their values, in words.
-        contents: String,
+        summary: String,
     },
     /// The file is for an importer that was left out of the build.
     #[error("this kind of file needs bevy_gridflow's cargo feature `{feature}`")]

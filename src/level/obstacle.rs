@@ -60,9 +60,13 @@ impl Level {
     #[must_use]
     pub fn with_obstacles_painted(mut self) -> Self {
         let grid = self.board.grid();
+        let main = self.field(None).map(|field| field.movement().clone()).unwrap_or_default();
         for LevelObstacle { tile, obstacle, .. } in std::mem::take(&mut self.obstacles) {
             for tile in grid.tiles_in(obstacle.area(tile)) {
-                self.board.set(tile, obstacle.terrain());
+                let is_passable = self.board.terrain(tile).is_some_and(|it| main.can_enter(it));
+                if is_passable || !obstacle.is_only_on_passable() {
+                    self.board.set(tile, obstacle.terrain());
+                }
             }
         }
         self

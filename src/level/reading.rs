@@ -66,7 +66,7 @@ impl Level {
 
     /// For an imported level, the layout that lines up with the map as drawn: a unit to a pixel, with
     /// the bottom left corner of the picture at the origin. An LDtk world keeps its own coordinates.
-    pub fn layout(&self) -> Option<BoardLayout> {
+    pub fn imported_layout(&self) -> Option<BoardLayout> {
         self.reading.layout
     }
 

@@ -51,6 +51,11 @@ fn pass() -> ScheduleConfigs<ScheduleSystem> {
 
 /// A hook for each component that gives an agent an errand: it takes the place of the `Others`.
 fn replace_errand<Others: Bundle>(mut world: DeferredWorld, context: HookContext) {
-    world.commands().entity(context.entity).try_remove::<Others>();
+    world.commands().queue(move |world: &mut World| match world.get_entity_mut(context.entity) {
+        Ok(mut agent) if agent.contains_id(context.component_id) => _ = agent.remove::<Others>(),
+        // The other's hook came first. If this went on, each would have removed the other.
+        Ok(_) => warn_once!("{} was given two errands at once, and keeps one", context.entity),
+        Err(_) => {}
+    });
     start_afresh(world, context);
 }

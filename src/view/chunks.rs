@@ -224,7 +224,7 @@ fn describe_shape(layout: &BoardLayout, corner: IVec2) -> Vec4 {
     };
     let across = if stagger.is_by_rows() { Vec2::Y } else { Vec2::X };
     let tip = layout.tile_corners(IVec2::ZERO).map(|it| it.dot(across)).fold(0.0, f32::max);
-    Vec4::new(kind, across.x, stagger.shifts(corner).into(), tip)
+    Vec4::new(kind, across.x, stagger.is_shifted(corner).into(), tip)
 }
 
 #[cfg(test)]

@@ -50,9 +50,9 @@ impl Drawn {
             self.fences.extend(back.map(|back| ([to, from], back)));
 
             let Some(ends) = layout.side_between(from, to) else { continue };
-            let mut ends = ends.map(|end| end * layout.shape().scale());
+            let mut ends = ends.map(|end| end * layout.shape().point_scale());
             let [start, end] =
-                [from, to].map(|it| layout.shape().center(it) * layout.shape().scale());
+                [from, to].map(|it| layout.shape().center(it) * layout.shape().point_scale());
             let toward_start = (start - end).normalize_or_zero();
             let color = terrains.color(fence.terrain()).to_srgba().with_alpha(1.0);
             let width = if fence.is_two_way() { WIDTH } else { ONE_WAY_WIDTH };
@@ -128,7 +128,7 @@ mod tests {
         assert!(redraws(&board));
         board.set(right, Terrain::WATER);
         assert!(!redraws(&board));
-        board.add_fence(Fence::one_way(right, left).with_terrain(Terrain::WATER)).unwrap();
+        board.add_fence(Fence::closing(right, left).with_terrain(Terrain::WATER)).unwrap();
         assert!(redraws(&board));
         board.remove_fence(left, right);
         assert!(redraws(&board));

@@ -101,7 +101,7 @@ impl MarkerSources<'_, '_> {
     }
 
     fn list(&self, board: &Board, layout: &BoardLayout, quads: &mut Vec<Quad>) {
-        let (shape, scale) = (layout.shape(), layout.shape().scale());
+        let (shape, scale) = (layout.shape(), layout.shape().point_scale());
         let link_color = LinearRgba::from(LINK_COLOR);
         for link in board.links() {
             let [from, to] = [link.start(), link.end()].map(|end| shape.center(end) * scale);
@@ -118,7 +118,7 @@ impl MarkerSources<'_, '_> {
             source.color.map_or_else(of_field, |color| color.0.to_linear())
         };
         let glides = self.glide.as_deref().is_some_and(|glide| *glide != Glide::Off);
-        let points_from_world = layout.world_from_points().inverse();
+        let points_from_world = layout.point_to_world_affine().inverse();
         let middle = |source: &MarkerSourceItem, size: f32| {
             let is_at_transform =
                 glides && !source.is_manual || source.leads_tile || source.free.is_some();

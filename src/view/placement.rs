@@ -29,16 +29,16 @@ pub(super) fn follow_layout(
     mut meshes: Query<(&OnBoard, &mut GlobalTransform)>,
 ) {
     let (Some(layout), Some(view)) = (layout, view) else { return };
-    let world_from_points = layout.world_from_points();
+    let point_to_world_affine = layout.point_to_world_affine();
     let layer_gap = match layout.plane() {
         BoardPlane::Xz => {
-            0.02 * world_from_points.x_axis.length().min(world_from_points.y_axis.length())
+            0.02 * point_to_world_affine.x_axis.length().min(point_to_world_affine.y_axis.length())
         }
         _ => 0.5,
     };
     let lift = view.lift.unwrap_or(if view.terrain { -layer_gap } else { layer_gap });
     for (&OnBoard { origin, layer }, mut transform) in &mut meshes {
         let origin = origin.extend(lift + f32::from(layer as u8) * layer_gap);
-        transform.set_if_neq((world_from_points * Affine3A::from_translation(origin)).into());
+        transform.set_if_neq((point_to_world_affine * Affine3A::from_translation(origin)).into());
     }
 }

@@ -31,7 +31,7 @@ pub(super) enum Figure {
     Bar,
 }
 
-/// Measured in points times [`BoardShape::scale`](crate::board::BoardShape::scale), so that a disc is
+/// Measured in points times [`BoardShape::point_scale`](crate::board::BoardShape::point_scale), so that a disc is
 /// as round as its tile is regular.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Quad {
@@ -102,7 +102,7 @@ impl QuadMesh<'_, '_> {
         quads: &[Quad],
         have_changed: bool,
     ) {
-        let (plane, scale) = (layout.plane(), layout.shape().scale());
+        let (plane, scale) = (layout.plane(), layout.shape().point_scale());
         let is_outdated = |old: &mut Spawned| {
             quads.is_empty()
                 || (old.plane, old.scale) != (plane, scale)

@@ -3,5 +3,7 @@
 mod modules;
 mod prelude;
 mod saved_game_1;
+mod saved_game_2;
+mod second_release;
 mod version_1;
 mod version_2;

@@ -1,7 +1,10 @@
 //! Shapes, their layouts, and fences.
 
 use bevy::prelude::*;
-use bevy_gridflow::{board::BoardError, prelude::*};
+use bevy_gridflow::{
+    board::{BoardError, Fence, Stagger},
+    prelude::*,
+};
 
 use crate::support::{
     at, field_to,
@@ -143,7 +146,10 @@ fn a_fence_needs_a_side_and_a_size_needs_squares() {
 
     let cart = Movement::four_way().with_size(2);
     assert!(
-        cart.check(&board).unwrap_err().to_string().contains("2×2 tiles need a board of squares")
+        cart.check_board(&board)
+            .unwrap_err()
+            .to_string()
+            .contains("2×2 tiles need a board of squares")
     );
     assert_eq!(field_to(&board, cart, &[at(1, 1)]).distance(at(1, 1)), None);
     assert_eq!(board.with_shape(BoardShape::Squares).fences().count(), 0);

@@ -3,7 +3,10 @@
 use std::{collections::HashMap, time::Duration};
 
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{
+    board::{Fence, Stagger},
+    prelude::*,
+};
 use pathfinding::prelude::dijkstra_all;
 
 use crate::{

@@ -49,7 +49,7 @@ fn line_up_with_map(
     map: Single<Entity, With<DrawnMap>>,
     mut commands: Commands,
 ) {
-    if let Some(layout) = level.layout() {
+    if let Some(layout) = level.imported_layout() {
         commands.insert_resource(layout.tied_to(*map));
     }
 }

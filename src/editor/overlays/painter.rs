@@ -50,7 +50,7 @@ impl BoardPainter<'_> {
         if self.screen.tile_on_screen(nearest).is_none_or(|seen| seen.size < smallest) {
             return;
         }
-        let closest_lines = smallest * self.board.shape().scale().min_element();
+        let closest_lines = smallest * self.board.shape().point_scale().min_element();
         let reach = IVec2::splat((area.size().length() / closest_lines) as i32);
         for tile in shapes::tiles_in(
             self.visible_tiles().intersect(IRect::from_center_half_size(nearest, reach)),
@@ -167,7 +167,8 @@ impl BoardPainter<'_> {
         let Some(seen) = self.screen.tile_on_screen(tile).filter(is_in_sight) else { return };
         let radius = (radius * size as f32).max(LEAST_RADIUS / seen.size);
         let count = (radius * seen.size * 2.0).clamp(6.0, 48.0) as u8;
-        let (middle, reach) = (self.middle_of(tile, size), radius / self.board.shape().scale());
+        let (middle, reach) =
+            (self.middle_of(tile, size), radius / self.board.shape().point_scale());
         let points = (0..count).filter_map(|index| {
             let angle = TAU * f32::from(index) / f32::from(count);
             self.screen.to_screen(middle + Vec2::from_angle(angle) * reach)

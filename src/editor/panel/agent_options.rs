@@ -58,7 +58,7 @@ fn edit_speed(ui: &mut Ui, speed: Option<AgentSpeed>) -> Option<AgentSpeed> {
     if Some(rate) != before {
         speed.set_tiles_per_second(rate);
     }
-    let mut cost = speed.usual_cost();
+    let mut cost = speed.base_cost();
     widgets::optional(ui, "Slower on terrain dearer than", &mut cost, 1, 1..=u8::MAX);
-    Some(cost.map_or(speed.ignoring_terrain(), |cost| speed.with_usual_cost(cost)))
+    Some(cost.map_or(speed.ignoring_terrain(), |cost| speed.with_base_cost(cost)))
 }

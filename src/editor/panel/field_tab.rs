@@ -78,7 +78,7 @@ fn edit_size(
     board: Option<&Board>,
 ) -> Movement {
     const CAUSE: &str = "agents larger than a tile need a board of squares";
-    let fits = |movement: &Movement| board.is_none_or(|board| movement.check(board).is_ok());
+    let fits = |movement: &Movement| board.is_none_or(|board| movement.check_board(board).is_ok());
     let mut size = movement.size();
     ui.horizontal(|ui| {
         ui.label("Agent size").on_hover_text("How many tiles wide and high its agents are");

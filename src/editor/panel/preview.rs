@@ -17,7 +17,7 @@ const OBSTACLE: Color32 = Color32::from_rgb(176, 124, 92);
 
 pub(super) fn texture(context: &egui::Context, level: &Level, world: &World) -> TextureHandle {
     let board = level.board();
-    let layout = level.layout().unwrap_or_default().centered_on(board);
+    let layout = level.imported_layout().unwrap_or_default().centered_on(board);
     let last = board.size().as_ivec2() - 1;
     let corners = [IVec2::ZERO, last.with_x(0), last.with_y(0), last];
     let reach = corners.map(|tile| layout.tile_to_world(board.origin() + tile).truncate().abs());

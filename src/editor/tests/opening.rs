@@ -76,6 +76,18 @@ fn the_file_menu_lists_the_levels() {
 }
 
 #[test]
+fn a_pasted_link_opens_and_a_broken_one_changes_nothing() {
+    let mut designer = Designer::new("S.T");
+    let payload = crate::editor::level_link::write(&Level::parse("S#T").unwrap()).unwrap();
+    let link = format!("https://example.org/#level={payload}");
+    designer.send(Event::Paste(link[..link.len() - 20].into()));
+    assert!(designer.query_by_label_contains("cut short").is_some());
+    assert_eq!(designer.rows(), "...");
+    designer.send(Event::Paste(link));
+    assert_eq!(designer.rows(), ".#.");
+}
+
+#[test]
 fn a_new_terrain_is_painted_saved_and_undone() {
     let mut designer = Designer::new("S.T");
     designer.click("New terrain…");

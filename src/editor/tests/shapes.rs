@@ -15,7 +15,7 @@ fn a_line_is_a_shortest_chain_of_neighbours_that_keeps_close_to_straight() {
             let line: Vec<_> = shapes::line(shape, from, to).collect();
             assert_eq!(line.len() as u64, shape.steps_apart(from, to) + 1);
             assert!(line.windows(2).all(|two| shape.neighbors(two[0]).any(|it| it == two[1])));
-            let offset = |tile| (shape.center(tile) - shape.center(from)) * shape.scale();
+            let offset = |tile| (shape.center(tile) - shape.center(from)) * shape.point_scale();
             let stray = |&tile| offset(to).normalize_or_zero().perp_dot(offset(tile)).abs();
             assert!(line.iter().map(stray).all(|stray| stray < 0.75), "{shape:?} {line:?}");
         }

@@ -75,7 +75,7 @@ fn a_one_way_fence_is_crossed_from_where_it_was_pressed() {
     designer.click("water");
     for (x, start, end) in [(1.3, 2, 1), (1.7, 1, 2)] {
         designer.drag_points(Primary, &[vec2(x, 2.4), vec2(1.5, -0.4)]);
-        let ledge = |y| Fence::one_way(ivec2(start, y), ivec2(end, y)).with_terrain(Terrain::WATER);
+        let ledge = |y| Fence::closing(ivec2(start, y), ivec2(end, y)).with_terrain(Terrain::WATER);
         assert_eq!(designer.fences(), [0, 1, 2].map(ledge));
     }
     (0..2).for_each(|_| designer.click("Undo"));

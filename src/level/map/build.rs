@@ -70,7 +70,7 @@ impl Map {
         if is_told || self.layers.iter().any(|layer| rules.finds_terrain_in(layer)) {
             Ok(())
         } else {
-            Err(LevelError::NeedsLegend { contents: self.describe(reader) })
+            Err(LevelError::NeedsLegend { summary: self.describe(reader) })
         }
     }
 

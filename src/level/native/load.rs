@@ -164,11 +164,11 @@ fn shape(shape: &FileShape) -> BoardShape {
 
 fn add_fence(board: &mut Board, fence: FileFence, terrains: &Terrains) -> Result<(), String> {
     let (from, to) = (fence.from.into(), fence.to.into());
-    if board.fence(from, to).is_some() || !fence.one_way && board.fence(to, from).is_some() {
+    if board.fence(from, to).is_some() || !fence.open_back && board.fence(to, from).is_some() {
         return Err("an earlier fence already closes this step".into());
     }
     let terrain = fence.terrain.map_or(Ok(Terrain::WALL), |key| terrain(&key, terrains))?;
-    let fence = Fence::one_way(from, to).with_two_way(!fence.one_way).with_terrain(terrain);
+    let fence = Fence::closing(from, to).with_two_way(!fence.open_back).with_terrain(terrain);
     board.add_fence(fence).map_err(|error| error.to_string())
 }
 
@@ -225,7 +225,7 @@ fn field(field: FileField, terrains: &Terrains, board: &Board) -> Result<LevelFi
             FileCorners::AlwaysCut => CornerRule::AlwaysCut,
         })
         .with_links(!field.ignores_links);
-    movement.check(board).map_err(|error| error.to_string())?;
+    movement.check_board(board).map_err(|error| error.to_string())?;
     let passable = field.costs.into_iter().map(|(key, cost)| (key, Some(cost), false));
     let breakable = field.breakable.into_iter().map(|(key, cost)| (key, Some(cost), true));
     let impassable = field.impassable.into_iter().map(|key| (key, None, false));
@@ -255,17 +255,24 @@ fn goal(goal: FileGoal, board: &Board) -> Result<LevelGoal, BoardError> {
 }
 
 fn start(start: FileStart, board: &Board) -> Result<LevelStart, String> {
-    let speed = match (start.speed, start.usual_cost) {
-        (None, None) => None,
-        (None, Some(_)) => return Err("a usual cost needs a speed".into()),
+    let speed = match (start.speed, start.base_cost) {
+        (None, None) if !start.ignore_terrain => None,
+        (None, _) => {
+            return Err("a start with `base_cost` or `ignore_terrain` needs a speed".into());
+        }
+        (_, Some(_)) if start.ignore_terrain => {
+            return Err("a speed that ignores terrain has no `base_cost`".into());
+        }
         (Some(speed), _) if !(0.0..=AgentSpeed::MAX).contains(&speed) => {
             return Err(format!(
                 "the speed is {speed}, and must be from 0 to {} tiles a second",
                 AgentSpeed::MAX
             ));
         }
-        (Some(speed), Some(0)) => Some(AgentSpeed::new(speed).ignoring_terrain()),
-        (Some(speed), cost) => Some(AgentSpeed::new(speed).with_usual_cost(cost.unwrap_or(1))),
+        (Some(speed), _) if start.ignore_terrain => Some(AgentSpeed::new(speed).ignoring_terrain()),
+        (Some(speed), cost) => {
+            Some(AgentSpeed::new(speed).with_base_cost(cost.map_or(1, NonZero::get)))
+        }
     };
     Ok(LevelStart::new(tile_on(board, start.tile).map_err(|error| error.to_string())?)
         .with_speed(speed)

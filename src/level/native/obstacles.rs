@@ -23,6 +23,8 @@ pub(super) struct FileObstacle {
     /// Absent for wall.
     #[serde(skip_serializing_if = "Option::is_none")]
     terrain: Option<TerrainKey>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    only_on_passable: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
 }
@@ -34,6 +36,7 @@ impl FileObstacle {
             tile: placed.tile().to_array(),
             size: (size != UVec2::ONE).then_some(size.to_array()),
             terrain: (terrain != Terrain::WALL).then(|| store::key(terrain, terrains)),
+            only_on_passable: placed.obstacle().is_only_on_passable(),
             name: placed.name().map(Into::into),
         }
     }
@@ -47,6 +50,7 @@ impl FileObstacle {
         let terrain =
             self.terrain.map_or(Ok(Terrain::WALL), |key| load::terrain(&key, terrains))?;
         let obstacle = Obstacle::new(width, height).with_terrain(terrain);
+        let obstacle = if self.only_on_passable { obstacle.only_on_passable() } else { obstacle };
         area.add(obstacle)?;
         Ok(LevelObstacle::new(self.tile.into(), obstacle).with_name(self.name))
     }

@@ -82,7 +82,7 @@ pub(super) struct FileFence {
     pub(super) from: Point,
     pub(super) to: Point,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) one_way: bool,
+    pub(super) open_back: bool,
     /// Absent for wall.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) terrain: Option<TerrainKey>,
@@ -192,9 +192,11 @@ pub(super) struct FileStart {
     /// In tiles a second.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) speed: Option<f32>,
-    /// The cost of the terrain that the speed is for: absent for 1, and 0 for any.
+    /// The cost of the terrain that the speed is for. Absent for 1.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) usual_cost: Option<u8>,
+    pub(super) base_cost: Option<NonZero<u8>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) ignore_terrain: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) field: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -76,7 +76,7 @@ impl Level {
             return Err(LevelError::OffBoard { tile });
         }
         if let Some(error) =
-            self.fields.iter().find_map(|it| it.movement().check(&self.board).err())
+            self.fields.iter().find_map(|it| it.movement().check_board(&self.board).err())
         {
             return Err(LevelError::Unwritable { cause: error.to_string() });
         }
@@ -181,7 +181,7 @@ fn fence(fence: Fence, terrains: &Terrains) -> FileFence {
     FileFence {
         from: fence.start().to_array(),
         to: fence.end().to_array(),
-        one_way: !fence.is_two_way(),
+        open_back: !fence.is_two_way(),
         terrain: (fence.terrain() != Terrain::WALL).then(|| key(fence.terrain(), terrains)),
     }
 }
@@ -246,7 +246,11 @@ fn start(start: &LevelStart) -> FileStart {
         despawn_on_arrival: start.despawns_on_arrival(),
         arrive_after_glide: start.arrives_after_glide(),
         speed: start.speed().map(AgentSpeed::tiles_per_second),
-        usual_cost: start.speed().map(|it| it.usual_cost().unwrap_or(0)).filter(|&cost| cost != 1),
+        base_cost: start
+            .speed()
+            .and_then(|it| NonZero::new(it.base_cost()?))
+            .filter(|it| it.get() > 1),
+        ignore_terrain: start.speed().is_some_and(|it| it.base_cost().is_none()),
         field: start.field().map(Into::into),
         name: start.name().map(Into::into),
     }

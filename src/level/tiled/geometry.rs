@@ -86,7 +86,7 @@ impl Geometry {
 
     fn center(&self, cell: IVec2) -> Vec2 {
         let (size, at) = (self.tile_size, cell.as_vec2());
-        let shift = if self.stagger.shifts(cell) { 0.5 } else { 0.0 };
+        let shift = if self.stagger.is_shifted(cell) { 0.5 } else { 0.0 };
         let pitch = (size + self.side) / 2.0;
         match self.orientation {
             Orientation::Orthogonal => (at + 0.5) * size,
@@ -113,7 +113,7 @@ impl Geometry {
     /// The layout of a board whose tile (0, 0) is the cell `bottom_left`.
     pub(super) fn layout(&self, bottom_left: IVec2) -> BoardLayout {
         // With y turned over, the columns that Tiled leaves in place are the ones shifted up.
-        let is_first_shifted = self.stagger.shifts(bottom_left) == self.stagger.is_by_rows();
+        let is_first_shifted = self.stagger.is_shifted(bottom_left) == self.stagger.is_by_rows();
         let even = if self.stagger.is_by_rows() { Stagger::EvenRows } else { Stagger::EvenColumns };
         let stagger = if is_first_shifted { even } else { even.opposite() };
         let origin = self.to_layout(self.center(bottom_left)).extend(0.0);

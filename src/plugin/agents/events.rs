@@ -84,7 +84,7 @@ pub struct AgentBlocked {
 /// # use bevy::prelude::*;
 /// # use bevy_gridflow::prelude::*;
 /// # #[derive(Component)] struct Health(f32);
-/// fn attack(stop: On<AgentObstructed>, mut towers: Query<&mut Health>) {
+/// fn attack(stop: On<AgentAtBreakable>, mut towers: Query<&mut Health>) {
 ///     if let Some(Ok(mut health)) = stop.obstacle.map(|tower| towers.get_mut(tower)) {
 ///         health.0 -= 1.0;
 ///     }
@@ -92,7 +92,7 @@ pub struct AgentBlocked {
 /// ```
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct AgentObstructed {
+pub struct AgentAtBreakable {
     /// The agent.
     pub entity: Entity,
     /// The tile that it cannot enter.
@@ -110,7 +110,7 @@ pub struct AgentObstructed {
 pub(in crate::plugin) enum AgentEvent {
     Stepped(AgentStepped),
     Blocked(AgentBlocked),
-    Obstructed(AgentObstructed),
+    AtBreakable(AgentAtBreakable),
     Arrived(AgentArrived),
     LostRoute(AgentLostRoute),
     LostPrey(AgentLostPrey),
@@ -145,7 +145,7 @@ pub(in crate::plugin) fn find_observers(world: &mut World) {
     let listeners = PendingEvents {
         steps_observed: is_observed::<AgentStepped>(world),
         blocks_observed: is_observed::<AgentBlocked>(world),
-        obstructions_observed: is_observed::<AgentObstructed>(world),
+        obstructions_observed: is_observed::<AgentAtBreakable>(world),
         arrivals_observed: is_observed::<AgentArrived>(world),
         losses_observed: is_observed::<AgentLostRoute>(world),
         ..default()
@@ -179,7 +179,7 @@ pub(in crate::plugin) fn trigger(world: &mut World) {
             AgentEvent::Blocked(event) if exists(event.entity) && exists(event.by) => {
                 world.trigger(event)
             }
-            AgentEvent::Obstructed(event) if exists(event.entity) => world.trigger(event),
+            AgentEvent::AtBreakable(event) if exists(event.entity) => world.trigger(event),
             AgentEvent::LostRoute(event) if exists(event.entity) => world.trigger(event),
             AgentEvent::LostPrey(event) if exists(event.entity) => world.trigger(event),
             AgentEvent::Arrived(event) if exists(event.entity) => {

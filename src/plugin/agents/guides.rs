@@ -93,7 +93,7 @@ impl<'a> Guides<'a> {
 
     #[inline(always)]
     pub(in crate::plugin) fn index(&self, heading: &HeadingItem) -> Option<u32> {
-        let field = heading.field.or(self.main)?;
+        let field = self.field(heading)?;
         match heading.destination {
             Some(&destination) => {
                 self.shared.slot(Key { field, destination }).map(|slot| slot as u32)
@@ -116,7 +116,7 @@ impl<'a> Guides<'a> {
     /// The ground of that field.
     #[inline]
     pub(in crate::plugin) fn ground(&self, heading: &HeadingItem) -> Option<&Ground<'a>> {
-        Some(self.guides[self.index_of(heading.field.or(self.main)?)? as usize].ground())
+        Some(self.guides[self.index_of(self.field(heading)?)? as usize].ground())
     }
 
     /// The guide of an agent that is on a route. Any other is guided by its field.

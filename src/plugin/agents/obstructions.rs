@@ -11,7 +11,7 @@ use crate::{
     board::Fence,
     field::Field,
     plugin::{
-        Agent, AgentObstructed, SpawnOrder, Tile, fields::goals::Claims, tiles::obstacles::Layers,
+        Agent, AgentAtBreakable, SpawnOrder, Tile, fields::goals::Claims, tiles::obstacles::Layers,
     },
 };
 
@@ -43,14 +43,14 @@ pub(super) fn report(
         let fence = breakable.fence_from.and_then(|near| fence_between(grid.tile(near)));
         let obstacle =
             layers.at(tile).find(|it| it.terrain == terrain && fence.is_none()).map(|it| it.entity);
-        Some(AgentObstructed { entity, tile, terrain, obstacle, fence })
+        Some(AgentAtBreakable { entity, tile, terrain, obstacle, fence })
     };
     for (entity, agent, &Tile(tile), &order, heading) in &agents {
         let stands = agent.last_turn == Outcome::Stood
             && !agent.is_paused()
             && claims.held_by(entity).is_none();
         if stands && let Some(event) = obstruction(entity, agent, tile, heading) {
-            events.push(order, AgentEvent::Obstructed(event));
+            events.push(order, AgentEvent::AtBreakable(event));
         }
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn update(
     mut any_large: ResMut<AnyLarge>,
 ) {
     let size_of = |field: &Field| {
-        let fits = board.as_ref().is_some_and(|board| field.movement().check(board).is_ok());
+        let fits = board.as_ref().is_some_and(|board| field.movement().check_board(board).is_ok());
         if fits { field.movement().size() } else { 1 }
     };
     let were_any = std::mem::replace(&mut any_large.0, fields.iter().any(|it| size_of(it) > 1));

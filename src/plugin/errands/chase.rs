@@ -18,7 +18,7 @@ use crate::plugin::{Agent, Destination, FollowRoute, agents::state::start_afresh
 /// use bevy_gridflow::{plugin::Chase, prelude::*};
 /// # fn setup(mut commands: Commands) {
 /// let deer = commands.spawn(Tile::new(40, 9)).id();
-/// commands.spawn((Tile::new(1, 1), Chase::new(deer).within(3)));
+/// commands.spawn((Tile::new(1, 1), Chase::new(deer).with_range(3)));
 /// # }
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
@@ -46,7 +46,7 @@ impl Chase {
 
     /// Makes it stop when this many steps of its route are left. With 0 it goes onto the prey's tile.
     #[must_use]
-    pub const fn within(self, steps: u32) -> Self {
+    pub const fn with_range(self, steps: u32) -> Self {
         Self { range: steps, ..self }
     }
 

@@ -64,7 +64,7 @@ impl Destination {
     }
 
     /// Whether the agent goes as near as it can if there is no route.
-    pub fn is_or_nearest(self) -> bool {
+    pub fn accepts_nearest(self) -> bool {
         self.or_nearest
     }
 }

@@ -12,7 +12,7 @@ use crate::{
 /// At the end it gets an [`AgentArrived`](crate::plugin::AgentArrived). As soon as any step that is left
 /// cannot be taken, it stops and gets an [`AgentLostRoute`](crate::plugin::AgentLostRoute); it goes on if
 /// that is mended. An agent that is not on the route, or is pushed off it, first walks to the next
-/// tile that it has yet to visit.
+/// tile that it has yet to visit. A solid one goes round nobody: it shoves or waits.
 ///
 /// ```
 /// # use bevy::prelude::*;

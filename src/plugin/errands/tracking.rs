@@ -128,7 +128,7 @@ impl<'a> Entry<'a, '_, '_> {
         pathfinders: &mut Pathfinders,
     ) -> Aim {
         let (course, from) = (&self.details.course, self.errand.tile.0);
-        if !self.errand.destination.is_some_and(|destination| destination.is_or_nearest()) {
+        if !self.errand.destination.is_some_and(|destination| destination.accepts_nearest()) {
             return aim;
         } else if edits.is_some_and(Edits::is_empty)
             && course.itinerary.tiles().take(2).any(|tile| tile == from)

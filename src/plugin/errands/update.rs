@@ -163,7 +163,7 @@ fn choose_shared(
     let (count, least) = (sharers.len(), sharing::least_sharers(board));
     let mut wanted: Vec<_> = sharers
         .into_iter()
-        .filter(|(key, it)| it.0 >= least && !key.destination.is_or_nearest())
+        .filter(|(key, it)| it.0 >= least && !key.destination.accepts_nearest())
         .collect();
     wanted.sort_unstable_by_key(|&(_, (_, earliest))| earliest);
     let flood = flood::effort_of(board.size().element_product()).max(1);

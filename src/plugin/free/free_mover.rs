@@ -41,13 +41,13 @@ pub struct FreeMover {
     pub(super) velocity: Vec3,
     #[serde(skip)]
     #[reflect(ignore)]
-    pub(super) jump: Option<Vec3>,
+    pub(super) jump_target: Option<Vec3>,
 }
 
 /// Of radius 0.3, and keeping apart from others.
 impl Default for FreeMover {
     fn default() -> Self {
-        Self { radius: 0.3, keeps_apart: true, velocity: Vec3::ZERO, jump: None }
+        Self { radius: 0.3, keeps_apart: true, velocity: Vec3::ZERO, jump_target: None }
     }
 }
 
@@ -90,7 +90,7 @@ impl FreeMover {
 
     /// For one that the game moves: where in the world to put it, if it has got to a link or to a gap
     /// between two corners.
-    pub fn jump(&self) -> Option<Vec3> {
-        self.jump
+    pub fn jump_target(&self) -> Option<Vec3> {
+        self.jump_target
     }
 }

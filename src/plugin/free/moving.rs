@@ -211,10 +211,10 @@ pub(super) fn move_all(
         mover.steering.has_moved |=
             spot.tile != before.tile || !spot.offset.abs_diff_eq(before.offset, 1e-5);
         mover.free.bypass_change_detection().velocity =
-            placement.vector_to_world(velocity / shape.scale());
+            placement.vector_to_world(velocity / shape.point_scale());
         let to_world = |tile| placement.to_world(shape.center(tile) + mover.to_middle());
         let jump = mover.steering.due_jump().filter(|_| mover.is_manual).map(to_world);
-        mover.free.bypass_change_detection().jump = jump;
+        mover.free.bypass_change_detection().jump_target = jump;
         mover.tile.set_if_neq(Tile(spot.tile));
         if !mover.is_manual {
             let (point, placement) = (

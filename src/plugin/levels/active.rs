@@ -109,13 +109,13 @@ impl ActiveLevel {
         self.obstacles.iter().map(|obstacle| &obstacle.part)
     }
 
-    /// As [`Level::notes`].
+    /// As [`Level::notes`]. A saved game has none, nor an imported layout or names for links.
     pub fn notes(&self) -> &[LevelNote] {
         &self.reading.notes
     }
 
-    /// As [`Level::layout`]. Loading leaves the game's [`BoardLayout`] alone: set it from this.
-    pub fn layout(&self) -> Option<BoardLayout> {
+    /// As [`Level::imported_layout`]. Loading leaves the game's [`BoardLayout`] alone: set it from this.
+    pub fn imported_layout(&self) -> Option<BoardLayout> {
         self.reading.layout
     }
 

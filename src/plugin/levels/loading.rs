@@ -34,7 +34,7 @@ pub(crate) fn load(
         let own = field.name().map_or(main_field::ensure(world), |name| named.get(name));
         let own = own.and_then(|own| world.get::<Field>(own));
         match own {
-            Some(own) if level.layout().is_some() => with_costs_of(field, own),
+            Some(own) if level.imported_layout().is_some() => with_costs_of(field, own),
             Some(own) => keeping_costs(field, own.movement(), &unknown),
             None => field.clone(),
         }

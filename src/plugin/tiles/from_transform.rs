@@ -21,6 +21,8 @@ const REACH: i32 = 16;
 /// is the nearest one within 16 that it can. That is not so for an [adjacent](Goal::adjacent) goal or
 /// an [`Obstacle`].
 ///
+/// It is not for an agent that walks by itself, whose every step it would take back.
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_gridflow::prelude::*;

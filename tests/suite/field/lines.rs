@@ -1,7 +1,7 @@
 //! Sight, taut routes and sampled directions, against the sides of tiles as plain segments.
 
 use bevy::{math::DVec2, prelude::*};
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{board::Stagger, prelude::*};
 
 use crate::support::{
     at, board, field_to,
@@ -48,7 +48,7 @@ fn any_point(dice: &mut Dice, board: &Board) -> Vec2 {
 fn sight_is_symmetric_and_is_blocked_exactly_by_what_its_line_goes_through() {
     let (mut seen, mut hidden) = (0, 0);
     cases(100, |dice| {
-        let (board, sight) = (dice.board(10), LineOfSight::default().blocked_by(MUD));
+        let (board, sight) = (dice.board(10), LineOfSight::default().with_opaque(MUD));
         let (shape, layout) = (board.shape(), BoardLayout::default().with_shape(board.shape()));
         for _ in 0..30 {
             let is_by_tiles = dice.bool();
@@ -61,12 +61,11 @@ fn sight_is_symmetric_and_is_blocked_exactly_by_what_its_line_goes_through() {
             assert!(!is_by_tiles || sees == sight.between_tiles(&board, ends[0], ends[1]));
 
             let is_opaque = |tile| {
-                !ends.contains(&tile)
-                    && board.terrain(tile).is_none_or(|it| sight.is_blocked_by(it))
+                !ends.contains(&tile) && board.terrain(tile).is_none_or(|it| sight.is_opaque(it))
             };
             let blocking = sides(&board, |from, to| {
                 is_opaque(to)
-                    || board.fence(from, to).is_some_and(|it| sight.is_blocked_by(it.terrain()))
+                    || board.fence(from, to).is_some_and(|it| sight.is_opaque(it.terrain()))
             });
             let line = [one, other].map(|point| geometry::place(shape, point));
             if blocking.iter().any(|&side| geometry::cross(line, side)) {
@@ -172,15 +171,16 @@ fn a_point_that_follows_its_samples_crosses_nothing_closed_and_arrives() {
         for steps_left in (0..100 * (route.steps() + 1)).rev() {
             let world = layout.point_to_world(point + to_middle);
             let sample = field.sample(&board, &layout, world).unwrap();
-            if sample.direction == Vec3::ZERO && sample.jump.is_none() {
+            if sample.direction == Vec3::ZERO && sample.jump_target.is_none() {
                 break;
             }
             let next = layout
-                .world_to_point(sample.jump.unwrap_or(world + sample.direction * 0.05))
+                .world_to_point(sample.jump_target.unwrap_or(world + sample.direction * 0.05))
                 - to_middle;
             let step = [point, next].map(|point| geometry::place(board.shape(), point));
             assert!(
-                sample.jump.is_some() || !closed.iter().any(|&side| geometry::cross(step, side)),
+                sample.jump_target.is_some()
+                    || !closed.iter().any(|&side| geometry::cross(step, side)),
                 "at {point} of\n{board}"
             );
             assert!(steps_left > 0, "it is still at {point} of\n{board}");

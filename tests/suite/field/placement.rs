@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{board::Fence, prelude::*};
 
 use crate::support::{at, board, field_to, oracle, random::cases};
 
@@ -42,7 +42,7 @@ fn a_preview_equals_the_field_after_fencing() {
         for _ in 0..5 {
             let from = if dice.bool() { field.goals()[0].tile() } else { dice.any_tile(&board) };
             let ends: Vec<_> = board.shape().neighbors(from).chain([from]).collect();
-            let fence = Fence::one_way(dice.pick(&ends), from)
+            let fence = Fence::closing(dice.pick(&ends), from)
                 .with_two_way(dice.bool())
                 .with_terrain(dice.terrain(0.6));
             let (preview, mut built) = (field.preview_fence(&board, fence), board.clone());

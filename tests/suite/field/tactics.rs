@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{board::Stagger, prelude::*};
 
 use crate::support::{
     at,
@@ -46,17 +46,17 @@ fn ranges_and_routes_under_rules_equal_the_oracle() {
         let own = MoveRules::default()
             .blocking(|tile| blocked.contains(&tile))
             .not_stopping_on(|tile| crossed.contains(&tile))
-            .ending_on(|tile| ending.contains(&tile))
+            .forcing_stop_on(|tile| ending.contains(&tile))
             .with_extra_cost(climb);
         let mut pathfinder = Pathfinder::new(movement.clone());
         for to in [(); 5].map(|()| dice.any_tile(&board)) {
             assert_eq!(
-                pathfinder.route_under(&board, from, to, &own).map(walk),
+                pathfinder.route_with_rules(&board, from, to, &own).map(walk),
                 rules.covering(&expected).get(&to).copied()
             );
         }
         expected.retain(|_, distance| *distance <= TILE * i64::from(budget));
-        let range = pathfinder.range(&board, from, budget, &own);
+        let range = pathfinder.move_range(&board, from, budget, &own);
         oracle::assert_distances(&board, &expected, |tile| range.distance(tile));
         assert!(
             range.tiles().len() == expected.len()
@@ -78,7 +78,7 @@ fn with_no_rules_it_is_the_one_route() {
             (dice.board(20), Pathfinder::new(dice.movement().with_size(1)));
         let (from, to) = (dice.tile(&board), dice.tile(&board));
         assert_eq!(
-            pathfinder.route_under(&board, from, to, &default()),
+            pathfinder.route_with_rules(&board, from, to, &default()),
             pathfinder.route(&board, from, to)
         );
     });
@@ -94,7 +94,8 @@ fn a_unit_walks_exactly_the_route_of_its_range_round_other_units() {
     game.update();
     let rules =
         MoveRules::default().blocking(game.world().resource::<Occupancy>().held_by_others(unit));
-    let route = Pathfinder::default().range(&board, at(0, 2), 6, &rules).route(at(4, 2)).unwrap();
+    let route =
+        Pathfinder::default().move_range(&board, at(0, 2), 6, &rules).route(at(4, 2)).unwrap();
     drop(rules);
     assert!(route.steps() > 4);
     game.entity(unit).insert(FollowRoute::new(route.clone()));
@@ -113,7 +114,8 @@ fn a_unit_that_is_told_to_stay_arrives_each_time() {
     game.record::<AgentArrived>();
     let unit =
         game.spawn((Agent::default().arrive_after_glide(), AgentSpeed::new(5.0), Tile::new(1, 1)));
-    let range = Pathfinder::default().range(game.board(), IVec2::ONE, 2, &MoveRules::default());
+    let range =
+        Pathfinder::default().move_range(game.board(), IVec2::ONE, 2, &MoveRules::default());
     for _ in 0..3 {
         game.entity(unit).insert(FollowRoute::new(range.route(IVec2::ONE).unwrap()));
         game.turns(2);

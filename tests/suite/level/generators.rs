@@ -1,7 +1,7 @@
 //! Seeded boards.
 
 use bevy::prelude::*;
-use bevy_gridflow::{level::Generator, prelude::*};
+use bevy_gridflow::{board::Stagger, level::Generator, prelude::*};
 
 const CONNECTED: [Generator; 4] =
     [Generator::maze(), Generator::maze().with_loops(0.5), Generator::caves(), Generator::rooms()];

@@ -38,7 +38,10 @@ fn dark_is_wall_at_any_depth() {
     ] {
         let level = Level::from_bytes(&file).unwrap();
         assert_eq!((rows(&level).as_str(), notes(&level).as_str()), ("#.. .##", ""));
-        assert_eq!(level.layout().unwrap().tile_to_world(ivec2(2, 1)), vec3(2.5, 1.5, 0.0));
+        assert_eq!(
+            level.imported_layout().unwrap().tile_to_world(ivec2(2, 1)),
+            vec3(2.5, 1.5, 0.0)
+        );
         assert_eq!(rows(&LevelReader::default().inverted().read(&file).unwrap()), ".## #..");
     }
     assert_eq!(rows(&Level::from_bytes(&png(picture(2, &[CLEAR, BLACK]))).unwrap()), ".#");

@@ -78,7 +78,7 @@ fn conventions_read_the_first_level_and_tell_of_other_values() {
     assert_eq!(rows(&level), "#.. ...");
     assert_eq!((level.starts()[0].tile(), level.starts()[0].name()), (IVec2::ZERO, Some("Ann")));
     assert_eq!((level.notes().len(), level.notes()[0].cell()), (1, Some("lava")));
-    assert_eq!(level.layout().unwrap().tile_to_world(ivec2(2, 1)), vec3(40.0, 24.0, 0.0));
+    assert_eq!(level.imported_layout().unwrap().tile_to_world(ivec2(2, 1)), vec3(40.0, 24.0, 0.0));
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_world_is_one_board_with_links_between_its_levels() {
     let stairs = Link::one_way(ivec2(2, 1), ivec2(5, 1)).with_cost(4);
     assert_eq!(level.links_named("Stairs").collect::<Vec<_>>(), [stairs]);
     assert_eq!(level.board().links().collect::<Vec<_>>(), [stairs]);
-    assert_eq!(level.layout().unwrap().tile_to_world(ivec2(0, 2)), vec3(-40.0, -8.0, 0.0));
+    assert_eq!(level.imported_layout().unwrap().tile_to_world(ivec2(0, 2)), vec3(-40.0, -8.0, 0.0));
     assert!(notes(&read(reader, &castle()).unwrap()).contains("its link was left out"));
 }
 

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_gridflow::{
-    level::{Level, LevelError, LevelField, LevelGoal, LevelStart},
+    board::{Fence, Stagger},
+    level::{Level, LevelError, LevelField, LevelGoal, LevelObstacle, LevelStart},
     prelude::*,
 };
 use fastrand::Rng;
@@ -62,7 +63,7 @@ fn any_level(rng: &mut Rng) -> Level {
     board = board.with_shape(shape);
     let tiles: Vec<_> = board.tiles().collect();
     for &from in tiles.iter().take(rng.usize(..2) * 9) {
-        let fence = Fence::one_way(from, shape.neighbors(from).nth(rng.usize(..4)).unwrap());
+        let fence = Fence::closing(from, shape.neighbors(from).nth(rng.usize(..4)).unwrap());
         board.add_fence(fence.with_two_way(rng.bool()).with_terrain(any_terrain(rng))).ok();
     }
     for _ in 0..rng.u8(..12) {
@@ -82,7 +83,7 @@ fn any_level(rng: &mut Rng) -> Level {
         let goal = Goal::default().with_bias(rng.i32(..));
         let goal = [Goal::default(), goal.adjacent(), goal.exclusive()][rng.usize(..3)];
         let speed =
-            AgentSpeed::new(rng.f32() * 10_f32.powi(rng.i32(-3..5))).with_usual_cost(rng.u8(..3));
+            AgentSpeed::new(rng.f32() * 10_f32.powi(rng.i32(-3..5))).with_base_cost(rng.u8(..3));
         let start = LevelStart::new(tile)
             .with_speed([speed, speed.ignoring_terrain()].get(rng.usize(..6)).copied())
             .with_arrive_after_glide(rng.u8(..6) == 0)
@@ -270,7 +271,12 @@ fn what_version_2_adds_is_checked() {
         ("fields: [(size: 17)]", "the limit is 16"),
         ("shape: Hexagons(OddRows), fields: [(size: 2)]", "need a board of squares"),
         ("starts: [(tile: (0, 0), speed: -1.0)]", "the speed is -1"),
-        ("starts: [(tile: (0, 0), usual_cost: 2)]", "needs a speed"),
+        ("starts: [(tile: (0, 0), base_cost: 2)]", "needs a speed"),
+        ("starts: [(tile: (0, 0), ignore_terrain: true)]", "needs a speed"),
+        (
+            "starts: [(tile: (0, 0), speed: 1, base_cost: 2, ignore_terrain: true)]",
+            "has no `base_cost`",
+        ),
     ] {
         let text = format!(
             "(version: 2, legend: [(symbol: '.', name: \"floor\")], rows: [\"..\", \"..\"],\n{entry})"
@@ -278,4 +284,12 @@ fn what_version_2_adds_is_checked() {
         let error = Level::parse(&text).unwrap_err().to_string();
         assert!(error.contains(cause) && error.contains("line 2"), "{error}");
     }
+}
+
+#[test]
+fn an_obstacle_for_passable_tiles_opens_no_wall_when_saved_or_painted() {
+    let frost = Obstacle::new(3, 1).with_terrain(Terrain::rough(2)).only_on_passable();
+    let level = Level::parse(".#.").unwrap().with_obstacle(LevelObstacle::new(IVec2::ZERO, frost));
+    let saved = Level::parse(&level.to_ron().unwrap()).unwrap();
+    assert_eq!(saved.with_obstacles_painted().board().to_string(), "2#2\n");
 }

@@ -34,7 +34,7 @@ fn conventions_need_no_settings() {
     let tunnel = Link::two_way(IVec2::ZERO, ivec2(5, 3)).with_cost(2);
     assert_eq!(level.board().links().collect::<Vec<_>>(), [tunnel]);
     assert_eq!(level.links_named("tunnel").next(), Some(tunnel));
-    assert_eq!(level.layout().unwrap().tile_to_world(IVec2::ZERO), vec3(8.0, 8.0, 0.0));
+    assert_eq!(level.imported_layout().unwrap().tile_to_world(IVec2::ZERO), vec3(8.0, 8.0, 0.0));
 }
 
 #[test]

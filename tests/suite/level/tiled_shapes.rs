@@ -75,7 +75,7 @@ fn check(picture: Picture, corner: IVec2, size: IVec2) {
     let cells: Vec<_> =
         (0..size.y).flat_map(|y| (0..size.x).map(move |x| corner + ivec2(x, y))).collect();
     let level = picture.level(corner, size, &cells);
-    let (board, layout) = (level.board(), level.layout().unwrap());
+    let (board, layout) = (level.board(), level.imported_layout().unwrap());
     assert_eq!((board.shape(), level.starts().len()), (layout.shape(), cells.len()));
     let drawn = |&cell: &IVec2| picture.center(cell) * vec2(1.0, -1.0);
     let bottom_left = cells.iter().map(drawn).reduce(Vec2::min).unwrap() - TILE / 2.0;

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{board::Fence, prelude::*};
 
 use crate::support::{at, board, field_to, game::Game, random::DOOR};
 
@@ -24,7 +24,7 @@ fn no_kind_of_creep_gets_through_a_diagonal_line_of_towers_until_one_is_broken()
             .with_size(1 + u32::from(kind == 4));
         let mut game = Game::moving(Board::new(12, 12), movement)
             .in_real_time(8.0, Duration::from_millis(125));
-        game.record::<AgentObstructed>();
+        game.record::<AgentAtBreakable>();
         game.record::<AgentArrived>();
         let towers: Vec<_> =
             (0..12).map(|x| game.spawn((Obstacle::default(), Tile::new(x, 11 - x)))).collect();
@@ -42,9 +42,9 @@ fn no_kind_of_creep_gets_through_a_diagonal_line_of_towers_until_one_is_broken()
         }
         assert!(creeps.iter().any(|&creep| game.state(creep) == AgentState::Waiting));
         for _ in 0..12 {
-            game.recorded::<AgentObstructed>();
+            game.recorded::<AgentAtBreakable>();
             game.frames(10);
-            for stop in game.recorded::<AgentObstructed>() {
+            for stop in game.recorded::<AgentAtBreakable>() {
                 assert_eq!(
                     (stop.obstacle, stop.terrain),
                     (Some(towers[stop.tile.x as usize]), Terrain::WALL)
@@ -62,11 +62,11 @@ fn an_agent_stops_before_a_breakable_fence_and_names_it() {
         (Board::new(4, 1), Fence::two_way(at(1, 0), at(2, 0)).with_terrain(DOOR));
     board.add_fence(door).unwrap();
     let mut game = Game::moving(board, Movement::four_way().with_breakable(DOOR, 5));
-    game.record::<AgentObstructed>();
+    game.record::<AgentAtBreakable>();
     let (_, agent) = (game.goal(at(3, 0)), game.agent(at(0, 0)));
     game.turns(3);
     let stops: Vec<_> = game
-        .recorded::<AgentObstructed>()
+        .recorded::<AgentAtBreakable>()
         .iter()
         .map(|it| (it.entity, it.tile, it.fence))
         .collect();

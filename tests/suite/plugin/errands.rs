@@ -14,7 +14,7 @@ fn a_hunter_stops_within_range_and_is_told_of_each_catch_and_of_the_loss() {
     game.record::<AgentArrived>();
     game.record::<AgentLostPrey>();
     let prey = game.spawn(Tile::new(10, 0));
-    let hunter = game.spawn((Tile::new(0, 0), Chase::new(prey).within(3)));
+    let hunter = game.spawn((Tile::new(0, 0), Chase::new(prey).with_range(3)));
     game.turns(9);
     game.entity(prey).insert(Tile::new(30, 0));
     game.turns(25);
@@ -42,7 +42,7 @@ fn a_hunter_catches_slower_prey_exactly_when_it_is_in_range() {
             Tile(prey_start),
             Destination::new(prey_end),
         ));
-        let hunter = game.spawn((Tile(start), Chase::new(prey).within(range)));
+        let hunter = game.spawn((Tile(start), Chase::new(prey).with_range(range)));
         game.insert_if(dice.bool(), hunter, Solid::default());
         for _ in 0..250 {
             game.turn();
@@ -128,6 +128,44 @@ fn a_new_errand_takes_the_place_of_the_last() {
 }
 
 #[test]
+fn of_two_errands_in_one_bundle_one_is_kept() {
+    let mut game = Game::new(Board::new(9, 1));
+    let (start, end) = (Tile::new(0, 0), at(8, 0));
+    let (chase, destination) =
+        (Chase::new(game.spawn(Tile(end))).with_range(0), Destination::new(end));
+    let given = FollowRoute::new(patrol(&game, &[start.0, end]));
+    let agents = [
+        game.spawn((start, destination, chase)),
+        game.spawn((start, given.clone(), destination)),
+        game.spawn((start, chase, given, destination)),
+    ];
+    game.turns(8);
+    assert_eq!(game.tiles(&agents), [end; 3]);
+}
+
+#[test]
+fn a_solid_agent_on_a_given_route_waits_for_what_will_not_move_and_shoves_what_will() {
+    for is_fixed in [true, false] {
+        let mut game = Game::new(Board::new(10, 5));
+        game.record::<AgentStepped>();
+        let route = patrol(&game, &[at(0, 0), at(9, 0)]);
+        let guard =
+            game.spawn((Solid::default(), Tile::new(0, 0), FollowRoute::new(route.clone())));
+        let other = game.spawn((Solid::default(), Tile::new(4, 0)));
+        game.insert_if(!is_fixed, other, Agent::default());
+        game.turns(100);
+        if is_fixed {
+            assert_eq!((game.tile(guard), game.state(guard)), (at(3, 0), AgentState::Waiting));
+            game.entity(other).despawn();
+            game.turns(6);
+        }
+        let steps = game.recorded::<AgentStepped>();
+        let walked = steps.iter().filter(|step| step.entity == guard).map(|step| step.to);
+        assert_eq!(walked.collect::<Vec<_>>(), route.tiles()[1..]);
+    }
+}
+
+#[test]
 fn any_agent_tells_its_route_its_distance_and_its_goal() {
     let mut game = Game::new(board("..3..."));
     let goal = game.spawn((Goal::default().with_bias(-7), Tile::new(5, 0)));
@@ -135,7 +173,7 @@ fn any_agent_tells_its_route_its_distance_and_its_goal() {
     let agents = [
         (game.agent(at(0, 0)), 5, Some(goal)),
         (game.spawn((Tile::new(0, 0), Destination::new(at(3, 0)))), 3, None),
-        (game.spawn((Tile::new(0, 0), Chase::new(goal).within(2))), 3, Some(goal)),
+        (game.spawn((Tile::new(0, 0), Chase::new(goal).with_range(2))), 3, Some(goal)),
         (game.spawn((Tile::new(0, 0), FollowRoute::new(route))), 4, None),
     ];
     game.update();

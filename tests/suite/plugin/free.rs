@@ -230,7 +230,8 @@ fn the_game_can_move_one_by_tile_by_transform_or_by_its_own_physics() {
 fn a_goal_over_a_wall_leads_to_the_nearest_passable_tile() {
     let mut game = Game::new(board("..###..")).in_real_time(8.0, FRAME);
     let player = game.spawn((Goal::default(), TileFromTransform));
-    let hunter = game.spawn((FreeMover::default(), Chase::new(player).within(0), Tile::new(6, 0)));
+    let hunter =
+        game.spawn((FreeMover::default(), Chase::new(player).with_range(0), Tile::new(6, 0)));
     for (x, tile) in [(0.4, 0), (2.9, 1), (3.1, 5), (8.0, 6), (4.6, 5)] {
         game.entity(player).insert(Transform::from_xyz(x, 0.2, 0.0));
         game.update();
@@ -285,7 +286,7 @@ fn a_link_goes_at_the_speed_of_the_moment_and_is_left_to_a_game_with_its_own_phy
         game.spawn((FreeMover::default(), ManualTransform, Transform::from_translation(start)));
     game.frames(20);
     assert_eq!(game.tile(slow), at(2, 0));
-    assert_eq!(game.world().get::<FreeMover>(manual).unwrap().jump(), Some(end));
+    assert_eq!(game.world().get::<FreeMover>(manual).unwrap().jump_target(), Some(end));
     game.entity(slow).insert(AgentSpeed::new(4.0));
     game.frames(60);
     assert_eq!(game.tile(slow), at(4, 0));

@@ -89,7 +89,7 @@ fn an_import_follows_its_map_and_its_tileset() {
     let mut obstacles =
         game.world_mut().query_filtered::<&Name, (With<Obstacle>, With<FromLevel>)>();
     assert_eq!(obstacles.single(game.world()).unwrap().as_str(), "supplies");
-    assert!(game.world().resource::<ActiveLevel>().layout().is_some());
+    assert!(game.world().resource::<ActiveLevel>().imported_layout().is_some());
 
     edit(&map, "1,1,1,1,1,5,1", "1,1,1,1,1,2,1");
     wait_until(&mut game, has(ivec2(5, 2), Terrain::WALL));
@@ -130,7 +130,7 @@ fn agents_line_up_with_a_moved_map_whatever_their_parents() {
     let world = game.world_mut();
     let map = world.spawn(Transform::from_xyz(100.0, 50.0, 0.0).with_scale(Vec3::splat(2.0))).id();
     let layer = world.spawn((Transform::from_xyz(4.0, 0.0, 0.0), ChildOf(map))).id();
-    world.insert_resource(level.layout().unwrap().tied_to(map));
+    world.insert_resource(level.imported_layout().unwrap().tied_to(map));
     world.insert_resource(level.into_board());
     let agents = [None, Some(map), Some(layer)].map(|parent| {
         let mut agent = world.spawn((Agent::default(), Tile::new(1, 0), Transform::default()));

@@ -64,7 +64,7 @@ impl Soak {
                 let nearby = Destination::new(tile.saturating_add(IVec2::new(3, -2)));
                 game.insert_if(dice.one_in(4), entity, nearby);
                 if let Some(prey) = dice.choice(&self.agents).filter(|_| dice.one_in(8)) {
-                    game.entity(entity).insert(Chase::new(prey.entity).within(dice.u32(..3)));
+                    game.entity(entity).insert(Chase::new(prey.entity).with_range(dice.u32(..3)));
                 } else if let Some(route) = game.board().route(tile.0, dice.tile(game.board())) {
                     game.insert_if(dice.one_in(6), entity, FollowRoute::new(route));
                 }

@@ -101,7 +101,7 @@ fn roads_are_quicker_unless_terrain_is_ignored() {
     let mut game = Game::new(board).in_real_time(10.0, FRAME);
     game.goal(at(199, 0));
     let speed = AgentSpeed::new(2.0);
-    let agents = [speed, speed.with_usual_cost(4), speed.ignoring_terrain()]
+    let agents = [speed, speed.with_base_cost(4), speed.ignoring_terrain()]
         .map(|it| game.spawn((it, Tile::new(0, 0))));
     game.frames(1010);
     assert_eq!(agents.map(|agent| game.position(agent).x.round()), [10.0, 40.0, 20.0]);

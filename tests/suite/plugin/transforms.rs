@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*, time::TimeUpdateStrategy};
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{board::Stagger, prelude::*};
 
 use crate::support::{at, game::Game};
 

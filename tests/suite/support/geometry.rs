@@ -1,7 +1,7 @@
 //! Where tiles are, worked out from what the shapes look like.
 
 use bevy::{math::DVec2, prelude::*};
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{board::Stagger, prelude::*};
 
 pub const STAGGERS: [Stagger; 4] =
     [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns];

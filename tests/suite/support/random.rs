@@ -1,7 +1,7 @@
 //! Seeded random boards, movements, goals and edits.
 
 use bevy::prelude::*;
-use bevy_gridflow::{field::PlacedGoal, prelude::*};
+use bevy_gridflow::{board::Fence, field::PlacedGoal, prelude::*};
 
 use super::geometry::{self, STAGGERS};
 
@@ -206,7 +206,7 @@ impl Dice {
     fn add_fence(&mut self, board: &mut Board) {
         let from = self.tile(board);
         let sides: Vec<_> = geometry::sharing_a_side(board.shape(), from).collect();
-        let fence = Fence::one_way(from, self.pick(&sides)).with_two_way(!self.one_in(3));
+        let fence = Fence::closing(from, self.pick(&sides)).with_two_way(!self.one_in(3));
         let terrain = self.pick(&[Terrain::WALL, Terrain::WALL, Terrain::WALL, DOOR, MUD, LAVA]);
         assert_eq!(
             board.add_fence(fence.with_terrain(terrain)).is_ok(),

@@ -53,6 +53,9 @@ fn edit(user: &User) {
         user.xdotool(keys);
     }
     assert_eq!(user.level(), painted, "it reopens as it was saved");
+
+    "cnv".chars().for_each(|key| user.chord(key));
+    assert_eq!(user.level(), painted, "it pastes as it was copied");
 }
 
 #[test]

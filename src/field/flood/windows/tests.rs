@@ -7,17 +7,14 @@ use fearless_simd::{Level, Simd};
 
 use super::{Job, Windows};
 use crate::{
-    board::grid::Cell,
+    board::{Fence, Stagger::*, grid::Cell},
     field::{
         distance::{FAR, STRAIGHT, Units},
         ground::{Ground, Step},
         store::{Codes, Top},
         tolls::Tolls,
     },
-    prelude::{
-        Board, BoardShape::*, CornerRule::*, Fence, Link, Movement, Neighborhood::*, Stagger::*,
-        Terrain,
-    },
+    prelude::{Board, BoardShape::*, CornerRule::*, Link, Movement, Neighborhood::*, Terrain},
 };
 
 fn levels() -> Vec<Level> {
@@ -71,7 +68,7 @@ fn every_level_gives_the_distances_of_dijkstras_algorithm() {
             let terrain =
                 if rng.bool() { Terrain::WALL } else { Terrain::new(4 * rng.u8(..kinds)) };
             board
-                .add_fence(Fence::one_way(from, to).with_two_way(rng.bool()).with_terrain(terrain))
+                .add_fence(Fence::closing(from, to).with_two_way(rng.bool()).with_terrain(terrain))
                 .ok();
         }
         let (grid, tolled) = (board.grid(), rng.bool());
