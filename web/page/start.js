@@ -50,6 +50,14 @@ async function unpack(file) {
   return isPacked ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file;
 }
 
+// A browser that emulates a tablet gives sizes in the real screen's pixels, and the game would draw
+// everything too large. Without such sizes, it works them out from the emulated screen's.
+async function hideWrongPixelSizes() {
+  const [body] = await new Promise((resolve) => new ResizeObserver(resolve).observe(document.body));
+  const ratio = body.devicePixelContentBoxSize?.[0].inlineSize / body.contentRect.width;
+  if (Math.abs(ratio - devicePixelRatio) > 0.1) delete ResizeObserverEntry.prototype.devicePixelContentBoxSize;
+}
+
 async function start() {
   if (!window.WebAssembly || !window.DecompressionStream) {
     throw new Error("this browser is too old, or has WebAssembly switched off");
@@ -59,6 +67,7 @@ async function start() {
   }
   const [bindings, file] = await Promise.all([import("./playground.js"), download("playground_bg.wasm.gz")]);
   status.textContent = "Starting…";
+  await hideWrongPixelSizes();
   const wasm = new Response(await unpack(file), { headers: { "Content-Type": "application/wasm" } });
   await bindings.default({ module_or_path: wasm });
 }

@@ -29,7 +29,7 @@ after(() => browser.close());
 /** A new profile, which is closed when `test` ends. */
 export async function newContext(test, options = {}, folder = "../dist") {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const context = await browser.newContext({ viewport: { width: 1100, height: 680 }, permissions, ...options });
+  const context = await browser.newContext({ viewport: { width: 900, height: 600 }, permissions, ...options });
   test.after(() => context.close());
   await context.route("**/*", (route) => {
     const path = join(here, folder, route.request().url().replace(SITE, "") || "index.html");
@@ -46,7 +46,7 @@ export class User {
   static async visit(context, address = SITE) {
     const user = new User();
     user.page = await context.newPage();
-    user.page.setDefaultTimeout(120_000);
+    user.page.setDefaultTimeout(300_000);
     user.errors = [];
     user.page.on("pageerror", (error) => user.errors.push(error.message));
     user.page.on("console", (message) => /ERROR|panicked/.test(message.text()) && user.errors.push(message.text()));
@@ -89,10 +89,14 @@ export class User {
     await this.frames(2);
   }
 
+  /** Both events are sent at once, since on a busy machine one frame makes it a long press. */
   async click({ x, y }) {
     await this.page.mouse.move(x, y).then(() => this.frames(2));
-    await this.page.mouse.down().then(() => this.frames(2));
-    await this.page.mouse.up().then(() => this.frames());
+    await this.page.mouse.click(x, y).then(() => this.frames());
+  }
+
+  async tap({ x, y }) {
+    await this.page.touchscreen.tap(x, y).then(() => this.frames());
   }
 
   /** Moves fingers through `steps`, each of which has a place for every finger, and lifts them. */

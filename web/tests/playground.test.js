@@ -108,12 +108,12 @@ test("a broken link gives a message and the maze, and files and good links open"
 });
 
 test("on a tablet one finger paints and uses the menu, and two zoom", async (test) => {
-  const tablet = { viewport: { width: 1024, height: 768 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+  const tablet = { viewport: { width: 1024, height: 768 }, deviceScaleFactor: 1.25, hasTouch: true, isMobile: true };
   const user = await User.visit(await newContext(test, tablet), linkTo(LEVEL));
   const choose = async (y) => {
-    await user.touch([user.inPanel(55, 68)]);
+    await user.tap(user.inPanel(55, 68));
     await user.screenshot("tablet_menu");
-    await user.touch([user.inPanel(70, y)]);
+    await user.tap(user.inPanel(70, y));
   };
   await user.touch([user.placeOf(OPEN, 0, 3)], [user.placeOf(OPEN, 0, 5)]);
 

@@ -34,6 +34,8 @@ const STATES: [(AgentState, &str); 5] = [
 pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     let field = state.field(world).and_then(|field| world.get::<Field>(field));
     ui.spacing_mut().item_spacing.y = 2.0;
+    // It is mostly text, and needs no room for fingers.
+    ui.spacing_mut().interact_size = egui::style::Spacing::default().interact_size;
     // Always a line, so that nothing jumps as the pointer moves.
     ui.horizontal(|ui| {
         if state

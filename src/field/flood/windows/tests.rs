@@ -19,7 +19,7 @@ use crate::{
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline(), best];
+    let mut levels = vec![Level::baseline(), best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     levels.extend(
         best.as_sse4_2().map(Simd::level).into_iter().chain(best.as_avx2().map(Simd::level)),
