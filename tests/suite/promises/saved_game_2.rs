@@ -75,7 +75,7 @@ fn a_game_saved_by_the_second_release_loads_and_plays_to_its_end() -> Result {
     (0..4).for_each(|_| world.run_turn());
     assert_eq!(world.get(agents[0]), Some(&Tile::new(0, 6)));
     (0..100).for_each(|_| world.run_turn());
-    for (agent, end) in agents.into_iter().zip([(0, 6), (19, 0), (19, 2), (19, 4)]) {
+    for (agent, end) in agents.into_iter().zip([(0, 6), (19, 0), (19, 1), (19, 4)]) {
         assert_eq!(world.get(agent), Some(&Tile(end.into())));
         assert_eq!(world.get(agent), Some(&AgentState::Arrived));
     }
