@@ -19,7 +19,8 @@ fn speeds() {
 #[test]
 fn a_free_mover_heads_for_what_the_game_moves() {
     let mut app = game(Board::new(9, 1), Movement::four_way());
-    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)))
+        .insert_resource(Turns::default());
     let place = app.world().resource::<BoardLayout>().tile_to_world(ivec2(8, 0));
     app.world_mut().spawn((Goal::default(), TileFromTransform, Transform::from_translation(place)));
     let free = FreeMover::default().with_radius(0.25).overlapping();
