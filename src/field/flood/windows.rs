@@ -10,6 +10,7 @@
 mod costs;
 mod estimate;
 mod irregular;
+mod shuffles;
 mod square;
 
 use std::collections::BinaryHeap;

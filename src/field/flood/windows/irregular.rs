@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::{
     costs::CostTables,
+    shuffles::Shuffles,
     square::{self, LAST, Offers, Row, Square, Steps, WALL},
 };
 use crate::{
@@ -123,8 +124,8 @@ impl Visit<'_> {
             for y in 0..LAST {
                 let (rising, falling) = (!steps.rising[y], !steps.falling[y]);
                 planes[1][y] = steps.diagonal[y] | rising;
-                planes[3][y] = steps.diagonal[y] | falling.shift_elements_right::<1>(WALL);
-                planes[5][y + 1] = steps.diagonal[y + 1] | rising.shift_elements_right::<1>(WALL);
+                planes[3][y] = steps.diagonal[y] | falling.shifted_right(WALL);
+                planes[5][y + 1] = steps.diagonal[y + 1] | rising.shifted_right(WALL);
                 planes[7][y + 1] = steps.diagonal[y + 1] | falling;
             }
         }
@@ -161,12 +162,12 @@ impl<S: Simd> Offers<S> for Sweep<'_, S> {
     ) -> Row<S> {
         let [left, straight, right] = if (from < to) == OUTWARD { self.down } else { self.up };
         if OUTWARD {
-            let from_left = nearness.shift_elements_right::<1>(0).saturating_sub(left[to]);
-            let from_right = nearness.shift_elements_left::<1>(0).saturating_sub(right[to]);
+            let from_left = nearness.shifted_right(0).saturating_sub(left[to]);
+            let from_right = nearness.shifted_left().saturating_sub(right[to]);
             nearness.saturating_sub(straight[to]).max(from_left).max(from_right)
         } else {
-            let to_left = nearness.saturating_sub(left[from]).shift_elements_left::<1>(0);
-            let to_right = nearness.saturating_sub(right[from]).shift_elements_right::<1>(0);
+            let to_left = nearness.saturating_sub(left[from]).shifted_left();
+            let to_right = nearness.saturating_sub(right[from]).shifted_right(0);
             nearness.saturating_sub(straight[from]).max(to_left).max(to_right)
         }
     }

@@ -9,6 +9,7 @@
 
 use fearless_simd::{prelude::*, u16x16, u32x8};
 
+use super::shuffles::Shuffles;
 use crate::{
     board::grid::WINDOW,
     field::{
@@ -63,10 +64,10 @@ impl<S: Simd> Steps<S> {
     #[inline(always)]
     pub(super) fn set_corners(&mut self, ground: &Unpatched, costs: &Square<S>) {
         let (rule, mut here) = (ground.corner_rule(), walls(costs[0]));
-        let mut right = here.shift_elements_left::<1>(0);
+        let mut right = here.shifted_left();
         for y in 0..LAST {
             let above = walls(costs[y + 1]);
-            let above_right = above.shift_elements_left::<1>(0);
+            let above_right = above.shifted_left();
             self.rising[y] = allowed(rule, right, above);
             self.falling[y] = allowed(rule, here, above_right);
             (here, right) = (above, above_right);
@@ -104,8 +105,8 @@ impl<S: Simd> Offers<S> for Steps<S> {
             (self.falling[to], self.rising[to])
         };
         let start = if OUTWARD { nearness } else { nearness.saturating_sub(self.diagonal[from]) };
-        let right = (start & rightward).shift_elements_right::<1>(0);
-        let end = right.max(start.shift_elements_left::<1>(0) & leftward);
+        let right = (start & rightward).shifted_right(0);
+        let end = right.max(start.shifted_left() & leftward);
         straight.max(if OUTWARD { end.saturating_sub(self.diagonal[to]) } else { end })
     }
 }
@@ -282,15 +283,13 @@ pub(super) fn transpose<S: Simd>(square: &Square<S>) -> Square<S> {
         let before = rows;
         for first in [0, 8] {
             for y in 0..4 {
-                let ((a, b), (c, d)) = (before[first + y].split(), before[first + y + 4].split());
-                rows[first + 2 * y] = a.zip_low(c).combine(b.zip_low(d));
-                rows[first + 2 * y + 1] = a.zip_high(c).combine(b.zip_high(d));
+                [rows[first + 2 * y], rows[first + 2 * y + 1]] =
+                    before[first + y].interleaved_in_halves(before[first + y + 4]);
             }
         }
     }
     for y in 0..8 {
-        let ((a, b), (c, d)) = (rows[y].split(), rows[y + 8].split());
-        (rows[y], rows[y + 8]) = (a.combine(c), b.combine(d));
+        [rows[y], rows[y + 8]] = rows[y].with_halves_exchanged(rows[y + 8]);
     }
     rows
 }
