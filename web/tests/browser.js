@@ -73,7 +73,7 @@ export class User {
 
   /** Tries `look` until it gives something true, and returns that. */
   async waitUntil(what, look) {
-    for (let tries = 0; tries < 100; tries++) {
+    for (let tries = 0; tries < 60; tries++) {
       const seen = await look();
       if (seen) return seen;
       await this.frames();

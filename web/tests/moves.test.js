@@ -8,7 +8,7 @@ for (const build of ["simd", "scalar"]) {
     await page.goto(SITE);
     const found = await page.evaluate(async () => {
       const moves = await import("./moves.js");
-      await moves.default();
+      await moves.default({ module_or_path: "moves_bg.wasm" });
       return { hash: `${moves.hashOfMoves()}`, pinned: `${moves.pinnedHash()}`, hasSimd: moves.hasSimd() };
     });
     test.diagnostic(`hash ${found.hash}`);

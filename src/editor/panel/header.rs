@@ -51,7 +51,8 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
 }
 
 fn file_menu(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
-    const LIST_HEIGHT: f32 = 280.0;
+    const SHORTEST_LIST: f32 = 80.0;
+    const MARGIN: f32 = 16.0;
     egui::containers::menu::menu_style(ui.style_mut());
     ui.spacing_mut().button_padding = egui::vec2(6.0, 2.0);
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -74,7 +75,10 @@ fn file_menu(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     }
     ui.separator();
     widgets::heading(ui, "Levels");
-    egui::ScrollArea::vertical().max_height(LIST_HEIGHT).show(ui, |ui| {
+    // Down to the foot of the screen, since a popup's own height would hide most of the list.
+    let height = (ui.ctx().content_rect().bottom() - ui.cursor().top() - MARGIN).max(SHORTEST_LIST);
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         for listed in state.files.listed_levels.clone() {
             let path = match &listed {
                 Listed::File(path) => path,
