@@ -151,7 +151,7 @@ impl Board {
     /// Renumbers the tiles, and the links and fences with them, so that the bottom left one is `origin`.
     ///
     /// Each coordinate is kept within [`Self::MAX_ORIGIN`]. Tiles keep their neighbours, so a move
-    /// by an odd number of lines gives the [opposite](Stagger::opposite) stagger.
+    /// by an odd number of lines gives the opposite [`Stagger`].
     #[must_use]
     pub fn with_origin(mut self, origin: IVec2) -> Self {
         let reach = IVec2::splat(Self::MAX_ORIGIN);

@@ -1,5 +1,7 @@
 //! Closed edges between neighbouring tiles, and the table that holds them.
 
+use std::sync::Arc;
+
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
@@ -155,7 +157,8 @@ pub(crate) type WindowBits = [u16; WINDOW];
 /// A board's fences, in pages of cells, so that a board with few has little to hold.
 #[derive(Clone, Default)]
 pub(crate) struct Fences {
-    pages: Vec<Option<Box<[Edges; PAGE]>>>,
+    /// Shared, so that a preview copies only the pages that it changes.
+    pages: Vec<Option<Arc<[Edges; PAGE]>>>,
     near_by_window: HashMap<Window, WindowBits>,
     /// Of the closed steps. `None` until there has been one.
     census: Option<Census>,
@@ -211,7 +214,8 @@ impl Fences {
     fn edges_mut(&mut self, cell: Cell) -> &mut Edges {
         let page = cell as usize / PAGE;
         self.pages.resize(self.pages.len().max(page + 1), None);
-        &mut self.pages[page].get_or_insert_with(|| Box::new([default(); _]))[cell as usize % PAGE]
+        let page = self.pages[page].get_or_insert_with(|| Arc::new([default(); _]));
+        &mut Arc::make_mut(page)[cell as usize % PAGE]
     }
 
     /// Returns whether that is a change.

@@ -25,6 +25,12 @@ pub(crate) struct Crossing {
     pub(crate) to: IVec2,
 }
 
+/// From the middle of an agent's tile to its own, on each axis, if it is `size` tiles wide.
+#[inline]
+pub(crate) fn to_middle_of_size(size: u32) -> f32 {
+    (size as f32 - 1.0) / 2.0
+}
+
 impl Spot {
     #[inline]
     pub(crate) fn middle_of(tile: IVec2) -> Self {

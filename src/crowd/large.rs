@@ -75,6 +75,7 @@ impl Plan<'_> {
     /// Chooses for every large member, and for the small ones that one has to make way for.
     #[inline(never)]
     pub(super) fn choose_large(&mut self) {
+        self.ids().for_each(|id| self.note_wait_for_large(id));
         let mut order = self.crowd.large.clone();
         order.extend(self.ids().filter(|&id| self.goes_before_large(id)));
         order.sort_unstable_by_key(|&id| {
@@ -104,32 +105,39 @@ impl Plan<'_> {
         }
     }
 
-    /// Whether `id` is small, and large members are to make way for it. If it has waited long enough
-    /// for one, that is so from the next turn.
-    fn goes_before_large(&mut self, id: Id) -> bool {
+    /// The tile that `id` wants, if it is small and may contend with large members.
+    fn wish_of_small(&self, id: Id) -> Option<Cell> {
         let member = self.member(id);
-        let wish =
-            member.wish().filter(|_| !member.is_large() && !member.queued && !member.surplus);
+        member.wish().filter(|_| !member.is_large() && !member.queued && !member.surplus)
+    }
+
+    /// Whether `id` is small, and large members are to make way for it.
+    fn goes_before_large(&self, id: Id) -> bool {
+        let (member, Some(wish)) = (self.member(id), self.wish_of_small(id)) else { return false };
+        let outranks = |large| member.rank_priority() > self.member(large).rank_priority();
         // It keeps its place in the order, or those below it would undo what it gains.
         let outranks_near = |&large: &Id| {
-            let (large, tile) = (self.member(large), self.grid.tile(member.cell));
-            member.rank_priority() > large.rank_priority()
-                && self.grid.tile(large.cell).chebyshev_distance(tile) <= NEAR
+            let [tile, large_tile] = [id, large].map(|it| self.grid.tile(self.member(it).cell));
+            outranks(large) && tile.chebyshev_distance(large_tile) <= NEAR
         };
-        let has_place = wish.is_some()
-            && member.memory.lent_priority > 0
-            && self.crowd.large.iter().any(outranks_near);
-        let Some(by) = wish.and_then(|cell| self.large_on(cell)) else { return has_place };
-        let large = self.member(by);
-        let (rests, outranks) = (
-            large.wish().is_none() || large.memory.queued,
-            member.rank_priority() > large.rank_priority(),
-        );
+        let has_place =
+            member.memory.lent_priority > 0 && self.crowd.large.iter().any(outranks_near);
+        match self.large_on(wish) {
+            Some(large) => (outranks(large) || has_place) && !self.member(large).immovable,
+            None => has_place,
+        }
+    }
+
+    /// Has a small member that has waited long enough for a large one outrank it from the next turn.
+    fn note_wait_for_large(&mut self, id: Id) {
+        let Some(by) = self.wish_of_small(id).and_then(|cell| self.large_on(cell)) else { return };
+        let (member, large) = (self.member(id), self.member(by));
+        let rests = large.wish().is_none() || large.memory.queued;
         let is_due = member.memory.has_waited_long() || rests && member.memory.is_jammed();
+        let outranks = member.rank_priority() > large.rank_priority();
         if is_due && !outranks && (rests || member.priority >= large.priority) {
             self.crowd.cornered.push(Cornered { id, by, first: by });
         }
-        (outranks || has_place) && !self.member(by).immovable
     }
 
     /// Has `id` take a step of its own, and returns whether it did.

@@ -7,7 +7,10 @@ use super::{
     guide::FieldGuide,
     steering::{self, Then},
 };
-use crate::board::{Board, BoardLayout, spot::Spot};
+use crate::board::{
+    Board, BoardLayout,
+    spot::{Spot, to_middle_of_size},
+};
 
 /// How far from a corner a sampled direction aims, in tiles.
 const CLEARANCE: f32 = 0.2;
@@ -45,7 +48,7 @@ impl Field {
     pub fn sample(&self, board: &Board, layout: &BoardLayout, world: Vec3) -> Option<FieldSample> {
         let (guide, shape) = (self.guide(board)?, board.shape());
         let (layout, to_middle) =
-            (layout.with_shape(shape), f32::from(guide.ground.size() - 1) / 2.0);
+            (layout.with_shape(shape), to_middle_of_size(guide.ground.size().into()));
         let spot = Spot::at(shape, layout.world_to_point(world) - to_middle);
         board.grid().cell(spot.tile).filter(|_| spot.offset.is_finite())?;
         let waypoint = steering::waypoint(&guide, spot, CLEARANCE)?;

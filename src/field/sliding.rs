@@ -6,7 +6,10 @@
 use bevy::prelude::*;
 
 use super::{Movement, ground::Ground};
-use crate::board::{Board, BoardLayout, grid, spot::Spot};
+use crate::board::{
+    Board, BoardLayout, grid,
+    spot::{Spot, to_middle_of_size},
+};
 
 /// The longest move that [`Ground::slide`] makes smoothly.
 pub(crate) const LONGEST_SLIDE: f32 = 0.25;
@@ -39,7 +42,8 @@ impl Movement {
         radius: f32,
     ) -> Vec3 {
         let (ground, shape) = (Ground::new(board, self), board.shape());
-        let (layout, to_middle) = (layout.with_shape(shape), f32::from(ground.size() - 1) / 2.0);
+        let (layout, to_middle) =
+            (layout.with_shape(shape), to_middle_of_size(ground.size().into()));
         let [start, wanted] = [from, from + by].map(|it| layout.world_to_point(it) - to_middle);
         let (mut spot, way) = (Spot::at(shape, start), (wanted - start) * shape.point_scale());
         if !way.is_finite() || !board.contains(spot.tile) {

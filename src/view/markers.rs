@@ -12,7 +12,7 @@ use super::{
     quads::{Figure, Quad, QuadMesh},
 };
 use crate::{
-    board::{Board, BoardLayout},
+    board::{Board, BoardLayout, spot::to_middle_of_size},
     field::{Field, Goal},
     plugin::{
         Agent, AgentState, Follows, FreeMover, Glide, GoalOf, MainField, ManualTransform, Tile,
@@ -119,11 +119,11 @@ impl MarkerSources<'_, '_> {
         };
         let glides = self.glide.as_deref().is_some_and(|glide| *glide != Glide::Off);
         let points_from_world = layout.point_to_world_affine().inverse();
-        let middle = |source: &MarkerSourceItem, size: f32| {
+        let middle = |source: &MarkerSourceItem, size: u32| {
             let is_at_transform =
                 glides && !source.is_manual || source.leads_tile || source.free.is_some();
             if !is_at_transform {
-                return (shape.center(source.tile.0) + (size - 1.0) / 2.0) * scale;
+                return (shape.center(source.tile.0) + to_middle_of_size(size)) * scale;
             }
             let local = source.transform.translation;
             let child_of = layout.tied_entity().and(source.child_of);
@@ -133,7 +133,7 @@ impl MarkerSources<'_, '_> {
         };
         quads.extend(self.goals.iter().map(|(source, field)| {
             let color = color(&source, field.map(|field| field.0));
-            Quad::square(middle(&source, 1.0), GOAL_SIDE, Figure::Target, color)
+            Quad::square(middle(&source, 1), GOAL_SIDE, Figure::Target, color)
         }));
         self.agents.iter().for_each(|(source, agent, state, field)| {
             let lacks_route = matches!(state, AgentState::NoRoute | AgentState::Searching);
@@ -143,9 +143,10 @@ impl MarkerSources<'_, '_> {
                 (true, false) => Figure::Block,
                 (true, true) => Figure::HollowBlock,
             };
-            let size = agent.size() as f32;
-            let side =
-                source.free.map_or(size, |it| (it.radius() + (size - 1.0) / 2.0) / DISC_RADIUS);
+            let size = agent.size();
+            let side = source
+                .free
+                .map_or(size as f32, |it| (it.radius() + to_middle_of_size(size)) / DISC_RADIUS);
             let color = color(&source, field.map(|field| field.0));
             quads.push(Quad::square(middle(&source, size), side, figure, color));
         });

@@ -6,7 +6,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Shape};
 
 use crate::{
-    board::Board,
+    board::{Board, spot::to_middle_of_size},
     editor::{
         screen_map::{ScreenMap, TileOnScreen},
         shapes,
@@ -156,7 +156,7 @@ impl BoardPainter<'_> {
 
     /// The middle, as a point, of an agent that is `size` tiles wide and on `tile`.
     fn middle_of(&self, tile: IVec2, size: u32) -> Vec2 {
-        self.screen.layout.shape().center(tile) + (size - 1) as f32 / 2.0
+        self.screen.layout.shape().center(tile) + to_middle_of_size(size)
     }
 
     /// A circle that lies on the board, round an agent of `size` on `tile`. `radius` is a share of `size`.

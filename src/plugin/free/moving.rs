@@ -7,7 +7,10 @@ use super::{
     steering::{Frame, Steering},
 };
 use crate::{
-    board::{BoardLayout, spot::Spot},
+    board::{
+        BoardLayout,
+        spot::{Spot, to_middle_of_size},
+    },
     field::{
         AgentSpeed, Distance, Movement,
         ground::Ground,
@@ -46,7 +49,7 @@ pub(super) struct Mover {
 
 impl MoverItem<'_, '_> {
     fn to_middle(&self) -> f32 {
-        f32::from(self.agent.extra_size) / 2.0
+        to_middle_of_size(self.agent.size())
     }
 
     fn radius_at_walls(&self, ground: &Ground) -> f32 {

@@ -9,7 +9,7 @@ use bevy::{
 
 use super::frames::Frames;
 use crate::{
-    board::{BoardLayout, BoardPlane, BoardShape, Obstacle, Placement},
+    board::{BoardLayout, BoardPlane, BoardShape, Obstacle, Placement, spot::to_middle_of_size},
     field::AgentSpeed,
     plugin::{Agent, FreeMover, Tile, Turns},
 };
@@ -172,9 +172,8 @@ pub(in crate::plugin) fn follow_tiles(
         |(), (tile, mut gliding, mut transform, agent, obstacle, child_of, has_speed)| {
             let stride = agent.filter(|_| has_speed).and_then(|agent| agent.trip.stride());
             let on_the_way = stride.and_then(|it| it.point(*tile, layout.shape(), share_to_come));
-            let to_middle = agent
-                .filter(|_| obstacle.is_none())
-                .map_or(0.0, |it| f32::from(it.extra_size) / 2.0);
+            let to_middle =
+                agent.filter(|_| obstacle.is_none()).map_or(0.0, |it| to_middle_of_size(it.size()));
             let target = middle(layout.shape(), tile, obstacle)
                 + to_middle
                 + on_the_way.map_or(Vec2::ZERO, |point| point - layout.shape().center(tile.0));
