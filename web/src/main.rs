@@ -32,7 +32,7 @@ struct Options {
     #[arg(long, conflicts_with = "address")]
     no_serve: bool,
 
-    /// Also build the games whose moves the tests pin, with SIMD and without, into web/tests/moves
+    /// Add the games whose moves the tests pin, and build them without SIMD into web/tests/scalar
     #[arg(long)]
     with_pinned_moves: bool,
 }
@@ -51,7 +51,7 @@ fn run(options: &Options) -> Result {
     let (web, site) = (Path::new(WEB), Path::new(WEB).join("dist"));
     let levels = copy_files(&web.join("../assets/levels"), &site.join("assets/levels"))?;
     copy_files(&web.join("page"), &site)?;
-    Build::smallest("playground").with_levels(&levels).bind_into(&site)?;
+    Build::playground(&levels, options).bind_into(&site)?;
     let size = compress(&site.join("playground_bg.wasm"))?;
     // A host may not say how long a file is, and the page needs that to show its progress.
     let page = fs::read_to_string(site.join("index.html"))?;
@@ -59,8 +59,7 @@ fn run(options: &Options) -> Result {
     println!("Built {}, a download of {:.1} MB", site.display(), size as f64 / 1e6);
 
     if options.with_pinned_moves {
-        Build::smallest("moves").bind_into(&web.join("tests/moves/simd"))?;
-        Build::headless_without_simd("moves").bind_into(&web.join("tests/moves/scalar"))?;
+        Build::headless_without_simd().bind_into(&web.join("tests/scalar"))?;
     }
     if options.no_serve { Ok(()) } else { server::serve(&site, options.address) }
 }

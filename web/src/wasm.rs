@@ -4,7 +4,7 @@ use std::{env, path::Path, process::Command};
 
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::{Result, WEB, target_folder};
+use crate::{Options, Result, WEB, target_folder};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -15,16 +15,20 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn smallest(program: &'static str) -> Self {
-        let mut build = Self::new(program, "release");
+    pub fn playground(levels: &[String], options: &Options) -> Self {
+        let mut build = Self::new("playground", "release");
         let simd = format!("target.{TARGET}.rustflags = ['-Ctarget-feature=+simd128']");
         build.cargo.args(["--release", "--config", &simd]);
+        build.cargo.env("PLAYGROUND_LEVELS", levels.join(" "));
+        if options.with_pinned_moves {
+            build.cargo.arg("--features=pinned_moves");
+        }
         build
     }
 
     /// Unoptimised, since it shares no dependency with the site and would double the time.
-    pub fn headless_without_simd(program: &'static str) -> Self {
-        let mut build = Self::new(program, "debug");
+    pub fn headless_without_simd() -> Self {
+        let mut build = Self::new("headless", "debug");
         build.cargo.arg("--no-default-features");
         build
     }
@@ -35,11 +39,6 @@ impl Build {
         cargo.arg("--manifest-path").arg(Path::new(WEB).join("playground/Cargo.toml"));
         cargo.arg("--target-dir").arg(target_folder());
         Self { cargo, program, profile_folder }
-    }
-
-    pub fn with_levels(mut self, names: &[String]) -> Self {
-        self.cargo.env("PLAYGROUND_LEVELS", names.join(" "));
-        self
     }
 
     /// Writes `PROGRAM.js` and `PROGRAM_bg.wasm`.

@@ -1,5 +1,7 @@
 //! The `maze` example on a page.
 
+#[cfg(feature = "pinned_moves")]
+mod pinned_moves;
 #[path = "../../../examples/maze/streams.rs"]
 mod streams;
 

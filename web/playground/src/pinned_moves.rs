@@ -26,5 +26,3 @@ pub fn pinned_hash() -> Vec<u64> {
 pub fn has_simd() -> bool {
     cfg!(target_feature = "simd128")
 }
-
-fn main() {}
