@@ -52,6 +52,7 @@ use link::Links;
 #[derive(Resource, Clone, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "stored::StoredBoard", into = "stored::StoredBoard")]
+#[type_path = "bevy_gridflow::board"]
 pub struct Board {
     grid: Grid,
     /// The terrain id in force on each cell of `grid`, obstacles included.

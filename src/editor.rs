@@ -157,6 +157,7 @@ impl Plugin for GridflowEditorPlugin {
 /// ```
 #[derive(Resource, Debug, Default, Reflect)]
 #[reflect(Resource, Debug, Default)]
+#[type_path = "bevy_gridflow::editor"]
 pub struct Editor {
     visible: bool,
     has_pointer: bool,
@@ -218,4 +219,5 @@ impl Editor {
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[expect(clippy::exhaustive_structs, reason = "a marker has no contents")]
+#[type_path = "bevy_gridflow::editor"]
 pub struct EditorCamera;

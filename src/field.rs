@@ -82,6 +82,7 @@ use store::Distances;
 /// find no way.
 #[derive(Component, Clone, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
+#[type_path = "bevy_gridflow::field"]
 pub struct Field {
     movement: Movement,
     max_distance: Option<u32>,

@@ -57,6 +57,7 @@ use crate::board::{Board, Terrains};
 /// # Ok::<(), BevyError>(())
 /// ```
 #[derive(Asset, TypePath, Clone, Debug, PartialEq)]
+#[type_path = "bevy_gridflow::level"]
 pub struct Level {
     board: Board,
     terrains: Terrains,

@@ -99,6 +99,7 @@ fn hide_if_removed(view: Option<Res<BoardView>>, mut commands: Commands) {
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::view"]
 pub struct BoardView {
     /// The tiles and fences, in the colours of [`Terrains`](crate::board::Terrains). Without them the
     /// heat map is translucent.

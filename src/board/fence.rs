@@ -29,6 +29,7 @@ use super::{
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Clone, Debug, PartialEq, Hash)]
+#[type_path = "bevy_gridflow::board::fence"]
 pub struct Fence {
     from: IVec2,
     to: IVec2,

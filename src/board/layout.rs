@@ -6,6 +6,7 @@ use super::{Board, BoardShape};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::board::layout"]
 pub enum BoardPlane {
     /// For 2D: the board's x and y are the world's.
     #[default]
@@ -60,6 +61,7 @@ impl BoardPlane {
 #[derive(Resource, Clone, Copy, Debug, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[component(map_entities)]
+#[type_path = "bevy_gridflow::board::layout"]
 pub struct BoardLayout {
     plane: BoardPlane,
     tile_size: Vec2,

@@ -11,6 +11,7 @@ use super::grid::{Cell, Grid, Window};
 /// It can be taken while both of its ends are passable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Clone, Debug, PartialEq, Hash)]
+#[type_path = "bevy_gridflow::board::link"]
 pub struct Link {
     from: IVec2,
     to: IVec2,

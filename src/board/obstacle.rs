@@ -19,6 +19,7 @@ use super::Terrain;
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
+#[type_path = "bevy_gridflow::board::obstacle"]
 pub struct Obstacle {
     width: u32,
     height: u32,

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::board::shape"]
 pub enum BoardShape {
     /// Four sides, and diagonals if the movement has them.
     #[default]
@@ -35,6 +36,7 @@ pub enum BoardShape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, PartialEq, Hash)]
 #[expect(clippy::exhaustive_enums, reason = "there are two axes and two parities")]
+#[type_path = "bevy_gridflow::board::shape"]
 pub enum Stagger {
     /// Tiles of odd y are shifted to the right.
     OddRows,

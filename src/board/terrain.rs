@@ -26,6 +26,7 @@ use serde::{Deserialize, Serialize};
     Deserialize,
 )]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
+#[type_path = "bevy_gridflow::board::terrain"]
 pub struct Terrain(u8);
 
 impl Terrain {

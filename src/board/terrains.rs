@@ -18,11 +18,13 @@ use super::Terrain;
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_gridflow::board::terrains"]
 pub struct Terrains {
     looks: BTreeMap<Terrain, Look>,
 }
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_gridflow::board::terrains"]
 pub(crate) struct Look {
     name: String,
     color: Color,

@@ -33,6 +33,7 @@ const ODDS: u32 = 4;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Default)]
 #[serde(default)]
+#[type_path = "bevy_gridflow::crowd::memory"]
 pub(crate) struct Memory {
     /// Turns spent on the way. The longest on the way goes first, so that each gets its chance.
     pub(super) urgency: u32,

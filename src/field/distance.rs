@@ -24,6 +24,7 @@ pub(crate) const FAR: Units = 1 << 62;
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(opaque, Clone, Debug, Default, PartialEq, Hash)]
+#[type_path = "bevy_gridflow::field::distance"]
 pub struct Distance(pub(crate) Units);
 
 impl Distance {

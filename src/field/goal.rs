@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 )]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[serde(default)]
+#[type_path = "bevy_gridflow::field::goal"]
 pub struct Goal {
     bias: i32,
     adjacent: bool,

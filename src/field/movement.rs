@@ -10,6 +10,7 @@ use crate::board::{Board, BoardError, BoardShape, Terrain};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::field::movement"]
 pub enum Neighborhood {
     /// Left, right, up and down.
     #[default]
@@ -24,6 +25,7 @@ pub enum Neighborhood {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::field::movement"]
 pub enum CornerRule {
     /// Both must be passable.
     #[default]
@@ -49,6 +51,7 @@ pub enum CornerRule {
 #[derive(Clone, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(from = "Summary", into = "Summary")]
+#[type_path = "bevy_gridflow::field::movement"]
 pub struct Movement {
     neighborhood: Neighborhood,
     corners: CornerRule,

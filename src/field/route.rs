@@ -13,6 +13,7 @@ use crate::board::Board;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "StoredRoute", into = "StoredRoute")]
+#[type_path = "bevy_gridflow::field::route"]
 pub struct Route {
     /// Never empty.
     tiles: Vec<IVec2>,

@@ -37,6 +37,7 @@ const MILLION: u32 = 1_000_000;
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[serde(default)]
+#[type_path = "bevy_gridflow::field::speed"]
 pub struct AgentSpeed {
     millionths: u32,
     factor_millionths: u32,

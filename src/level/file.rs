@@ -23,6 +23,7 @@ const MOST_REFERENCED: usize = 4096;
 /// # Ok::<(), BevyError>(())
 /// ```
 #[derive(Asset, TypePath, Clone)]
+#[type_path = "bevy_gridflow::level::file"]
 pub struct LevelFile {
     pub(super) bytes: Vec<u8>,
     pub(super) referenced: Referenced,

@@ -19,6 +19,7 @@ use crate::level::{Level, LevelFile};
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[expect(clippy::exhaustive_structs, reason = "a marker has no contents")]
+#[type_path = "bevy_gridflow::plugin::levels"]
 pub struct FromLevel;
 
 /// A level has replaced the board, its entities exist, and fields are current.

@@ -26,6 +26,7 @@ use crate::{
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[expect(clippy::exhaustive_structs, reason = "it is a colour and nothing else")]
+#[type_path = "bevy_gridflow::view::markers"]
 pub struct MarkerColor(pub Color);
 
 /// From the palette of Okabe and Ito, lightened to stand out on the heat map.

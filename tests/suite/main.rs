@@ -10,6 +10,7 @@ mod manifests;
 mod plugin;
 mod promises;
 mod public_maps;
+mod reference;
 mod shapes;
 mod solve;
 mod support;

@@ -8,6 +8,7 @@ pub mod oracle;
 pub mod plain;
 pub mod random;
 pub mod referee;
+pub mod scene;
 
 use std::path::{Path, PathBuf};
 

@@ -30,6 +30,7 @@ use crate::plugin::Tile;
 #[require(Tile, AgentState, InsertedAt)]
 #[component(on_insert = note_insertion, on_discard = forget_insertion)]
 #[serde(default)]
+#[type_path = "bevy_gridflow::plugin::agents::agent"]
 pub struct Agent {
     /// Turns to sit out after each step.
     turns_between: u16,
@@ -63,6 +64,7 @@ pub struct Agent {
 
 /// What an agent did in a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
+#[type_path = "bevy_gridflow::plugin::agents::agent"]
 pub(in crate::plugin) enum Outcome {
     #[default]
     Stood,

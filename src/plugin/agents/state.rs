@@ -16,6 +16,7 @@ use crate::plugin::{Agent, Solid};
 )]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::plugin::agents::state"]
 pub enum AgentState {
     /// On its way. A slow agent is moving between its steps too.
     Moving,

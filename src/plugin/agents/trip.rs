@@ -18,6 +18,7 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
+#[type_path = "bevy_gridflow::plugin::agents::trip"]
 pub(in crate::plugin) struct Trip(Option<Box<Details>>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 /// ```
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect, Serialize, Deserialize)]
 #[reflect(Resource, Clone, Debug, PartialEq)]
+#[type_path = "bevy_gridflow::plugin::errands::budget"]
 pub struct SearchBudget {
     tiles: u32,
 }

@@ -25,6 +25,7 @@ use crate::plugin::{Agent, Destination, FollowRoute, agents::state::start_afresh
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
 #[component(immutable, on_add = replace_errand::<(Destination, FollowRoute)>, on_discard = start_afresh)]
 #[require(Agent)]
+#[type_path = "bevy_gridflow::plugin::errands::chase"]
 pub struct Chase {
     #[entities]
     prey: Entity,

@@ -25,6 +25,7 @@ use crate::plugin::{Agent, Chase, FollowRoute, Tile, agents::state::start_afresh
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
 #[component(immutable, on_add = replace_errand::<(Chase, FollowRoute)>, on_discard = start_afresh)]
 #[require(Agent)]
+#[type_path = "bevy_gridflow::plugin::errands::destination"]
 pub struct Destination {
     tile: Tile,
     #[serde(default)]

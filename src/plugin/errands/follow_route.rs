@@ -32,6 +32,7 @@ use crate::{
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
 #[component(immutable, on_add = replace_errand::<(Destination, Chase)>, on_discard = start_afresh)]
 #[require(Agent)]
+#[type_path = "bevy_gridflow::plugin::errands::follow_route"]
 pub struct FollowRoute {
     route: Route,
 }

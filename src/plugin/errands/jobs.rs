@@ -49,6 +49,7 @@ use crate::{
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[require(Goal)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::plugin::errands::jobs"]
 pub struct Job {}
 
 /// An agent's job, in a form that a saved game can hold.

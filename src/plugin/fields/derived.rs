@@ -26,6 +26,7 @@ use crate::field::{Field, Influences, crowding::Crowding};
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[require(Field)]
+#[type_path = "bevy_gridflow::plugin::fields::derived"]
 pub struct Flee {
     #[entities]
     threat: Option<Entity>,
@@ -70,6 +71,7 @@ impl Flee {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[require(Field)]
+#[type_path = "bevy_gridflow::plugin::fields::derived"]
 pub struct KeepAway {
     #[entities]
     danger: Option<Entity>,
@@ -138,6 +140,7 @@ impl KeepAway {
 #[reflect(opaque, Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[require(Field)]
 #[serde(default)]
+#[type_path = "bevy_gridflow::plugin::fields::derived"]
 pub struct AvoidCrowds {
     cost: u8,
     crowding: Crowding,
@@ -179,6 +182,7 @@ impl AvoidCrowds {
 #[derive(Component, Error, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::plugin::fields::derived"]
 pub enum FieldError {
     /// Following [`Flee`] and [`KeepAway`] from it leads round in a circle.
     #[error("it is derived from a cycle of fields that are derived from each other")]

@@ -24,6 +24,7 @@ use crate::field::{Field, Movement};
 #[require(Field)]
 #[component(on_add = replace_main)]
 #[expect(clippy::exhaustive_structs, reason = "a marker has no contents")]
+#[type_path = "bevy_gridflow::plugin::fields::main_field"]
 pub struct MainField;
 
 #[derive(Resource)]

@@ -21,6 +21,7 @@ use crate::field::{Movement, Pathfinder};
 /// ```
 #[derive(Resource, Debug, Default, Reflect)]
 #[reflect(Resource, Debug, Default)]
+#[type_path = "bevy_gridflow::plugin::fields::pathfinders"]
 pub struct Pathfinders {
     #[reflect(ignore)]
     kept: HashMap<Movement, Kept>,

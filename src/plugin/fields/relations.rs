@@ -26,12 +26,14 @@ use crate::plugin::agents::state::start_afresh;
 #[relationship(relationship_target = FieldAgents, allow_self_referential)]
 #[component(on_insert = change_field, on_discard = change_field)]
 #[expect(clippy::exhaustive_structs, reason = "a relationship is its target and nothing else")]
+#[type_path = "bevy_gridflow::plugin::fields::relations"]
 pub struct Follows(pub Entity);
 
 /// The agents that name this field with [`Follows`].
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[relationship_target(relationship = Follows)]
+#[type_path = "bevy_gridflow::plugin::fields::relations"]
 pub struct FieldAgents(EntityHashSet);
 
 /// Makes a [`Goal`](crate::field::Goal) one of the [`Field`](crate::field::Field) on this entity,
@@ -41,18 +43,21 @@ pub struct FieldAgents(EntityHashSet);
 #[relationship(relationship_target = FieldGoals, allow_self_referential)]
 #[component(on_insert = change_goal_field, on_discard = change_goal_field)]
 #[expect(clippy::exhaustive_structs, reason = "a relationship is its target and nothing else")]
+#[type_path = "bevy_gridflow::plugin::fields::relations"]
 pub struct GoalOf(pub Entity);
 
 /// The goals that name this field with [`GoalOf`].
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[relationship_target(relationship = GoalOf)]
+#[type_path = "bevy_gridflow::plugin::fields::relations"]
 pub struct FieldGoals(EntityHashSet);
 
 /// Makes a field lead to the goals of another as well as its own, as when flyers and walkers
 /// attack one base. Goals that the other only borrows in this way are not passed on.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_gridflow::plugin::fields::relations"]
 pub struct SameGoalsAs {
     #[entities]
     field: Option<Entity>,
@@ -72,12 +77,6 @@ impl SameGoalsAs {
         self.field
     }
 
-    /// The same as [`Self::source`], which is better: on a reference, Bevy's `Struct::field` hides
-    /// this.
-    pub fn field(self) -> Option<Entity> {
-        self.source()
-    }
-
     pub(in crate::plugin) fn source_or(self, main: Entity) -> Entity {
         self.field.unwrap_or(main)
     }
@@ -89,6 +88,7 @@ impl SameGoalsAs {
 /// to hand it to the main one.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_gridflow::plugin::fields::relations"]
 pub struct FieldLost {
     as_agent: bool,
     as_goal: bool,

@@ -33,6 +33,7 @@ const LARGEST_RADIUS: f32 = 4.0;
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Agent, AgentSpeed, Steering)]
 #[serde(default)]
+#[type_path = "bevy_gridflow::plugin::free::free_mover"]
 pub struct FreeMover {
     radius: f32,
     keeps_apart: bool,

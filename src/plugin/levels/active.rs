@@ -25,6 +25,7 @@ use crate::{
 #[reflect(opaque, Resource, Clone, Debug, Default, Serialize, Deserialize)]
 #[component(map_entities)]
 #[serde(default)]
+#[type_path = "bevy_gridflow::plugin::levels::active"]
 pub struct ActiveLevel {
     pub(super) starts: Vec<Authored<LevelStart>>,
     pub(super) goals: Vec<Authored<LevelGoal>>,

@@ -22,6 +22,7 @@ use crate::level::{Level, LevelError, LevelFile, LevelReader};
 /// ```
 #[derive(Resource, Clone, Debug, Reflect)]
 #[reflect(Resource, Clone, Debug)]
+#[type_path = "bevy_gridflow::plugin::levels::asset"]
 pub struct LevelSource {
     pub(super) handle: Handle<Level>,
     /// The asset has yet to be loaded as it now is.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::level::{Fetch, Level, LevelError, LevelFile, LevelReader};
 
 #[derive(TypePath)]
+#[type_path = "bevy_gridflow::plugin::levels::loaders"]
 pub(super) struct LevelLoader;
 
 impl AssetLoader for LevelLoader {
@@ -33,6 +34,7 @@ impl AssetLoader for LevelLoader {
 }
 
 #[derive(TypePath)]
+#[type_path = "bevy_gridflow::plugin::levels::loaders"]
 pub(super) struct LevelFileLoader;
 
 #[derive(Default, Serialize, Deserialize)]

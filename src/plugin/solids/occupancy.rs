@@ -17,6 +17,7 @@ use crate::{
 /// their [`Tile`]s.
 #[derive(Resource, Default, Reflect)]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_gridflow::plugin::solids::occupancy"]
 pub struct Occupancy {
     #[reflect(ignore)]
     grid: Grid,

@@ -20,6 +20,7 @@ use crate::{crowd::Memory, plugin::Tile};
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[require(Tile)]
 #[serde(default)]
+#[type_path = "bevy_gridflow::plugin::solids::solid"]
 pub struct Solid {
     priority: i16,
     immovable: bool,

@@ -34,6 +34,7 @@ const REACH: i32 = 16;
 #[reflect(Component, Clone, Debug, Default)]
 #[require(Tile, ManualTransform)]
 #[expect(clippy::exhaustive_structs, reason = "a marker has no contents")]
+#[type_path = "bevy_gridflow::plugin::tiles::from_transform"]
 pub struct TileFromTransform;
 
 pub(super) fn follow<Filter: QueryFilter>(

@@ -25,6 +25,7 @@ use crate::{
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_gridflow::plugin::tiles::glide"]
 pub enum Glide {
     /// A step lasts until the next is due, so that agents walk at an even pace.
     #[default]
@@ -40,6 +41,7 @@ pub enum Glide {
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[expect(clippy::exhaustive_structs, reason = "a marker has no contents")]
+#[type_path = "bevy_gridflow::plugin::tiles::glide"]
 pub struct ManualTransform;
 
 /// Where an entity is shown, measured in tiles.

@@ -33,6 +33,7 @@ use crate::plugin::Agent;
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 // A clone gets a number of its own. `Ignore` would do that too, but scenes would then drop it.
 #[component(on_insert = number, clone_behavior = Custom(|_, _| {}))]
+#[type_path = "bevy_gridflow::plugin::tiles::spawn_order"]
 pub struct SpawnOrder(pub(in crate::plugin) u64);
 
 /// Orders from here up were given in a world without the plugin, such as a prefab's.

@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_gridflow::plugin::turns::timer"]
 pub struct Turns {
     interval: Duration,
     paused: bool,

@@ -2,57 +2,19 @@
 
 use std::collections::HashSet;
 
-use bevy::{
-    asset::{AssetPath, LoadFromPath},
-    prelude::*,
-    scene::ScenePlugin,
-    world_serialization::serde::WorldDeserializer,
-};
+use bevy::{prelude::*, scene::ScenePlugin};
 use bevy_gridflow::{
     plugin::{Chase, Job, SpawnOrder},
     prelude::*,
 };
-use serde::de::DeserializeSeed;
 
 use crate::support::{
     at,
     game::Game,
     random::{MUD, cases},
+    scene::{load, save},
     tiles,
 };
-
-struct NoAssets;
-
-impl LoadFromPath for NoAssets {
-    fn load_from_path_erased(
-        &mut self,
-        _: std::any::TypeId,
-        path: AssetPath<'static>,
-    ) -> UntypedHandle {
-        panic!("the save names {path}")
-    }
-}
-
-fn save(world: &mut World) -> String {
-    let mut saved = world.query_filtered::<Entity, Or<(With<Tile>, With<Field>)>>();
-    let types = world.resource::<AppTypeRegistry>().read();
-    let scene = DynamicWorldBuilder::from_world(world, &types)
-        .allow_resource::<Board>()
-        .allow_resource::<Terrains>()
-        .allow_resource::<Turns>()
-        .allow_resource::<ActiveLevel>()
-        .allow_resource::<SearchBudget>()
-        .extract_resources()
-        .extract_entities(saved.iter(world));
-    scene.build().serialize(&types).unwrap()
-}
-
-fn load(world: &mut World, text: &str) {
-    let types = world.resource::<AppTypeRegistry>().clone();
-    let reader = WorldDeserializer { type_registry: &types.read(), load_from_path: &mut NoAssets };
-    let scene = reader.deserialize(&mut ron::Deserializer::from_str(text).unwrap()).unwrap();
-    scene.write_to_world(world, &mut default()).unwrap();
-}
 
 fn agents(game: &mut Game) -> Vec<(Tile, AgentState)> {
     let mut agents = game.world_mut().query::<(&SpawnOrder, &Tile, &AgentState)>();

@@ -1,4 +1,4 @@
-//! Programs that use every name that the second release added. They must never be edited.
+//! Programs that follow the second release's docs.
 //!
 //! Both preludes are imported whole, so they also fail if a name collides with one of Bevy's.
 

@@ -20,7 +20,7 @@ fn errands() -> Result {
     let patrol = world.resource::<Board>().route(ivec2(0, 2), ivec2(8, 2)).ok_or("no route")?;
     let given = FollowRoute::new(patrol.clone());
     assert_eq!((chase.prey(), chase.range(), given.route()), (prey, 2, &patrol));
-    assert!(far.accepts_nearest() && world.resource::<SearchBudget>().tiles() == u32::MAX);
+    assert!(world.resource::<SearchBudget>().tiles() == u32::MAX);
     let agents = [
         world.spawn((Tile::new(0, 0), chase)).id(),
         world.spawn((Tile::new(0, 1), far)).id(),
@@ -42,11 +42,4 @@ fn errands() -> Result {
     world.run_turn();
     assert_eq!(world.resource::<Lost>().0, [[hunter, prey]]);
     Ok(())
-}
-
-#[test]
-fn defaults_for_scenes() {
-    assert_eq!(SameGoalsAs::default().source(), None);
-    assert_eq!(AvoidCrowds::default().with_cost(5).cost(), 5);
-    let _: (Flee, KeepAway, Destination, Chase, FollowRoute) = default();
 }

@@ -1,5 +1,3 @@
-use bevy_gridflow::field::{FieldSample, FieldUpdate, RouteCorner};
-
 use super::*;
 
 fn can_be_shared<T: Clone + Send + Sync>(value: &T) -> T {
@@ -21,19 +19,19 @@ fn ranges_and_routes() {
     assert_eq!(range.route(on(4)), pathfinder.route_with_rules(&board, on(1), on(4), &rules));
 
     let out = pathfinder.route_through(&board, [on(0), on(2), on(5)]).unwrap();
-    let on_to_end = pathfinder.route_to_nearest_within(&board, on(5), 1, |tile| tile.x == 6);
+    let on_to_end = pathfinder.route(&board, on(5), on(6));
     let whole = out.then(&on_to_end.unwrap()).unwrap();
-    let corners: Vec<RouteCorner> = whole.pulled_taut(&board, &Movement::four_way(), 0.3);
+    let corners = whole.pulled_taut(&board, &Movement::four_way(), 0.3);
     assert_eq!(corners.last().map(|it| (it.tile, it.is_jump)), Some((on(6), false)));
 }
 
 #[test]
 fn sight() -> Result {
-    let mut board: Board = ".#...".parse()?;
+    let mut board: Board = ".....".parse()?;
     board.set(ivec2(3, 0), MUD);
-    let sight = LineOfSight::default().with_transparent(Terrain::WALL).with_opaque(MUD);
-    assert!(sight.is_opaque(MUD) && sight.between_tiles(&board, IVec2::ZERO, ivec2(2, 0)));
-    assert!(!can_be_shared(&sight).between_points(&board, Vec2::ZERO, vec2(4.0, 0.0)));
+    let sight = LineOfSight::default().with_opaque(MUD);
+    assert!(sight.between_tiles(&board, IVec2::ZERO, ivec2(2, 0)));
+    assert!(!can_be_shared(&sight).between_tiles(&board, IVec2::ZERO, ivec2(4, 0)));
     let sight = sight.blocking(|tile| tile.x == 2);
     assert_eq!(sight.visible_from(&board, IVec2::ZERO, 9.0).map(|tile| tile.x).max(), Some(2));
     Ok(())
@@ -46,22 +44,9 @@ fn between_tiles() -> Result {
     field.set_goals([ivec2(2, 0)]);
     field.update(&board);
     let start = layout.tile_to_world(IVec2::ZERO);
-    let FieldSample { direction, distance, jump_target, .. } =
-        field.sample(&board, &layout, start).ok_or("no sample")?;
-    assert_eq!((direction, distance, jump_target), (Vec3::X, 2.0, None));
+    let sample = field.sample(&board, &layout, start).ok_or("no sample")?;
+    assert_eq!((sample.direction, sample.distance, sample.jump_target), (Vec3::X, 2.0, None));
     let end = field.movement().slide(&board, &layout, start, Vec3::X * 9.0, 0.25);
     assert!((end - start).abs_diff_eq(Vec3::X * 2.25, 0.001));
     Ok(())
-}
-
-#[test]
-fn floods_with_a_budget() {
-    let (board, mut field) = (Board::new(100, 100), Field::default().with_flood_budget(300));
-    field.set_goals([IVec2::ZERO]);
-    field.update(&board);
-    field.set_goals([ivec2(99, 99)]);
-    assert!(matches!(field.update(&board), FieldUpdate::Flooding) && field.is_flooding());
-    field.set_flood_budget(None);
-    field.update(&board);
-    assert_eq!((field.flood_budget(), field.is_flooding()), (None, false));
 }

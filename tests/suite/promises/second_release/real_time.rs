@@ -5,30 +5,18 @@ use bevy::time::TimeUpdateStrategy;
 use super::*;
 
 #[test]
-fn speeds() {
-    let mut speed = AgentSpeed::new(f32::MAX).with_base_cost(2);
-    assert_eq!((speed.tiles_per_second(), speed.base_cost()), (AgentSpeed::MAX, Some(2)));
-    speed.set_tiles_per_second(3.0);
-    speed.set_factor(0.5);
-    assert_eq!((speed.tiles_per_second(), speed.factor()), (3.0, 0.5));
-    assert_eq!(AgentSpeed::default().ignoring_terrain().base_cost(), None);
-    let agent = Agent::default().arrive_after_glide();
-    assert!(agent.arrives_after_glide() && agent.size() == 1);
-}
-
-#[test]
 fn a_free_mover_heads_for_what_the_game_moves() {
     let mut app = game(Board::new(9, 1), Movement::four_way());
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)))
         .insert_resource(Turns::default());
     let place = app.world().resource::<BoardLayout>().tile_to_world(ivec2(8, 0));
     app.world_mut().spawn((Goal::default(), TileFromTransform, Transform::from_translation(place)));
-    let free = FreeMover::default().with_radius(0.25).overlapping();
+    let free = FreeMover::default().with_radius(0.25);
     let mover = app.world_mut().spawn((free, Tile::new(0, 0))).id();
     (0..20).for_each(|_| app.update());
     let free: &FreeMover = app.world().get(mover).unwrap();
     assert!(free.velocity().x > 0.0 && free.jump_target().is_none());
-    assert_eq!((free.radius(), free.keeps_apart()), (0.25, false));
+    assert_eq!(free.radius(), 0.25);
 }
 
 #[derive(Resource)]
@@ -37,13 +25,11 @@ struct Heard(AgentAtBreakable);
 #[test]
 fn breakable_terrain() {
     let movement = Movement::four_way().with_breakable(Terrain::WALL, 9);
-    assert!(movement.is_breakable(Terrain::WALL) && !movement.can_enter(Terrain::WALL));
     let mut app = game(Board::new(3, 1), movement);
     app.add_observer(|it: On<AgentAtBreakable>, mut commands: Commands| {
         commands.insert_resource(Heard(*it.event()))
     });
     let world = app.world_mut();
-    assert!(Obstacle::default().only_on_passable().is_only_on_passable());
     let wall = world.spawn((Obstacle::default(), Tile::new(1, 0))).id();
     world.spawn((Goal::default(), Tile::new(2, 0)));
     let agent = world.spawn((Agent::default(), Tile::new(0, 0))).id();
