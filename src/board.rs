@@ -331,12 +331,16 @@ impl Board {
     /// nothing that follows the board's revisions may be brought up to date from it.
     pub(crate) fn as_if<T>(
         &mut self,
-        tiles: impl Iterator<Item = (IVec2, Terrain)>,
+        tiles: &[(IVec2, Terrain)],
         look: impl FnOnce(&Self) -> T,
     ) -> T {
-        let grid = self.grid;
-        let cells = tiles.filter_map(|(tile, terrain)| Some((grid.cell(tile)?, terrain)));
-        let real: Vec<_> = cells.map(|(cell, terrain)| (cell, self.write(cell, terrain))).collect();
+        let mut real = Vec::new();
+        for &(tile, terrain) in tiles {
+            if let Some(cell) = self.grid.cell(tile) {
+                real.push((cell, self.write(cell, terrain)));
+            }
+        }
+
         let seen = look(self);
         for (cell, terrain) in real.into_iter().rev() {
             self.write(cell, terrain);

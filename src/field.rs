@@ -17,6 +17,7 @@ mod passable;
 mod pathfinder;
 mod preview;
 mod queue;
+mod reach;
 mod repair;
 mod route;
 mod sample;
@@ -43,6 +44,7 @@ pub use influence::Influences;
 pub use movement::{CornerRule, Movement, Neighborhood};
 pub use pathfinder::{Pathfinder, Reached};
 pub use preview::Preview;
+pub use reach::Reach;
 pub use route::Route;
 pub use sample::FieldSample;
 pub use sight::LineOfSight;
@@ -229,8 +231,8 @@ impl Field {
     ///
     /// It takes about linear time in the size of the board. It looks at which tiles are joined, so
     /// it misses a detour that would end past the field's greatest distance. For a
-    /// [large](Movement::with_size) movement it takes a [preview](Self::preview) for each tile of
-    /// the starts' routes.
+    /// [large](Movement::with_size) movement, or goals with a [`Reach`], it takes a
+    /// [preview](Self::preview) for each tile of the starts' routes, and looks at no others.
     pub fn chokepoints(
         &self,
         board: &Board,
@@ -239,7 +241,7 @@ impl Field {
         let walls_block = self.movement.cost(Terrain::WALL).is_none();
         let Some(guide) = self.guide(board).filter(|_| walls_block) else { return Vec::new() };
         let starts = starts.into_iter().filter(|&tile| self.distance(tile).is_some());
-        if self.movement.size() > 1 {
+        if self.movement.size() > 1 || guide.goals.any_ranged() {
             return chokepoints::find_by_trial(self, board, starts);
         }
         chokepoints::find(board, &self.movement, guide.goals, starts)
@@ -285,11 +287,6 @@ impl Field {
         &self.state.tolls
     }
 
-    /// Whether it was last updated for `board` as that is now.
-    pub(crate) fn is_for(&self, board: &Board) -> bool {
-        self.state.board_revision() == Some(board.revision())
-    }
-
     /// What walking the route from `tile` costs.
     pub(crate) fn route_length(&self, board: &Board, tile: IVec2) -> Option<Distance> {
         let is_distance = !self.state.is_flight() && !self.state.goals.any_bias();
@@ -322,7 +319,12 @@ impl Field {
         Settings { movement: &self.movement, limit: self.limit(), budget }
     }
 
-    fn limit(&self) -> Units {
+    pub(crate) fn is_flight(&self) -> bool {
+        self.state.is_flight()
+    }
+
+    /// The highest distance that it holds.
+    pub(crate) fn limit(&self) -> Units {
         self.max_distance.map_or(state::UNLIMITED, |tiles| Units::from(tiles) * distance::STRAIGHT)
     }
 }

@@ -70,7 +70,7 @@ pub struct Level {
 
 impl Level {
     /// The newest version of the native format. [`Self::to_ron`] writes the oldest that holds the level.
-    pub const FORMAT_VERSION: u32 = 2;
+    pub const FORMAT_VERSION: u32 = 3;
 
     /// The most bytes that a level file has: 256 MiB, which holds the largest board.
     pub const MAX_FILE_SIZE: u64 = 256 << 20;

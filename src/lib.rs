@@ -186,11 +186,11 @@ pub mod prelude {
         level::Level,
         plugin::{
             ActiveLevel, Agent, AgentArrived, AgentAtBreakable, AgentBlocked, AgentLostPrey,
-            AgentLostRoute, AgentRoutes, AgentState, AgentStepped, AvoidCrowds, Destination, Flee,
-            FollowRoute, Follows, FreeMover, FromLevel, Glide, GoalOf, GridflowCommands,
-            GridflowPlugin, GridflowSystems, KeepAway, LevelLoaded, LevelSource, MainField,
-            ManualTransform, Occupancy, Pathfinders, SameGoalsAs, SearchBudget, Solid, Tile,
-            TileFromTransform, Turn, TurnSystems, Turns,
+            AgentLostRoute, AgentReason, AgentRoutes, AgentState, AgentStepped, AvoidCrowds,
+            Destination, Flee, FollowRoute, Follows, FreeMover, FromLevel, Glide, GoalOf,
+            GridflowCommands, GridflowPlugin, GridflowSystems, KeepAway, LevelLoaded, LevelSource,
+            MainField, ManualTransform, Occupancy, Pathfinders, SameGoalsAs, SearchBudget, Solid,
+            Tile, TileFromTransform, Turn, TurnSystems, Turns,
         },
     };
 }
@@ -218,6 +218,8 @@ mod manual {
     mod real_time {}
     #[doc = include_str!("../docs/recipes.md")]
     mod recipes {}
+    #[doc = include_str!("../docs/rollback.md")]
+    mod rollback {}
     #[doc = include_str!("../docs/saved-games.md")]
     mod saved_games {}
     #[doc = include_str!("../docs/tactics.md")]

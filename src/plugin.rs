@@ -15,6 +15,7 @@ mod schedule;
 mod solids;
 mod tiles;
 mod turns;
+mod unsaved;
 mod update;
 
 use bevy::prelude::*;
@@ -24,13 +25,13 @@ pub use agents::{
     events::{
         AgentArrived, AgentAtBreakable, AgentBlocked, AgentLostPrey, AgentLostRoute, AgentStepped,
     },
-    state::AgentState,
+    state::{AgentReason, AgentState},
 };
 pub use commands::GridflowCommands;
 pub use diagnostics::GridflowDiagnosticsPlugin;
 pub use errands::{
-    budget::SearchBudget, chase::Chase, destination::Destination, follow_route::FollowRoute,
-    jobs::Job, routes::AgentRoutes,
+    chase::Chase, destination::Destination, follow_route::FollowRoute, jobs::Job,
+    routes::AgentRoutes, search_budget::SearchBudget,
 };
 pub use fields::{
     derived::{AvoidCrowds, FieldError, Flee, KeepAway},
@@ -96,7 +97,8 @@ impl Plugin for GridflowPlugin {
             update::plugin,
             turns::plugin,
         ));
-        tiles::spawn_order::number_earlier_entities(app.world_mut());
+        // This puts the entities that were spawned before the plugin ahead of all later ones.
+        app.world_mut().run_schedule(schedule::Adopt);
         fields::main_field::spawn(app.world_mut(), self.movement.clone());
     }
 

@@ -1,9 +1,14 @@
-//! What tells an agent which steps lead on. The planner knows no more of it than this.
+//! What tells an agent which steps lead on. No body knows more of it than this.
 
 use super::RouteGuide;
 use crate::{
-    board::grid::Cell,
-    field::{distance::Units, ground::Ground, guide::FieldGuide},
+    board::{grid::Cell, spot::Spot},
+    field::{
+        distance::{FAR, Units},
+        ground::Ground,
+        guide::FieldGuide,
+        steering::{self, Waypoint},
+    },
 };
 
 #[derive(Clone)]
@@ -57,6 +62,24 @@ impl<'a> Guide<'a> {
         match self {
             Self::Field(field) => field.wished_cell(cell),
             Self::Route(route) => route.wished_cell(cell),
+        }
+    }
+
+    /// Whether it leads anywhere from `cell`.
+    #[inline]
+    pub(crate) fn has_route(&self, cell: Cell) -> bool {
+        match self {
+            Self::Field(field) => field.distance(cell) < FAR || field.next_cell(cell).is_some(),
+            Self::Route(route) => route.has_route(),
+        }
+    }
+
+    /// What to head for from `spot`, for one who is not bound to tiles.
+    #[inline]
+    pub(crate) fn waypoint(&self, spot: Spot, radius: f32) -> Option<Waypoint> {
+        match self {
+            Self::Field(field) => steering::waypoint(field, spot, radius),
+            Self::Route(route) => steering::waypoint(route, spot, radius),
         }
     }
 

@@ -7,7 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     board::grid::Cell,
-    field::{Distance, Route, distance::Units, ground::Ground},
+    field::{
+        Distance, Route,
+        distance::{STRAIGHT, Units},
+        ground::Ground,
+    },
 };
 
 /// With no tiles, there is no route.
@@ -38,6 +42,13 @@ impl Itinerary {
         itinerary
     }
 
+    /// One over `tiles` that the ground has no say in, on which every step costs a tile.
+    pub(crate) fn unchecked(mut tiles: Vec<IVec2>) -> Self {
+        tiles.reverse();
+        let left: Vec<_> = (0..tiles.len() as Units).map(|steps| steps * STRAIGHT).collect();
+        Self { tiles, length: left.last().copied().unwrap_or(0), left }
+    }
+
     /// The way to `end` that a search found, which noted for each cell the one that it `came_from`.
     pub(crate) fn traced(
         ground: &Ground,
@@ -57,7 +68,7 @@ impl Itinerary {
         self.tiles.is_empty()
     }
 
-    pub(crate) fn is_priced(&self) -> bool {
+    fn is_priced(&self) -> bool {
         self.left.len() == self.tiles.len()
     }
 
@@ -90,11 +101,9 @@ impl Itinerary {
         self.left.iter().rev().nth(steps).copied()
     }
 
-    /// The route without its last `short` steps.
-    pub(crate) fn to_route(&self, short: usize) -> Option<Route> {
-        let skipped = short.min(self.steps());
-        let tiles: Vec<_> = self.tiles().take(self.tiles.len() - skipped).collect();
-        Some(Route::new(tiles, Distance(self.length - self.left.get(skipped)?)))
+    /// `None` if it is empty.
+    pub(crate) fn to_route(&self) -> Option<Route> {
+        (!self.is_empty()).then(|| Route::new(self.tiles().collect(), Distance(self.length)))
     }
 
     /// Follows the agent to `tile`, and returns `false` if that is neither this tile nor the next.

@@ -42,7 +42,7 @@ struct Escape {
 
 /// The area of an agent on `tile`, with both corners included.
 pub(crate) fn area(tile: IVec2, size: u8) -> IRect {
-    IRect { min: tile, max: tile + i32::from(size.max(1) - 1) }
+    IRect { min: tile, max: tile.saturating_add(IVec2::splat((size.max(1) - 1).into())) }
 }
 
 pub(crate) fn overlap(one: IRect, other: IRect) -> bool {

@@ -44,7 +44,7 @@ pub(crate) struct Member {
     pub(crate) size: u8,
     /// Whether it may move this turn.
     pub(crate) ready: bool,
-    /// It rests at an exclusive goal, which its guide therefore no longer shows.
+    /// It rests at an exclusive goal, so nobody else is bound where it is.
     pub(crate) holds_goal: bool,
     pub(crate) memory: Memory,
     /// Once planned, who kept it from a step that it wanted.
@@ -84,6 +84,12 @@ impl Member {
     #[inline]
     pub(crate) fn step(&self) -> Option<Cell> {
         self.next().filter(|&next| next != self.cell)
+    }
+
+    /// Once planned, whether it was free to take a step that it wanted, and takes none.
+    #[inline]
+    pub(crate) fn is_held_up(&self) -> bool {
+        self.ready && self.wish().is_some() && self.step().is_none()
     }
 
     #[inline(always)]

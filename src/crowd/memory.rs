@@ -31,7 +31,7 @@ const ODDS: u32 = 4;
 
 /// With its tile, this is all that a solid agent's moves depend on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
-#[reflect(Default)]
+#[reflect(opaque, Clone, Default)]
 #[serde(default)]
 #[type_path = "bevy_gridflow::crowd::memory"]
 pub(crate) struct Memory {

@@ -28,8 +28,6 @@ const FAR_STEPS: usize = 260;
 /// How an itinerary is to be followed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Manner {
-    /// It is finished when this many steps are left.
-    pub(crate) short: usize,
     /// Finishing it is an arrival.
     pub(crate) arrives: bool,
     /// No tile may be left out.
@@ -124,8 +122,7 @@ impl<'a> RouteGuide<'a> {
     /// Where the route leads from `cell`, if that is on it.
     #[inline]
     pub(crate) fn next_cell(&self, cell: Cell) -> Option<Cell> {
-        let steps = self.steps_to(cell).filter(|&steps| !self.is_finished(steps))?;
-        self.ground.grid.cell(self.itinerary.tile(steps + 1)?)
+        self.ground.grid.cell(self.itinerary.tile(self.steps_to(cell)? + 1)?)
     }
 
     /// The first step of the best way back onto the route.
@@ -148,13 +145,8 @@ impl<'a> RouteGuide<'a> {
 
     #[inline]
     pub(crate) fn is_arrival(&self, cell: Cell) -> bool {
-        let may_be = self.manner.arrives && self.is_finished(FAR_STEPS);
-        may_be && self.steps_to(cell).is_some_and(|steps| self.is_finished(steps))
-    }
-
-    #[inline]
-    fn is_finished(&self, steps: usize) -> bool {
-        steps.saturating_add(self.manner.short) >= self.itinerary.steps()
+        let steps = self.itinerary.steps();
+        self.manner.arrives && steps <= FAR_STEPS && self.steps_to(cell) == Some(steps)
     }
 }
 

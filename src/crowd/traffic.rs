@@ -110,34 +110,41 @@ impl Traffic {
         steps.filter_map(delay).sum()
     }
 
-    /// The best route to `goal` for an agent that is on `present`, which the traffic must not
+    /// What it takes to find that `route` is not worth a search.
+    pub(crate) fn effort_of_look(route: &Itinerary) -> Effort {
+        route.steps() * STEP_EFFORT
+    }
+
+    /// The best route to `goals` for an agent that is on `present`, which the traffic must not
     /// include. `None` if that is as good as any that was found, or is hardly delayed.
     pub(crate) fn choose(
         &self,
         ground: &Ground,
         present: &Itinerary,
-        goal: PlacedGoal,
+        goals: &[PlacedGoal],
         heed: Heed,
     ) -> Searched<Option<Choice>> {
         let delay = self.total_delay(ground, present, heed);
         let start = present.tile(0).map(|tile| ground.grid.cell_within(tile));
         let is_light = delay <= present.length() / LENGTH_PER_LEAST_DELAY + STRAIGHT;
         let Some(start) = start.filter(|&start| ground.is_passable(start) && !is_light) else {
-            return Searched { found: None, effort: present.steps() * STEP_EFFORT };
+            return Searched { found: None, effort: Self::effort_of_look(present) };
         };
         let slack = delay.min(present.length() / 2 + LEAST_SLACK);
         let mut expanded = 0;
-        let searched = search::toward(ground, Some(start), slack, [goal], |guide| {
-            let shortest = Itinerary::of(ground, Some(guide.route_from(start)?));
+        let mut found = None;
+        let effort = search::toward(ground, Some(start), slack, goals, &mut |guide| {
+            let Some(shortest) = guide.route_from(start) else { return };
+            let shortest = Itinerary::of(ground, Some(shortest));
             let length = shortest.length();
             let cost = length + self.total_delay(ground, &shortest, heed);
             let least = cost.min(present.length() + delay);
-            match self.search(guide, start, least, heed, &mut expanded) {
+            found = match self.search(guide, start, least, heed, &mut expanded) {
                 Some(itinerary) => Some(Choice { itinerary, shortest: Some(length) }),
                 None => (cost == least).then_some(Choice { itinerary: shortest, shortest: None }),
-            }
+            };
         });
-        Searched { effort: searched.effort + expanded * CELL_EFFORT, ..searched }
+        Searched { found, effort: Self::effort_of_look(present) + effort + expanded * CELL_EFFORT }
     }
 
     /// A* for a route that costs less than `to_beat` with its delays.

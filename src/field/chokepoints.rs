@@ -83,7 +83,7 @@ fn search(ground: &Ground, goals: &Goals) -> (Vec<Number>, Vec<Node>) {
     let mut numbers = vec![ROOT; ground.grid.cell_count()];
     let mut nodes = vec![node(0, ROOT, ROOT)];
     let mut stack = Vec::new();
-    goals.seeds(ground, |cell, _| stack.push((cell, ROOT)));
+    goals.seeds(ground, &mut |cell, _| stack.push((cell, ROOT)));
     while let Some((cell, parent)) = stack.pop() {
         if numbers[cell as usize] == ROOT {
             let number = nodes.len() as Number;

@@ -45,7 +45,9 @@ impl Scale {
                 .max(),
         };
         let mut reaches_any = threat.is_flight && farthest().is_some();
-        threat.goals.seeds(&threat.ground, |_, distance| reaches_any |= distance <= threat.limit);
+        threat
+            .goals
+            .seeds(&threat.ground, &mut |_, distance| reaches_any |= distance <= threat.limit);
         let greatest = || if threat.limit == UNLIMITED { farthest() } else { Some(threat.limit) };
         Some(Self { thousandths, greatest: reaches_any.then(greatest)?? })
     }

@@ -83,7 +83,7 @@ impl<'a> Bounds<'a> {
         limit: Units,
     ) -> Self {
         let mut seeds = Vec::new();
-        goals.seeds(ground, |cell, distance| seeds.push(Seed { cell, distance }));
+        goals.seeds(ground, &mut |cell, distance| seeds.push(Seed { cell, distance }));
         seeds.retain(|seed| seed.distance <= limit);
         Self { seeds, flight, limit }
     }

@@ -1,10 +1,12 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Reach;
+
 /// Makes its entity's `Tile` a place that a field leads to: the main field, unless `GoalOf` names
 /// another. Move the tile and the field follows.
 ///
-/// On an entity that is also an [`Obstacle`](crate::board::Obstacle), the goal is its whole footprint.
+/// On an [`Obstacle`](crate::board::Obstacle) or a large agent, the goal is the whole footprint.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -25,6 +27,9 @@ pub struct Goal {
     bias: i32,
     adjacent: bool,
     exclusive: bool,
+    /// Only one that is more than `adjacent` can say.
+    #[reflect(default)]
+    range: Option<Reach>,
 }
 
 impl Goal {
@@ -38,7 +43,14 @@ impl Goal {
     /// to chop, a base to attack.
     #[must_use]
     pub const fn adjacent(self) -> Self {
-        Self { adjacent: true, ..self }
+        Self { adjacent: true, range: None, ..self }
+    }
+
+    /// Makes the goal reached from any tile within `reach`.
+    #[must_use]
+    pub fn within(self, reach: Reach) -> Self {
+        let range = reach.is_ranged().then_some(reach);
+        Self { adjacent: reach == Reach::steps(1), range, ..self }
     }
 
     /// Makes the goal lead nobody else while a solid agent rests at it: a bed, a workbench.
@@ -55,6 +67,11 @@ impl Goal {
     /// Whether it is reached from a tile one step away.
     pub fn is_adjacent(self) -> bool {
         self.adjacent
+    }
+
+    /// How near an agent has to come.
+    pub fn reach(self) -> Reach {
+        self.range.unwrap_or(Reach::steps(self.adjacent.into()))
     }
 
     /// Whether it serves one solid agent at a time.

@@ -7,7 +7,7 @@ use super::{
     distance::{FAR, STRAIGHT, Units},
     ground::Ground,
 };
-use crate::board::grid::{Cell, Grid};
+use crate::board::grid::Cell;
 
 /// The lowest biases of the goals on one cell.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,12 +32,25 @@ pub(crate) struct Goals {
     best_by_cell: HashMap<Cell, Best>,
     any_adjacent: bool,
     any_bias: bool,
+    any_ranged: bool,
     highest_bias: Units,
     /// The one tile that has goals, if there is just one.
     only_tile: Option<IVec2>,
 }
 
 impl Goals {
+    /// The table of `list` on `ground`.
+    pub(super) fn on(ground: &Ground, list: &[PlacedGoal]) -> Self {
+        let mut goals = Self { list: list.to_vec(), ..default() };
+        goals.apply(ground, &mut Vec::new());
+        goals
+    }
+
+    /// Whether an edit can change which tiles have goals, so that they have to be applied again.
+    pub(super) fn any_ranged(&self) -> bool {
+        self.any_ranged
+    }
+
     pub(super) fn list(&self) -> &[PlacedGoal] {
         &self.list
     }
@@ -65,26 +78,29 @@ impl Goals {
     /// Puts the list into force, and adds the cells whose goals changed to `changed`.
     ///
     /// Returns whether any cell kept a goal. If none did, nearly every distance changes.
-    pub(super) fn apply(&mut self, grid: Grid, changed: &mut Vec<Cell>) -> bool {
+    pub(super) fn apply(&mut self, ground: &Ground, changed: &mut Vec<Cell>) -> bool {
+        let grid = ground.grid;
         let mut before = std::mem::take(&mut self.by_cell);
         (self.pending, self.any_adjacent, self.highest_bias) = (false, false, -FAR);
         self.best_by_cell.clear();
         self.any_bias = self.list.iter().any(|placed| bias(placed) != 0);
-        for (index, placed) in (0..).zip(&self.list) {
+        self.any_ranged = self.list.iter().any(|placed| placed.goal().reach().is_ranged());
+
+        for index in 0..self.list.len() {
+            let placed = self.list[index];
             let Some(cell) = grid.cell(placed.tile()) else { continue };
-            let bias = bias(placed);
-            let biases =
-                self.by_cell.entry(cell).or_insert(Biases { own_tile: FAR, adjacent_tiles: FAR });
-            let best = self.best_by_cell.entry(cell).or_default();
-            if bias < biases.own_tile {
-                (biases.own_tile, best.any) = (bias, Some(index));
+            let reach = placed.goal().reach();
+            if reach.is_ranged() {
+                let is_better =
+                    |cell| self.by_cell.get(&cell).is_none_or(|old| bias(&placed) < old.own_tile);
+                for cell in reach.tiles(ground, cell, &is_better) {
+                    self.put(index, cell, false);
+                }
+            } else {
+                self.put(index, cell, placed.goal().is_adjacent());
             }
-            if placed.goal().is_adjacent() && bias < biases.adjacent_tiles {
-                (biases.adjacent_tiles, best.adjacent) = (bias, Some(index));
-                self.any_adjacent = true;
-            }
-            self.highest_bias = self.highest_bias.max(bias);
         }
+
         self.only_tile = self
             .by_cell
             .keys()
@@ -101,12 +117,29 @@ impl Goals {
         any_kept
     }
 
+    /// Puts the goal at `index` in the list on `cell`.
+    fn put(&mut self, index: usize, cell: Cell, is_adjacent: bool) {
+        let bias = bias(&self.list[index]);
+        let biases =
+            self.by_cell.entry(cell).or_insert(Biases { own_tile: FAR, adjacent_tiles: FAR });
+        let best = self.best_by_cell.entry(cell).or_default();
+
+        if bias < biases.own_tile {
+            (biases.own_tile, best.any) = (bias, Some(index as u32));
+        }
+        if is_adjacent && bias < biases.adjacent_tiles {
+            (biases.adjacent_tiles, best.adjacent) = (bias, Some(index as u32));
+            self.any_adjacent = true;
+        }
+        self.highest_bias = self.highest_bias.max(bias);
+    }
+
     /// Visits the passable cells that goals start at a distance, some perhaps more than once.
-    pub(super) fn seeds(&self, ground: &Ground, mut visit: impl FnMut(Cell, Units)) {
+    pub(super) fn seeds(&self, ground: &Ground, visit: &mut dyn FnMut(Cell, Units)) {
         self.by_cell.iter().for_each(|(&cell, biases)| {
-            ground.cells_at_goal(cell, false, |cell| visit(cell, biases.own_tile));
+            ground.cells_at_goal(cell, false, &mut |cell| visit(cell, biases.own_tile));
             if biases.adjacent_tiles < FAR {
-                ground.cells_at_goal(cell, true, |cell| visit(cell, biases.adjacent_tiles));
+                ground.cells_at_goal(cell, true, &mut |cell| visit(cell, biases.adjacent_tiles));
             }
         });
     }
@@ -125,8 +158,7 @@ impl Goals {
     /// The goal that an agent on `cell` is at: the one of lowest bias, and then the first.
     pub(super) fn best_at(&self, ground: &Ground, cell: Cell) -> Option<PlacedGoal> {
         if self.pending {
-            let reached = self.list.iter().filter(|goal| ground.reaches(cell, **goal));
-            return reached.copied().min_by_key(bias);
+            return Self::on(ground, &self.list).best_at(ground, cell);
         }
         let rank = |index: u32| (bias(&self.list[index as usize]), index);
         let mut best = None;

@@ -4,7 +4,7 @@
 //! [into](Ground::steps_into) it, and never assume that one is the other reversed. Code that needs
 //! to know more for speed asks for one of the views in [`kernels`].
 
-mod breakables;
+pub(crate) mod breakables;
 mod footprints;
 mod irregular;
 pub(super) mod kernels;
@@ -163,6 +163,11 @@ impl<'a> Ground<'a> {
     #[inline]
     pub(crate) fn has_links(&self) -> bool {
         self.links.is_some()
+    }
+
+    /// Whether any step may be one that cannot be taken back.
+    pub(crate) fn has_one_way_steps(&self) -> bool {
+        self.links.is_some() || self.fences.is_some()
     }
 
     /// The board's links, if there are any that the movement takes.

@@ -129,7 +129,7 @@ impl Danger<'_> {
         if self.field.state.is_flight() {
             board.grid().cells().for_each(|cell| visit(cell, &mut unexplored));
         } else {
-            danger.goals.seeds(&danger.ground, |cell, _| visit(cell, &mut unexplored));
+            danger.goals.seeds(&danger.ground, &mut |cell, _| visit(cell, &mut unexplored));
         }
         while let Some(cell) = unexplored.pop() {
             danger.ground.steps_into(cell, |step| visit(step.cell, &mut unexplored));

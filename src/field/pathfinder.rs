@@ -10,7 +10,9 @@ use std::fmt;
 
 use bevy::prelude::*;
 
-use super::{Distance, Movement, Route, distance::STRAIGHT, ground::Ground, search};
+use super::{
+    Distance, Movement, PlacedGoal, Route, distance::STRAIGHT, goals::Goals, ground::Ground, search,
+};
 use crate::board::{Board, grid::Cell};
 use frontier::Frontier;
 use jump::JumpMap;
@@ -71,7 +73,7 @@ impl Pathfinder {
             return false;
         };
         let mut can_reach = false;
-        ground.cells_at_goal(to, false, |end| {
+        ground.cells_at_goal(to, false, &mut |end| {
             self.regions.update(&ground);
             can_reach = can_reach || self.regions.joins(&ground, from, end);
         });
@@ -120,8 +122,9 @@ impl Pathfinder {
     ///
     /// `None` if `from` is impassable.
     pub fn route_toward(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Route> {
-        let end = self.nearest_reachable(board, from, to)?;
-        route(&Ground::new(board, &self.movement), from, end)
+        let ends = self.nearest_reachable(board, from, to)?;
+        let ends: Vec<_> = ends.into_iter().map(PlacedGoal::from).collect();
+        search::route(&Ground::new(board, &self.movement), board.grid().cell(from)?, &ends).found
     }
 
     /// A shortest route to the nearest tile that is `wanted`, which may be `from` itself.
@@ -175,38 +178,47 @@ impl Pathfinder {
         })
     }
 
-    /// The tile that [`Self::route_toward`] leads to, which a large agent covers.
+    /// Whether there is a route from `from`, which is passable, to any of `goals`.
+    pub(crate) fn can_reach_any(
+        &mut self,
+        board: &Board,
+        from: Cell,
+        goals: &[PlacedGoal],
+    ) -> bool {
+        let ground = Ground::new(board, &self.movement);
+        self.regions.update(&ground);
+
+        let mut can_reach = false;
+        Goals::on(&ground, goals).seeds(&ground, &mut |end, _| {
+            can_reach = can_reach || self.regions.joins(&ground, from, end);
+        });
+        can_reach
+    }
+
+    /// The tiles that are nearest to `to` among those that an agent from `from` can cover.
     pub(crate) fn nearest_reachable(
         &mut self,
         board: &Board,
         from: IVec2,
         to: IVec2,
-    ) -> Option<IVec2> {
+    ) -> Option<Vec<IVec2>> {
         let ground = Ground::new(board, &self.movement);
         let from = passable_cell(&ground, from)?;
         self.regions.update(&ground);
-        let ends = self.regions.nearest_reachable(&ground, from, to).unwrap_or_else(|| {
+
+        Some(self.regions.nearest_reachable(&ground, from, to).unwrap_or_else(|| {
             let mut nearest = Nearest::to(to, board.shape());
             self.frontier.explore(&ground, from, i64::MAX, |cell, _| {
                 ground.footprint(cell).for_each(|tile| nearest.consider(ground.grid.tile(tile)));
                 false
             });
             nearest.into_tiles()
-        });
-        match ends[..] {
-            [only] => Some(only),
-            _ => {
-                let end =
-                    search::route(&ground, from, ends.iter().map(|&it| it.into())).found?.end();
-                ends.into_iter()
-                    .find(|&tile| ground.reaches(ground.grid.cell_within(end), tile.into()))
-            }
-        }
+        }))
     }
 }
 
 fn route(ground: &Ground, from: IVec2, to: IVec2) -> Option<Route> {
-    search::route(ground, passable_cell(ground, from)?, [to.into()]).found
+    search::route(ground, passable_cell(ground, from)?, &[to.into()]).found
 }
 
 fn passable_cell(ground: &Ground, tile: IVec2) -> Option<Cell> {

@@ -8,6 +8,7 @@ use super::{
     Distance, Field, Route,
     distance::Units,
     flood::{self, Bounds},
+    goals::Goals,
     ground::Ground,
     guide::FieldGuide,
     repair::Repair,
@@ -41,12 +42,13 @@ pub struct Preview<'a> {
     area: IRect,
     edit: Edit,
     distances: Amended<'a>,
+    /// Those of the edited board, if they may differ from the field's.
+    goals: Option<Box<Goals>>,
 }
 
 /// How the ground differs from the field's.
 enum Edit {
-    /// It is the board itself that differs.
-    Made,
+    None,
     Cover(Terrain),
     /// One more fence, and all of the board's with it.
     Fence(Fence, Box<Fences>),
@@ -81,11 +83,6 @@ impl DistancesMut for Amended<'_> {
 }
 
 impl<'a> Preview<'a> {
-    /// For a `board` that differs from the field's within `area`.
-    pub(crate) fn of_edited(field: &'a Field, board: &'a Board, area: IRect) -> Self {
-        Self::new(field, board, area, Edit::Made)
-    }
-
     pub(super) fn of_cover(
         field: &'a Field,
         board: &'a Board,
@@ -104,7 +101,7 @@ impl<'a> Preview<'a> {
                 field,
                 board,
                 IRect::from_corners(fence.start(), fence.start()),
-                Edit::Made,
+                Edit::None,
             ),
         }
     }
@@ -112,10 +109,17 @@ impl<'a> Preview<'a> {
     fn new(field: &'a Field, board: &'a Board, area: IRect, edit: Edit) -> Self {
         let unchanged =
             || Amended::Repaired { original: &field.state.distances, changes: HashMap::new() };
-        let edit = if field.state.is_flight() { Edit::Made } else { edit };
-        let mut preview =
-            Self { field, guide: field.guide(board), area, edit, distances: unchanged() };
+        let edit = if field.state.is_flight() { Edit::None } else { edit };
+        let mut preview = Self {
+            field,
+            guide: field.guide(board),
+            area,
+            edit,
+            distances: unchanged(),
+            goals: None,
+        };
         let mut distances = unchanged();
+        let mut new_goals = None;
         if let Some(guide) = preview.guide.as_ref().filter(|_| !field.state.is_flight()) {
             let (ground, goals, limit) =
                 (&preview.edited(guide.ground), guide.goals, field.limit());
@@ -123,10 +127,12 @@ impl<'a> Preview<'a> {
                 let (grid, budget) = (ground.grid, field.state.repair_budget());
                 scratch.edited.extend(grid.tiles_in(area).map(|tile| grid.cell_within(tile)));
                 let repair = Repair { ground, goals, flight: None, limit, budget };
-                if repair.run(&mut distances, scratch, |_| {}).is_err() {
-                    // The fast kernels read the board's own cells, so they are given a copy.
-                    let (board, mut store) = (preview.edited_copy(board), Store::default());
+                if goals.any_ranged() || repair.run(&mut distances, scratch, &mut |_| {}).is_err() {
+                    // The fast kernels and lines of sight read the board's own cells.
+                    let board = preview.edited_copy(board);
                     let ground = field.ground(&board);
+                    let goals = new_goals.insert(Box::new(Goals::on(&ground, goals.list())));
+                    let mut store = Store::default();
                     flood::flood(
                         &ground,
                         &Bounds::new(&ground, goals, None, limit),
@@ -138,12 +144,13 @@ impl<'a> Preview<'a> {
             });
         }
         preview.distances = distances;
+        preview.goals = new_goals;
         preview
     }
 
     fn edited<'b>(&'b self, ground: Ground<'b>) -> Ground<'b> {
         match &self.edit {
-            Edit::Made => ground,
+            Edit::None => ground,
             &Edit::Cover(terrain) => ground.with_patch(self.area, terrain),
             Edit::Fence(_, fences) => ground.with_fences(fences),
         }
@@ -152,7 +159,7 @@ impl<'a> Preview<'a> {
     fn edited_copy(&self, board: &Board) -> Board {
         let mut copy = board.clone();
         match self.edit {
-            Edit::Made => {}
+            Edit::None => {}
             Edit::Cover(terrain) => {
                 board.grid().tiles_in(self.area).for_each(|tile| copy.cover(tile, Some(terrain)))
             }
@@ -169,15 +176,11 @@ impl<'a> Preview<'a> {
     /// The route that an agent on `tile` would walk.
     pub fn route(&self, tile: IVec2) -> Option<Route> {
         self.distance(tile)?;
-        self.route_from(self.guide.as_ref()?.ground.grid.cell(tile)?)
-    }
-
-    /// From an impassable cell, it starts with the best step off.
-    pub(crate) fn route_from(&self, cell: Cell) -> Option<Route> {
         let FieldGuide { ground, goals, limit, is_flight, .. } = *self.guide.as_ref()?;
         let ground = self.edited(ground);
+        let goals = self.goals.as_deref().unwrap_or(goals);
         FieldGuide { ground, goals, limit, is_flight, distances: &self.distances, uniform: None }
-            .route_from(cell)
+            .route(tile)
     }
 
     /// Whether `tile` has a route now and would have none. A tile under a new wall would have none.

@@ -34,12 +34,12 @@ impl Repair<'_> {
         mut self,
         distances: &mut impl DistancesMut,
         scratch: &mut Scratch,
-        mut written: impl FnMut(Cell),
+        written: &mut impl FnMut(Cell),
     ) -> Result<(), GaveUp> {
         let _span = info_span!("repair").entered();
         let result = self
-            .take_unsupported(distances, scratch, &mut written)
-            .and_then(|()| self.refill(distances, scratch, &mut written));
+            .take_unsupported(distances, scratch, written)
+            .and_then(|()| self.refill(distances, scratch, written));
         if result.is_err() {
             scratch.flood.queue.clear();
         }

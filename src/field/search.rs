@@ -50,58 +50,52 @@ impl Distances for Lent<'_> {
 
 /// The route that an agent on `from` walks on a field of `goals`. From an
 /// impassable cell, it starts with the best step off.
-pub(crate) fn route(
-    ground: &Ground,
-    from: Cell,
-    goals: impl IntoIterator<Item = PlacedGoal>,
-) -> Searched<Option<Route>> {
+pub(crate) fn route(ground: &Ground, from: Cell, goals: &[PlacedGoal]) -> Searched<Option<Route>> {
     let target = Some(from).filter(|&from| ground.is_passable(from));
-    let mut searched = toward(ground, target, 0, goals, |guide| guide.route_from(from));
-    searched.effort += searched.found.as_ref().map_or(0, Route::steps) * STEP_EFFORT;
-    searched
+    let mut found = None;
+    let effort = toward(ground, target, 0, goals, &mut |guide| found = guide.route_from(from));
+    Searched { effort: effort + found.as_ref().map_or(0, Route::steps) * STEP_EFFORT, found }
 }
 
 /// The length of that route, from a passable cell.
 pub(super) fn distance(ground: &Ground, from: Cell, goal: PlacedGoal) -> Option<Distance> {
-    toward(ground, Some(from), 0, [goal], |guide| Distance::known(guide.distance(from))).found
+    let mut distance = FAR;
+    toward(ground, Some(from), 0, &[goal], &mut |guide| distance = guide.distance(from));
+    Distance::known(distance)
+}
+
+/// The best of `goals` that an agent on `cell` is at.
+pub(crate) fn goal_at(ground: &Ground, cell: Cell, goals: &[PlacedGoal]) -> Option<PlacedGoal> {
+    Goals::on(ground, goals).best_at(ground, cell)
 }
 
 /// Lends `read` distances to `goals`. They are exact on every route from `target` that is at most
 /// `slack` longer than the shortest, and elsewhere may be too high. With no target, all are exact.
-pub(crate) fn toward<T>(
+pub(crate) fn toward(
     ground: &Ground,
     target: Option<Cell>,
     slack: Units,
-    goals: impl IntoIterator<Item = PlacedGoal>,
-    read: impl FnOnce(&FieldGuide<Lent>) -> T,
-) -> Searched<T> {
+    goals: &[PlacedGoal],
+    read: &mut dyn FnMut(&FieldGuide<Lent>),
+) -> Effort {
     let _span = info_span!("search").entered();
-    let (mut table, mut seeds) = (Goals::default(), Vec::new());
-    table.set(goals.into_iter());
-    table.apply(ground.grid, &mut Vec::new());
-    table.seeds(ground, |cell, distance| seeds.push(Seed { cell, distance }));
-    let read = |distances: &Lent| {
-        let (ground, goals) = (*ground, &table);
-        read(&FieldGuide {
-            ground,
-            distances,
-            goals,
-            limit: UNLIMITED,
-            is_flight: false,
-            uniform: None,
-        })
+    let goals = &Goals::on(ground, goals);
+    let mut seeds = Vec::new();
+    goals.seeds(ground, &mut |cell, distance| seeds.push(Seed { cell, distance }));
+
+    let mut read = |distances: &Lent| {
+        let ground = *ground;
+        let limit = UNLIMITED;
+        read(&FieldGuide { ground, distances, goals, limit, is_flight: false, uniform: None });
     };
     Scratch::with(|scratch| {
         let job = Job { target, slack, ..Job::up_to(UNLIMITED) };
-        in_blank_codes(ground, &seeds, job, scratch, read).unwrap_or_else(|read| {
+        in_blank_codes(ground, &seeds, job, scratch, &mut read).unwrap_or_else(|| {
             let mut store = Store::default();
-            let effort = flood::flood(
-                ground,
-                &Bounds::new(ground, &table, None, UNLIMITED),
-                &mut store,
-                scratch,
-            );
-            Searched { found: read(&Lent::Stored(&store)), effort }
+            let bounds = Bounds::new(ground, goals, None, UNLIMITED);
+            let effort = flood::flood(ground, &bounds, &mut store, scratch);
+            read(&Lent::Stored(&store));
+            effort
         })
     })
 }
@@ -115,32 +109,29 @@ pub(crate) enum Direction {
 
 /// Lends `read` the distances, up to `limit`, between the nearest of the passable `seeds` and every
 /// cell. `None` if they do not fit 32 bits.
-pub(crate) fn around<T>(
+pub(crate) fn around(
     ground: &Ground,
     seeds: &[Cell],
     direction: Direction,
     limit: Units,
-    read: impl FnOnce(&Lent) -> T,
-) -> Option<Searched<T>> {
+    read: &mut dyn FnMut(&Lent),
+) -> Option<Effort> {
     let job = Job { outward: direction == Direction::FromSeeds, ..Job::up_to(limit.min(FAR - 1)) };
     let seeds: Vec<_> = seeds.iter().map(|&cell| Seed { cell, distance: 0 }).collect();
-    Scratch::with(|scratch| in_blank_codes(ground, &seeds, job, scratch, read).ok())
+    Scratch::with(|scratch| in_blank_codes(ground, &seeds, job, scratch, read))
 }
 
-/// Floods in the thread's own codes, and clears them after `read`. If no kernel can, it gives
-/// `read` back.
-fn in_blank_codes<T, R: FnOnce(&Lent) -> T>(
+/// Floods in the thread's own codes, and clears them after `read`. `None` if no kernel can.
+fn in_blank_codes(
     ground: &Ground,
     seeds: &[Seed],
     job: Job,
     Scratch { flood: buffers, blank, .. }: &mut Scratch,
-    read: R,
-) -> Result<Searched<T>, R> {
+    read: &mut dyn FnMut(&Lent),
+) -> Option<Effort> {
     let top = Top::above(seeds.iter().map(|seed| seed.distance).min().unwrap_or(0));
     let fits = seeds.iter().all(|seed| top.encode(seed.distance).is_some());
-    let Some(ground) = ground.as_unpatched().filter(|it| fits && Windows::suit(it)) else {
-        return Err(read);
-    };
+    let ground = ground.as_unpatched().filter(|it| fits && Windows::suit(it))?;
     let (cells, windows) = (blank.for_cells(ground.grid.cell_count()), &mut buffers.windows);
     Codes { top, cells }.write_seeds(seeds);
     windows.begin(ground.grid);
@@ -165,13 +156,12 @@ fn in_blank_codes<T, R: FnOnce(&Lent) -> T>(
         written =
             buckets.written.start.min(buckets.written.end) as usize..buckets.written.end as usize;
     }
-    let searched = match effort {
-        Ok(effort) => Ok(Searched { found: read(&Lent::Narrow(top, cells)), effort }),
-        Err(_) => Err(read),
-    };
+    if effort.is_ok() {
+        read(&Lent::Narrow(top, cells));
+    }
     clear_windows(&ground, windows, cells);
     cells[written].fill(UNREACHED);
-    searched
+    effort.ok()
 }
 
 fn clear_windows(ground: &Unpatched, windows: &Windows, cells: &mut [Code]) {

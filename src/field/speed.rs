@@ -17,8 +17,8 @@ const MILLION: u32 = 1_000_000;
 /// Makes an agent go at so many tiles a second, in place of one tile a turn.
 ///
 /// A step takes as long as it costs: √2 times as long for a diagonal, and three times as long into
-/// terrain of cost 3. So the route that an agent chooses is also the quickest. It still takes at
-/// most one step a turn, and a speed that needs more logs a warning.
+/// terrain of cost 3. So the route that an agent chooses is also the quickest. One that is faster than
+/// the turns takes several steps in each, up to 512.
 ///
 /// A change counts from the moment that it is made, in the middle of a step too.
 ///

@@ -106,10 +106,6 @@ impl State {
         (self.flood_effort / 2).max(Self::LEAST_BUDGET)
     }
 
-    pub(super) fn board_revision(&self) -> Option<Revision> {
-        self.basis.as_ref().map(|basis| basis.board)
-    }
-
     pub(super) fn is_flooding(&self) -> bool {
         self.gradual.is_some()
     }
@@ -210,8 +206,8 @@ impl State {
                 self.tolls = Arc::new(tolls);
             }
         }
-        if self.goals.pending || !repairable {
-            repairable &= self.goals.apply(board.grid(), edited);
+        if self.goals.pending || self.goals.any_ranged() || !repairable {
+            repairable &= self.goals.apply(&Ground::new(board, &new.movement), edited);
         }
         repairable
     }
@@ -229,7 +225,7 @@ impl State {
             .min(settings.budget.unwrap_or(Effort::MAX).max(Self::LEAST_BUDGET));
         let repair = Repair { ground, goals: &self.goals, flight, limit: settings.limit, budget };
         let mut writes = 0;
-        let written = |cell| {
+        let written = &mut |cell| {
             writes += 1;
             self.journal.record(cell);
         };

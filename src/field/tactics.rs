@@ -185,7 +185,7 @@ impl MoveRange {
             };
             let tile = grid.tile(cell);
             here.may_stop = !applies(&rules.forbids_stop, cell);
-            if here.may_stop && target.is_none_or(|end| ground.reaches(cell, end.into())) {
+            if here.may_stop && target.is_none_or(|end| ground.covers(cell, end)) {
                 ends.push(Reached { tile, distance: Distance(distance) });
                 budget = target.map_or(budget, |_| distance);
             }

@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 
-use super::{levels::loading, turns, update};
+use super::{levels::loading, schedule::Adopt, turns, update};
 use crate::level::Level;
 
 /// What a game can have the plugin do at once, on a `World` or through `Commands`.
@@ -9,13 +9,18 @@ use crate::level::Level;
 pub trait GridflowCommands: sealed::Runner {
     /// Brings obstacles, fields and [`Occupancy`](super::Occupancy) up to date now, for a system
     /// later in this frame that must see an edit. Otherwise that happens in `PostUpdate`.
+    ///
+    /// It also ends the restoring of a saved game: an errand that is inserted afterwards is a new order.
     fn update_fields(&mut self) {
-        self.run(update::update_fields);
+        self.run(update::adopt_and_update);
     }
 
     /// Runs one [`Turn`](super::Turn) now. From inside a turn, it asks for one more in the next frame.
     fn run_turn(&mut self) {
-        self.run(turns::run_turn);
+        self.run(|world| {
+            world.try_run_schedule(Adopt).ok();
+            turns::run_turn(world);
+        });
     }
 
     /// Replaces the board and the last level's entities, and triggers

@@ -23,7 +23,7 @@ impl GridflowDiagnosticsPlugin {
     pub const REPAIRS: DiagnosticPath = DiagnosticPath::const_new("gridflow/repairs");
     /// The number of distances that repairs wrote.
     pub const REPAIR_WRITES: DiagnosticPath = DiagnosticPath::const_new("gridflow/repair_writes");
-    /// The number of different destinations that agents have.
+    /// The number of searches for agents' own routes, those that only confirmed one included.
     pub const SEARCHES: DiagnosticPath = DiagnosticPath::const_new("gridflow/searches");
 }
 
@@ -74,7 +74,6 @@ impl Work {
 fn measure(mut work: ResMut<Work>, mut diagnostics: Diagnostics) {
     type Paths = GridflowDiagnosticsPlugin;
     let done = std::mem::take(&mut *work);
-    work.searches = done.searches;
     for (path, value) in [
         (&Paths::FIELD_TIME, done.field_time.as_secs_f64() * 1e3),
         (&Paths::TURN_TIME, done.turn_time.as_secs_f64() * 1e3),

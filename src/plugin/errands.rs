@@ -1,52 +1,52 @@
-//! Agents that go somewhere of their own, each along a route and not down a field.
+//! Where agents are going, and the guides that get them there.
 //!
-//! The routes are brought up to date in two passes of each turn: before the step, and after it.
+//! An agent's errand, or the goal that it holds, comes down to a [target](target). One that the field
+//! it follows cannot guide has a [course](course). One [pass](update) keeps every course current,
+//! before the steps of a turn and again after them.
 
-pub(super) mod budget;
 pub(super) mod chase;
 pub(super) mod course;
 mod covered;
 pub(super) mod destination;
 mod edits;
 pub(super) mod follow_route;
+pub(super) mod holding;
+mod jams;
 pub(super) mod jobs;
 pub(super) mod routes;
+pub(super) mod search_budget;
 mod searching;
-pub(super) mod sharing;
+mod sharing;
+pub(super) mod target;
 mod tracking;
-mod update;
+pub(super) mod update;
 
 use bevy::{
-    ecs::{
-        lifecycle::HookContext, schedule::ScheduleConfigs, system::ScheduleSystem,
-        world::DeferredWorld,
-    },
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
 
 use super::{
     Chase, Destination, FollowRoute, Job, SearchBudget, Turn,
-    agents::state::start_afresh,
-    schedule::{MoveSystems, UpdateFields, UpdateSystems},
+    schedule::{MoveSystems, UpdateCourses, UpdateFields, UpdateSystems},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<(Destination, Chase, FollowRoute, Job, SearchBudget)>()
-        .init_resource::<course::Pass>()
-        .init_resource::<sharing::SharedFields>()
         .init_resource::<update::Routing>()
-        .add_systems(UpdateFields, jobs::update.in_set(UpdateSystems::Solids))
+        .add_systems(UpdateFields, holding::update.in_set(UpdateSystems::Holdings))
+        .add_systems(UpdateCourses, (jobs::hand_out, update::update).chain())
         .add_systems(
             Turn,
             (
-                (update::begin_turn, pass()).chain().in_set(MoveSystems::RoutesBeforeStep),
-                pass().in_set(MoveSystems::RoutesAfterStep),
+                (update::begin_turn, update_courses).chain().in_set(MoveSystems::RoutesBeforeStep),
+                update_courses.in_set(MoveSystems::RoutesAfterStep),
             ),
         );
 }
 
-fn pass() -> ScheduleConfigs<ScheduleSystem> {
-    (course::begin_pass, jobs::hand_out, covered::lead_out, update::update).chain()
+fn update_courses(world: &mut World) {
+    world.try_run_schedule(UpdateCourses).ok();
 }
 
 /// A hook for each component that gives an agent an errand: it takes the place of the `Others`.
@@ -57,5 +57,4 @@ fn replace_errand<Others: Bundle>(mut world: DeferredWorld, context: HookContext
         Ok(_) => warn_once!("{} was given two errands at once, and keeps one", context.entity),
         Err(_) => {}
     });
-    start_afresh(world, context);
 }

@@ -21,10 +21,8 @@ pub(super) fn plugin(app: &mut App) {
     app.register_type::<(Field, MainField, Goal, Pathfinders, Flee, KeepAway, AvoidCrowds, FieldError)>()
         .register_type::<(Follows, FieldAgents, GoalOf, FieldGoals, SameGoalsAs, FieldLost)>()
         .init_resource::<Pathfinders>()
-        .init_resource::<goals::Claims>()
-        .init_resource::<goals::Assignments>()
+        .init_resource::<goals::Holdings>()
         .init_resource::<update::FieldUpdates>()
-        .init_resource::<update::NewFrame>()
         .add_systems(First, update::begin_frame)
         .add_systems(UpdateFields, update::update.in_set(UpdateSystems::Fields));
 }

@@ -15,5 +15,5 @@ pub(super) fn plugin(app: &mut App) {
             PostUpdate,
             moving::move_all.after(turns::run_due_turns).in_set(GridflowSystems::Turns),
         )
-        .add_systems(Turn, moving::note_turn.in_set(MoveSystems::StepSharing));
+        .add_systems(Turn, moving::note_turn.in_set(MoveSystems::Steps));
 }

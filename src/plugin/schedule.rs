@@ -51,16 +51,19 @@ use bevy::{
 /// .add_systems(Turn, act.in_set(TurnSystems::BeforeMove));
 /// ```
 ///
-/// `Res<Time>` here is the frame's too. The time that a turn stands for is
-/// [`Turns::interval`](super::Turns::interval):
+/// # Time
+///
+/// As in `FixedUpdate`, `Res<Time>` here is not the frame's, and nor is it for the observers of agents'
+/// events. Its delta is [`Turns::interval`](super::Turns::interval), and it has run for all the turns
+/// so far.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_gridflow::prelude::*;
 /// # #[derive(Component)] struct Reload(Timer);
-/// fn reload(turns: Res<Turns>, mut towers: Query<&mut Reload>) {
+/// fn reload(time: Res<Time>, mut towers: Query<&mut Reload>) {
 ///     for mut reload in &mut towers {
-///         reload.0.tick(turns.interval());
+///         reload.0.tick(time.delta());
 ///     }
 /// }
 /// ```
@@ -100,9 +103,7 @@ pub(super) enum MoveSystems {
     UpdateBeforeStep,
     FindObservers,
     RoutesBeforeStep,
-    StepSharing,
-    StepSolid,
-    EndSteps,
+    Steps,
     UpdateAfterStep,
     RoutesAfterStep,
     SetStates,
@@ -110,6 +111,26 @@ pub(super) enum MoveSystems {
     TriggerEvents,
     UpdateAfterEvents,
 }
+
+/// One pass over the agents' courses.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct UpdateCourses;
+
+/// One round of steps.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Step;
+
+/// The parts of a [`Step`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum StepSystems {
+    Sharing,
+    Solid,
+    Strides,
+}
+
+/// Takes in what the game has spawned or restored. It looks at every entity, so no turn has it.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Adopt;
 
 /// Brings everything that is computed from the board up to date. It does little if nothing changed.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -120,14 +141,20 @@ pub(super) struct UpdateFields;
 pub(super) enum UpdateSystems {
     Required,
     Board,
-    Solids,
-    States,
+    Occupancy,
+    Holdings,
     Fields,
 }
 
 pub(super) fn plugin(app: &mut App) {
     // Each of these systems needs the one before it, so threads would only add to the time.
-    for label in [Turn.intern(), UpdateFields.intern()] {
+    for label in [
+        Turn.intern(),
+        UpdateCourses.intern(),
+        Step.intern(),
+        Adopt.intern(),
+        UpdateFields.intern(),
+    ] {
         app.edit_schedule(label, |schedule| {
             schedule.set_executor(SingleThreadedExecutor::new());
         });
@@ -146,9 +173,7 @@ pub(super) fn plugin(app: &mut App) {
             UpdateBeforeStep,
             FindObservers,
             RoutesBeforeStep,
-            StepSharing,
-            StepSolid,
-            EndSteps,
+            Steps,
             UpdateAfterStep,
             RoutesAfterStep,
             SetStates,
@@ -161,6 +186,7 @@ pub(super) fn plugin(app: &mut App) {
     })
     .configure_sets(UpdateFields, {
         use UpdateSystems::*;
-        (Required, Board, Solids, States, Fields).chain()
-    });
+        (Required, Board, Occupancy, Holdings, Fields).chain()
+    })
+    .configure_sets(Step, (StepSystems::Sharing, StepSystems::Solid, StepSystems::Strides).chain());
 }

@@ -11,7 +11,7 @@ use bevy::prelude::*;
 
 use super::{
     GridflowSystems,
-    schedule::{UpdateFields, UpdateSystems},
+    schedule::{Adopt, UpdateFields, UpdateSystems},
 };
 use crate::board::{Board, BoardLayout, Look, Obstacle, Terrain, Terrains};
 use glide::{Glide, ManualTransform};
@@ -37,15 +37,8 @@ pub(super) fn plugin(app: &mut App) {
                 (frames::fit_layout, from_transform::follow::<With<Obstacle>>, obstacles::lay, from_transform::follow::<Without<Obstacle>>).chain().in_set(UpdateSystems::Board),
             ),
         )
-        .add_systems(
-            PostUpdate,
-            (
-                spawn_order::adopt_given_orders
-                    .after(GridflowSystems::Levels)
-                    .before(GridflowSystems::Fields),
-                glide::follow_tiles.in_set(GridflowSystems::Transforms),
-            ),
-        );
+        .add_systems(Adopt, spawn_order::adopt_given_orders)
+        .add_systems(PostUpdate, glide::follow_tiles.in_set(GridflowSystems::Transforms));
 }
 
 /// Gives back a required component that the game removed, as a world built afresh would have it.

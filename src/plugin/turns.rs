@@ -6,7 +6,7 @@ use bevy::{platform::time::Instant, prelude::*};
 
 pub use timer::Turns;
 
-use super::{GridflowSystems, Turn, diagnostics::Work, update::update_fields};
+use super::{GridflowSystems, Turn, diagnostics::Work, tiles::spawn_order, update::update_fields};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<Turns>()
@@ -30,13 +30,15 @@ pub(super) fn run_due_turns(world: &mut World) {
 pub(super) fn run_turn(world: &mut World) {
     let start = Instant::now();
     let ran = world.try_schedule_scope(Turn, |world, turn| {
-        if let Some(mut turns) = world.get_resource_mut::<Turns>() {
-            let number = turns.number().wrapping_add(1);
-            turns.set_number(number);
-        }
+        let turn_time = world.get_resource_mut::<Turns>().map(|mut turns| turns.begin_turn());
+        let frame_time = replace_time(world, turn_time);
+
         update_fields(world);
         turn.run(world);
         update_fields(world);
+
+        replace_time(world, frame_time);
+        spawn_order::store_count(world);
     });
     match (ran, world.get_resource_mut::<Turns>()) {
         (Err(_), None) => warn_once!("a turn cannot be run without `GridflowPlugin`"),
@@ -44,4 +46,10 @@ pub(super) fn run_turn(world: &mut World) {
         (Err(_), Some(mut turns)) => turns.step(),
         (Ok(()), _) => world.get_resource_or_init::<Work>().turn_time += start.elapsed(),
     }
+}
+
+/// Returns the `Time` that there was, if it was replaced.
+fn replace_time(world: &mut World, time: Option<Time>) -> Option<Time> {
+    let time = time?;
+    Some(std::mem::replace(&mut *world.get_resource_mut::<Time>()?, time))
 }

@@ -18,25 +18,31 @@ use bevy::prelude::*;
 
 use super::{
     GridflowSystems, Occupancy, Pathfinders, Turn,
-    agents::{events, state::Updates},
+    agents::events,
+    errands::holding,
     fields::main_field,
     levels::spawning,
-    schedule::{MoveSystems, UpdateFields},
-    solids::claims,
+    schedule::{Adopt, MoveSystems, UpdateFields},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostStartup, update_fields)
-        .add_systems(PostUpdate, update_fields.in_set(GridflowSystems::Fields))
+    app.add_systems(PostStartup, adopt_and_update)
+        .add_systems(PostUpdate, adopt_and_update.in_set(GridflowSystems::Fields))
         .add_systems(
             Turn,
             (
                 update_fields.in_set(MoveSystems::UpdateBeforeStep),
                 update_fields.in_set(MoveSystems::UpdateAfterStep),
-                update_fields.run_if(claims::any_exclusive).in_set(MoveSystems::UpdateAfterStates),
+                update_fields.run_if(holding::any_new).in_set(MoveSystems::UpdateAfterStates),
                 update_fields.run_if(events::any_triggered).in_set(MoveSystems::UpdateAfterEvents),
             ),
         );
+}
+
+/// The update for the points at which the game may have restored a save.
+pub(super) fn adopt_and_update(world: &mut World) {
+    world.try_run_schedule(Adopt).ok();
+    update_fields(world);
 }
 
 pub(super) fn update_fields(world: &mut World) {
@@ -47,7 +53,6 @@ pub(super) fn update_fields(world: &mut World) {
     world.init_resource::<Occupancy>();
     world.init_resource::<Pathfinders>();
     spawning::spawn_pending(world);
-    world.get_resource_or_init::<Updates>().0 += 1;
     // This fails only from an observer that the update itself set off, and then it is under way.
     world.try_run_schedule(UpdateFields).ok();
 }

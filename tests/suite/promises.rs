@@ -12,3 +12,4 @@ mod second_release;
 mod type_paths;
 mod version_1;
 mod version_2;
+mod version_3;

@@ -3,12 +3,14 @@
 pub mod game;
 pub mod geometry;
 pub mod memory;
+pub mod mix;
 pub mod moves;
 pub mod oracle;
 pub mod plain;
 pub mod random;
 pub mod referee;
 pub mod scene;
+pub mod snapshot;
 
 use std::path::{Path, PathBuf};
 

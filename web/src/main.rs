@@ -32,6 +32,10 @@ struct Options {
     #[arg(long, conflicts_with = "address")]
     no_serve: bool,
 
+    /// Optimise little: it builds much sooner, and is a far larger download
+    #[arg(long)]
+    quick: bool,
+
     /// Add the games whose moves the tests pin, and build them without SIMD into web/tests/scalar
     #[arg(long)]
     with_pinned_moves: bool,
@@ -52,7 +56,8 @@ fn run(options: &Options) -> Result {
     let levels = copy_files(&web.join("../assets/levels"), &site.join("assets/levels"))?;
     copy_files(&web.join("page"), &site)?;
     Build::playground(&levels, options).bind_into(&site)?;
-    let size = compress(&site.join("playground_bg.wasm"))?;
+    let level = if options.quick { Compression::fast() } else { Compression::best() };
+    let size = compress(&site.join("playground_bg.wasm"), level)?;
     // A host may not say how long a file is, and the page needs that to show its progress.
     let page = fs::read_to_string(site.join("index.html"))?;
     fs::write(site.join("index.html"), page.replace("{wasm_bytes}", &size.to_string()))?;
@@ -79,8 +84,8 @@ fn copy_files(from: &Path, to: &Path) -> Result<Vec<String>> {
 
 /// Replaces the file with a `.gz`, and returns the size of that. The page unpacks it, so the download
 /// is small on a host that compresses nothing.
-fn compress(path: &Path) -> Result<usize> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+fn compress(path: &Path, level: Compression) -> Result<usize> {
+    let mut encoder = GzEncoder::new(Vec::new(), level);
     encoder.write_all(&fs::read(path)?)?;
     let packed = encoder.finish()?;
     fs::write(path.with_added_extension("gz"), &packed)?;

@@ -16,9 +16,12 @@ pub struct Build {
 
 impl Build {
     pub fn playground(levels: &[String], options: &Options) -> Self {
-        let mut build = Self::new("playground", "release");
+        let mut build = Self::new("playground", if options.quick { "debug" } else { "release" });
+        if !options.quick {
+            build.cargo.arg("--release");
+        }
         let simd = format!("target.{TARGET}.rustflags = ['-Ctarget-feature=+simd128']");
-        build.cargo.args(["--release", "--config", &simd]);
+        build.cargo.args(["--config", &simd]);
         build.cargo.env("PLAYGROUND_LEVELS", levels.join(" "));
         if options.with_pinned_moves {
             build.cargo.arg("--features=pinned_moves");

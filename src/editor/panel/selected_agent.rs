@@ -13,8 +13,8 @@ use crate::{
     },
     field::{AgentSpeed, Field, Route},
     plugin::{
-        Agent, AgentState, Chase, Destination, FollowRoute, Follows, Job, MainField, Occupancy,
-        Solid, Tile,
+        Agent, AgentReason, AgentState, Chase, Destination, FollowRoute, Follows, Job, MainField,
+        Occupancy, Solid, Tile,
     },
 };
 
@@ -70,12 +70,15 @@ fn progress(world: &World, agent: EntityRef, route: Option<&Route>) -> String {
     };
     // The state is that of the last turn, and the route allows for edits since. So the route decides
     // whether there is one.
+    let reason = settings.reason();
     match (state, route) {
-        _ if settings.is_paused() => "Resting: the game has paused it".into(),
+        _ if settings.is_paused() => format!("Resting: {}", AgentReason::Paused),
         (AgentState::Searching, _) => "Waiting for a search".into(),
-        (AgentState::Arrived, _) => "Resting: it has arrived".into(),
+        (AgentState::Arrived, _) => format!("Resting: {reason}"),
+        (AgentState::Moving, _) if reason != AgentReason::OnItsWay => format!("Moving: {reason}"),
+        (AgentState::NoRoute, None) => format!("No route: {reason}"),
         (_, None) => "No route".into(),
-        (_, Some(route)) if route.steps() == 0 => "Resting: no step leads anywhere better".into(),
+        (_, Some(route)) if route.steps() == 0 => format!("Resting: {}", AgentReason::Safe),
         (AgentState::Moving, Some(route)) => match (agent.get::<AgentSpeed>(), settings.period()) {
             (Some(speed), _) => {
                 let rate = speed.tiles_per_second() * speed.factor();

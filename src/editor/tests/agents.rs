@@ -90,6 +90,16 @@ fn a_blocked_agent_names_what_is_in_its_way() {
 }
 
 #[test]
+fn an_agent_with_no_route_says_why() {
+    for (level, why) in [("..#.T", "No route: the way is closed"), (".....", "No route: its field has no goal")] {
+        let mut designer = Designer::new(level);
+        designer.spawn_and_select(Agent::default(), [0, 0]);
+        designer.world().run_turn();
+        designer.assert_shows(why);
+    }
+}
+
+#[test]
 fn a_wall_shows_as_no_route_before_the_next_turn() {
     let mut designer = Designer::new("....T");
     designer.spawn_and_select(Agent::default(), [0, 0]);

@@ -10,8 +10,8 @@ use super::{
     irregular::{Hindrance, IMPASSABLE, Irregular, Way},
 };
 use crate::{
-    board::grid::Cell,
-    field::{PlacedGoal, movement::CostTable},
+    board::grid::{self, Cell, Directions},
+    field::movement::CostTable,
 };
 
 const RIGHT: u8 = 0;
@@ -68,6 +68,13 @@ impl Ground<'_> {
         self.grid.square(cell, self.size)
     }
 
+    /// Whether an agent can be on `cell`, and then stands on `tile`.
+    pub(crate) fn covers(&self, cell: Cell, tile: IVec2) -> bool {
+        let min = self.grid.tile(cell);
+        let area = IRect { min, max: min + i32::from(self.size_at_goals - 1) };
+        area.contains(tile) && self.is_passable(cell)
+    }
+
     /// Visits the cells of the board from which an agent stands on `tile`.
     #[inline(always)]
     pub(crate) fn cells_over(&self, tile: Cell, visit: impl FnMut(Cell)) {
@@ -85,7 +92,7 @@ impl Ground<'_> {
     }
 
     /// Visits the passable cells on which an agent is at a goal on `tile`, some perhaps more than once.
-    pub(crate) fn cells_at_goal(&self, tile: Cell, is_adjacent: bool, mut visit: impl FnMut(Cell)) {
+    pub(crate) fn cells_at_goal(&self, tile: Cell, is_adjacent: bool, visit: &mut dyn FnMut(Cell)) {
         let mut over = |tile| {
             self.cells_of_size_over(self.size_at_goals, tile, |cell| {
                 if self.is_passable(cell) {
@@ -94,12 +101,14 @@ impl Ground<'_> {
             });
         };
         over(tile);
+
         if is_adjacent {
-            self.for_one_tile().neighbors(tile, Way::In, |step, cost, _| {
-                if cost != 0 {
-                    over(step.cell);
+            let small = self.for_one_tile();
+            for beside in small.tiles_beside(tile, Way::In) {
+                if small.is_passable(beside) {
+                    over(beside);
                 }
-            });
+            }
         }
     }
 
@@ -114,15 +123,31 @@ impl Ground<'_> {
         for tile in self.grid.square(cell, self.size_at_goals) {
             visit(tile, false);
             if beside {
-                small.neighbors(tile, Way::Out, |step, _, _| visit(step.cell, true));
+                small.tiles_beside(tile, Way::Out).for_each(|other| visit(other, true));
             }
         }
     }
 
-    /// Whether an agent on `cell` is at `goal`.
-    pub(crate) fn reaches(&self, cell: Cell, goal: PlacedGoal) -> bool {
-        let (tile, mut reaches) = (self.grid.cell(goal.tile()), false);
-        self.goal_tiles(cell, goal.goal().is_adjacent(), |other, _| reaches |= Some(other) == tile);
-        reaches && self.is_passable(cell)
+    /// The neighbours of `tile`, passable or not, that no fence parts from it, breakable or not.
+    fn tiles_beside(&self, tile: Cell, way: Way) -> impl Iterator<Item = Cell> + use<> {
+        let grid = self.grid;
+        grid::each(self.sides_beside(tile, way)).map(move |side| grid.neighbor(tile, side))
+    }
+
+    fn sides_beside(&self, tile: Cell, way: Way) -> Directions {
+        let mut sides = 0;
+        self.neighbors(tile, way, |step, _, _| sides |= 1 << step.direction);
+
+        let Some(fences) = self.fences.filter(|fences| fences.is_near(tile)) else { return sides };
+        for side in grid::each(sides & self.grid.sides(tile)) {
+            let fence = match way {
+                Way::Out => fences.leaving(tile, side),
+                Way::In => fences.leaving(self.grid.neighbor(tile, side), grid::opposite(side)),
+            };
+            if fence.is_some_and(|terrain| self.movement.is_breakable(terrain)) {
+                sides &= !(1 << side);
+            }
+        }
+        sides
     }
 }

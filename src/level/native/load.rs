@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     board::{Board, BoardError, BoardShape, Fence, Link, Stagger, Terrain, Terrains},
-    field::{AgentSpeed, CornerRule, Goal, Movement, Neighborhood},
+    field::{AgentSpeed, CornerRule, Goal, Movement, Neighborhood, Reach},
     level::{
         Level, LevelError, LevelField, LevelGoal, LevelStart,
         error::{abridged, quoted},
@@ -39,8 +39,10 @@ pub(super) fn from_ron(text: &str) -> Result<Level, LevelError> {
 }
 
 fn level(file: File) -> Result<Level, EntryError> {
-    if let Some((entry, key)) = first_use_of_version_2(&file).filter(|_| file.version < 2) {
-        return Err(entry.error(format!("`{key}` needs `version: 2`")).at_key(key));
+    if let Some(Addition { version, entry, key }) =
+        additions(&file).find(|it| it.version > file.version)
+    {
+        return Err(entry.error(format!("`{key}` needs `version: {version}`")).at_key(key));
     }
     check_field_count(&file)?;
     let palette = Palette::new(&file.legend)?;
@@ -67,10 +69,17 @@ fn level(file: File) -> Result<Level, EntryError> {
 
 /// The oldest version of the format that has everything in `file`.
 pub(super) fn least_version(file: &File) -> u32 {
-    if first_use_of_version_2(file).is_some() { 2 } else { 1 }
+    additions(file).map(|addition| addition.version).max().unwrap_or(1)
 }
 
-fn first_use_of_version_2(file: &File) -> Option<(Entry, &'static str)> {
+/// A use of a key that the first version lacks.
+struct Addition {
+    version: u32,
+    entry: Entry,
+    key: &'static str,
+}
+
+fn additions(file: &File) -> impl Iterator<Item = Addition> {
     let of_board = [
         (file.shape != FileShape::Squares, Entry::Shape, "shape"),
         (!file.fences.is_empty(), Entry::Fence(0), "fences"),
@@ -85,8 +94,21 @@ fn first_use_of_version_2(file: &File) -> Option<(Entry, &'static str)> {
             (start.speed.is_some(), entry, "speed"),
         ]
     });
-    let mut uses = of_board.into_iter().chain(of_fields).chain(of_starts);
-    uses.find_map(|(is_used, entry, key)| is_used.then_some((entry, key)))
+    let of_goals = file.goals.iter().zip((0..).map(Entry::Goal)).flat_map(|(goal, entry)| {
+        [
+            (goal.within_steps.is_some(), entry, "within_steps"),
+            (goal.within_tiles.is_some(), entry, "within_tiles"),
+            (goal.in_sight, entry, "in_sight"),
+        ]
+    });
+
+    let since = |version| {
+        move |(is_used, entry, key): (bool, _, _)| {
+            is_used.then_some(Addition { version, entry, key })
+        }
+    };
+    let second = of_board.into_iter().chain(of_fields).chain(of_starts).filter_map(since(2));
+    second.chain(of_goals.filter_map(since(3)))
 }
 
 fn check_field_count(file: &File) -> Result<(), EntryError> {
@@ -245,13 +267,28 @@ fn field(field: FileField, terrains: &Terrains, board: &Board) -> Result<LevelFi
     Ok(LevelField::new(field.name, movement).with_max_distance(field.max_distance))
 }
 
-fn goal(goal: FileGoal, board: &Board) -> Result<LevelGoal, BoardError> {
-    let options = Goal::default().with_bias(goal.bias);
-    let options = if goal.adjacent { options.adjacent() } else { options };
+fn goal(goal: FileGoal, board: &Board) -> Result<LevelGoal, String> {
+    let mut reach = match (goal.adjacent, goal.within_steps, goal.within_tiles) {
+        (adjacent, None, None) => Reach::steps(adjacent.into()),
+        (false, Some(steps), None) => Reach::steps(steps),
+        (false, None, Some(tiles)) if tiles >= 0.0 => Reach::straight(tiles),
+        (false, None, Some(tiles)) => {
+            return Err(format!("`within_tiles` is {tiles}, and must be 0 or more"));
+        }
+        _ => {
+            return Err(
+                "a goal has only one of `adjacent`, `within_steps` and `within_tiles`".into()
+            );
+        }
+    };
+    if goal.in_sight {
+        reach = reach.in_sight();
+    }
+
+    let options = Goal::default().with_bias(goal.bias).within(reach);
     let options = if goal.exclusive { options.exclusive() } else { options };
-    Ok(LevelGoal::new(tile_on(board, goal.tile)?, options)
-        .with_field(goal.field)
-        .with_name(goal.name))
+    let tile = tile_on(board, goal.tile).map_err(|error| error.to_string())?;
+    Ok(LevelGoal::new(tile, options).with_field(goal.field).with_name(goal.name))
 }
 
 fn start(start: FileStart, board: &Board) -> Result<LevelStart, String> {

@@ -1,5 +1,5 @@
-//! Versions 1 and 2 of the format, of which the second only adds. Released files depend on every name and default here, which is why
-//! these types are apart from the public ones.
+//! Every version of the format, each of which only adds. Released files depend on every name and
+//! default here, which is why these types are apart from the public ones.
 
 use std::{fmt, marker::PhantomData, num::NonZero};
 
@@ -168,6 +168,12 @@ pub(super) struct FileGoal {
     pub(super) bias: i32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) adjacent: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) within_steps: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) within_tiles: Option<f32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) in_sight: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) exclusive: bool,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     board::{Board, BoardShape, Fence, Link, Stagger, Terrain, Terrains},
-    field::{AgentSpeed, CornerRule, Neighborhood},
+    field::{AgentSpeed, CornerRule, Neighborhood, Reach},
     level::{
         Level, LevelError, LevelField, LevelGoal, LevelStart,
         adapt::{painted_terrains, repriced_terrains},
@@ -228,10 +228,14 @@ fn field(field: &LevelField, terrains: &Terrains) -> FileField {
 }
 
 fn goal(goal: &LevelGoal) -> FileGoal {
+    let range = Some(goal.goal().reach()).filter(|reach| reach.is_ranged());
     FileGoal {
         tile: goal.tile().to_array(),
         bias: goal.goal().bias(),
         adjacent: goal.goal().is_adjacent(),
+        within_steps: range.and_then(Reach::in_steps),
+        within_tiles: range.and_then(Reach::in_straight_line),
+        in_sight: range.is_some_and(Reach::needs_sight),
         exclusive: goal.goal().is_exclusive(),
         field: goal.field().map(Into::into),
         name: goal.name().map(Into::into),

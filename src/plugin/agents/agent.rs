@@ -2,10 +2,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    state::{AgentState, InsertedAt, forget_insertion, note_insertion},
+    state::{AgentReason, AgentState},
     trip::Trip,
 };
-use crate::plugin::Tile;
+use crate::plugin::{Tile, unsaved::Unsaved};
 
 /// Makes its entity walk, one [`Tile`] per turn, to the nearest goal of the main field.
 ///
@@ -26,9 +26,9 @@ use crate::plugin::Tile;
 #[derive(
     Component, Clone, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize,
 )]
-#[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
-#[require(Tile, AgentState, InsertedAt)]
-#[component(on_insert = note_insertion, on_discard = forget_insertion)]
+// Scenes go through serde, which drops what an earlier release stored and this one has no use for.
+#[reflect(Component, Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[require(Tile, AgentState)]
 #[serde(default)]
 #[type_path = "bevy_gridflow::plugin::agents::agent"]
 pub struct Agent {
@@ -41,33 +41,38 @@ pub struct Agent {
     pub(in crate::plugin) rest: u16,
     /// Turns sat out since its last step, until it is next free to take one.
     rested: Option<u16>,
-    pub(in crate::plugin) last_turn: Outcome,
-
+    pub(super) reason: AgentReason,
+    /// The game has been told that it has no route, and it has had none since.
+    pub(in crate::plugin) is_lost: bool,
     pub(in crate::plugin) trip: Trip,
-    /// The move found it to have a route and to be nowhere near its end.
     #[serde(skip)]
     #[reflect(ignore)]
-    pub(in crate::plugin) mid_route: bool,
-    /// It has stepped, and its state has yet to be set to suit.
-    #[serde(skip)]
-    #[reflect(ignore)]
-    pub(in crate::plugin) unjudged: bool,
-    /// As this turn began it was not yet shown on its tile, or it has stepped since.
-    #[serde(skip)]
-    #[reflect(ignore)]
-    pub(in crate::plugin) mid_step: bool,
+    pub(in crate::plugin) this_turn: Unsaved<ThisTurn>,
     /// One less than the size of its movement.
     #[serde(skip)]
     #[reflect(ignore)]
     pub(in crate::plugin) extra_size: u8,
 }
 
+/// What an agent's body has to tell the rest of the turn. It is blank between turns.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::plugin) struct ThisTurn {
+    pub(in crate::plugin) outcome: Outcome,
+    /// It is sure to have a route, and to be nowhere near its end.
+    pub(in crate::plugin) is_mid_route: bool,
+    /// As the turn began it was not yet shown on its tile, or it has stepped since.
+    pub(in crate::plugin) is_mid_step: bool,
+    /// Its speed leaves time for another step.
+    pub(in crate::plugin) has_time_left: bool,
+}
+
 /// What an agent did in a turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
-#[type_path = "bevy_gridflow::plugin::agents::agent"]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::plugin) enum Outcome {
     #[default]
     Stood,
+    Blocked,
+    /// It is between two steps.
     SatOut,
     Stepped,
 }
@@ -114,9 +119,6 @@ impl Agent {
 
     /// Changes how many turns each step takes, the one in progress included. 0 counts as 1.
     pub fn set_period(&mut self, turns: u16) {
-        // Saves of the first release have `rest` alone.
-        let from_rest = (self.rest > 0).then(|| self.turns_between.saturating_sub(self.rest));
-        self.rested = self.rested.or(from_rest);
         self.turns_between = turns.saturating_sub(1);
         self.rest = self.rested.map_or(0, |rested| self.turns_between.saturating_sub(rested));
     }
@@ -136,27 +138,35 @@ impl Agent {
         self.paused = paused;
     }
 
+    /// Why its [`AgentState`] is what it is.
+    pub fn reason(&self) -> AgentReason {
+        self.reason
+    }
+
     /// Begins a turn, and returns whether it may step in it.
     #[inline]
     pub(in crate::plugin) fn begin_turn(&mut self) -> bool {
-        self.mid_route = false;
         let sits_out = self.rest > 0;
-        self.mid_step = sits_out;
         self.rest = self.rest.saturating_sub(1);
         self.rested = self.rested.filter(|_| sits_out).map(|rested| rested.saturating_add(1));
-        self.last_turn = if sits_out && !self.paused { Outcome::SatOut } else { Outcome::Stood };
+
+        let outcome = if sits_out && !self.paused { Outcome::SatOut } else { Outcome::Stood };
+        *self.this_turn = ThisTurn { outcome, is_mid_step: sits_out, ..default() };
+        *self.trip.is_adopted = true;
         !sits_out && !self.paused
     }
 
     #[inline]
     pub(in crate::plugin) fn stepped(&mut self) {
-        (self.rest, self.last_turn) = (self.turns_between, Outcome::Stepped);
-        (self.rested, self.unjudged, self.mid_step) = (Some(0), true, true);
+        self.rest = self.turns_between;
+        self.rested = Some(0);
+        self.this_turn.outcome = Outcome::Stepped;
+        self.this_turn.is_mid_step = true;
     }
 
-    /// Whether it is still where it arrived, given its `state`.
+    /// Whether it has stepped in the turn under way, and has yet to be judged.
     #[inline]
-    pub(in crate::plugin) fn is_resting(&self, state: AgentState) -> bool {
-        state == AgentState::Arrived && !self.unjudged
+    pub(in crate::plugin) fn has_stepped(&self) -> bool {
+        self.this_turn.outcome == Outcome::Stepped
     }
 }

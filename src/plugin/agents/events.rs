@@ -4,14 +4,15 @@ use bevy::prelude::*;
 
 use crate::{
     board::{Fence, Terrain},
-    plugin::{Agent, AgentState, SpawnOrder, Tile, fields::goals::Claims},
+    field::ground::{Ground, breakables::Breakable},
+    plugin::{Agent, SpawnOrder, tiles::obstacles::Layers},
 };
 
 /// An agent took a step, by its own choice or to make way. For a [`FreeMover`](crate::plugin::FreeMover),
 /// it is on another tile than in the last turn.
 ///
 /// A turn's events are triggered after all agents have moved, agent by agent in the order that they
-/// were spawned. A kind that nobody observes costs nothing.
+/// were spawned. A fast agent has one for each of its steps. A kind that nobody observes costs nothing.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -47,7 +48,8 @@ pub struct AgentArrived {
     pub goal: Option<Entity>,
 }
 
-/// An agent's state became [`AgentState::NoRoute`].
+/// An agent's state became [`NoRoute`](crate::plugin::AgentState::NoRoute). It is not triggered again
+/// until the agent has had a route, or new orders.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AgentLostRoute {
@@ -67,7 +69,8 @@ pub struct AgentLostPrey {
     pub prey: Entity,
 }
 
-/// A solid agent wanted to step and could not. It is triggered in each turn that this is so.
+/// A solid agent wanted to step and could not. It is triggered in each turn that this is so,
+/// whatever the agent's speed.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AgentBlocked {
@@ -78,15 +81,16 @@ pub struct AgentBlocked {
 }
 
 /// An agent's route goes through something [breakable](crate::field::Movement::with_breakable), and it
-/// has stopped before that. It is triggered in each turn that this is so.
+/// has stopped before that. It is triggered in each turn that this is so, whatever the agent's speed.
+/// `Time` is then the turn's, so damage by the second is the same at any rate of frames or turns.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_gridflow::prelude::*;
 /// # #[derive(Component)] struct Health(f32);
-/// fn attack(stop: On<AgentAtBreakable>, mut towers: Query<&mut Health>) {
+/// fn attack(stop: On<AgentAtBreakable>, time: Res<Time>, mut towers: Query<&mut Health>) {
 ///     if let Some(Ok(mut health)) = stop.obstacle.map(|tower| towers.get_mut(tower)) {
-///         health.0 -= 1.0;
+///         health.0 -= 8.0 * time.delta_secs();
 ///     }
 /// }
 /// ```
@@ -104,6 +108,26 @@ pub struct AgentAtBreakable {
     pub obstacle: Option<Entity>,
     /// The fence before the tile, if it is that which is to be broken.
     pub fence: Option<Fence>,
+}
+
+impl AgentAtBreakable {
+    pub(super) fn new(
+        entity: Entity,
+        breakable: Breakable,
+        ground: &Ground,
+        layers: &Layers,
+    ) -> Self {
+        let tile = ground.grid.tile(breakable.tile);
+        let terrain = breakable.terrain;
+
+        let fence = breakable.fence_from.and_then(|near| {
+            let near = ground.grid.tile(near);
+            let fences = [ground.board.fence(near, tile), ground.board.fence(tile, near)];
+            fences.into_iter().flatten().find(|fence| fence.terrain() == terrain)
+        });
+        let layer = layers.at(tile).find(|layer| layer.terrain == terrain && fence.is_none());
+        Self { entity, tile, terrain, obstacle: layer.map(|layer| layer.entity), fence }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -155,22 +179,10 @@ pub(in crate::plugin) fn find_observers(world: &mut World) {
 
 pub(in crate::plugin) fn trigger(world: &mut World) {
     let mut list = std::mem::take(&mut world.get_resource_or_init::<PendingEvents>().list);
-    // Exclusive goals are given out after arrivals are judged. One may go to another agent.
-    list.retain_mut(|(_, event)| {
-        let AgentEvent::Arrived(arrival) = event else { return true };
-        let held = world.get_resource::<Claims>().and_then(|claims| claims.held_by(arrival.entity));
-        arrival.goal = held.or(arrival.goal);
-        let stands = world.get(arrival.entity) == Some(&AgentState::Arrived);
-        let goal = arrival.goal.and_then(|goal| world.get::<SpawnOrder>(goal)).copied();
-        if let Some((goal, mut agent)) = goal.zip(world.get_mut::<Agent>(arrival.entity)) {
-            agent.bypass_change_detection().trip.note_told(goal, Tile(arrival.tile));
-        }
-        stands
-    });
     if list.is_empty() {
         return;
     }
-    list.sort_by_key(|&(order, _)| order);
+    list.sort_by_cached_key(|&(order, _)| order);
     for (_, event) in list {
         // An earlier observer may have despawned anyone.
         let exists = |entity| world.get_entity(entity).is_ok();

@@ -1,7 +1,9 @@
-//! Finding the distances that each agent walks down.
+//! Finding each agent's guide. Every body asks here, and none knows what is behind the answer.
+
+use std::borrow::Cow;
 
 use bevy::{
-    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
+    ecs::{entity::EntityHashMap, system::SystemParam},
     prelude::*,
 };
 
@@ -11,39 +13,35 @@ use crate::{
     crowd::{Guide, RouteGuide},
     field::{Field, ground::Ground, guide::FieldGuide},
     plugin::{
-        Agent, Destination,
-        errands::{
-            course::Pass,
-            sharing::{Key, SharedFields},
-        },
-        fields::{main_field::Main, relations::AgentField},
+        Agent,
+        errands::{course::Kind, update::Routing},
+        fields::{main_field::Main, relations::AgentFieldItem},
     },
 };
-
-/// What says where an agent is going.
-#[derive(QueryData)]
-pub(in crate::plugin) struct Heading {
-    field: AgentField,
-    destination: Option<&'static Destination>,
-}
 
 #[derive(SystemParam)]
 pub(in crate::plugin) struct GuideSources<'w, 's> {
     board: Option<Res<'w, Board>>,
     main: Res<'w, Main>,
     fields: Query<'w, 's, (Entity, &'static Field)>,
-    shared: Res<'w, SharedFields>,
-    pass: Res<'w, Pass>,
+    routing: Res<'w, Routing>,
 }
 
-/// The guides of all the fields, those that destinations share included, for the length of one system.
+/// The guides of all the fields, for the length of one system.
 pub(in crate::plugin) struct Guides<'a> {
-    pub(in crate::plugin) guides: Vec<Guide<'a>>,
-    main: Entity,
+    /// Those that destinations share come first, in the order of their slots.
+    pub(in crate::plugin) of_fields: Vec<Guide<'a>>,
+    pub(super) main: Entity,
     main_index: Option<u32>,
     index_of_field: EntityHashMap<u32>,
-    shared: &'a SharedFields,
-    pub(in crate::plugin) pass: u64,
+    /// The pass that a course must have been through, to hold on this board.
+    pass: Option<u64>,
+}
+
+pub(in crate::plugin) enum Guidance<'a> {
+    /// An index into [`Guides::of_fields`].
+    Field(u32),
+    Route(RouteGuide<'a>),
 }
 
 impl GuideSources<'_, '_> {
@@ -52,81 +50,99 @@ impl GuideSources<'_, '_> {
     }
 
     pub(in crate::plugin) fn guides(&self) -> Guides<'_> {
-        let (mut guides, mut index_of_field) = (Vec::new(), EntityHashMap::new());
-        if let Some(board) = self.board() {
-            // Every shared field has just been updated for this board, so none is left out.
-            guides.extend(
-                self.shared.fields().filter_map(|field| field.guide(board).map(Guide::Field)),
-            );
-            for (entity, field) in &self.fields {
-                if let Some(guide) = field.guide(board).map(Guide::Field) {
-                    index_of_field.insert(entity, guides.len() as u32);
-                    guides.push(guide);
-                }
+        let main = self.main.entity;
+        let mut guides = Guides {
+            of_fields: Vec::new(),
+            main,
+            main_index: None,
+            index_of_field: default(),
+            pass: None,
+        };
+        let Some(board) = self.board() else { return guides };
+
+        if self.routing.board.shares_history(board.revision()) {
+            guides.pass = Some(self.routing.pass);
+            // That pass updated every shared field for this board, so none is left out.
+            let shared = self.routing.shared.fields().filter_map(|field| field.guide(board));
+            guides.of_fields.extend(shared.map(Guide::Field));
+        }
+
+        for (entity, field) in &self.fields {
+            if let Some(guide) = field.guide(board) {
+                guides.index_of_field.insert(entity, guides.of_fields.len() as u32);
+                guides.of_fields.push(Guide::Field(guide));
             }
         }
-        let main = self.main.entity;
-        let main_index = index_of_field.get(&main).copied();
-        Guides {
-            guides,
-            main,
-            main_index,
-            index_of_field,
-            shared: &self.shared,
-            pass: self.pass.now,
-        }
+        guides.main_index = guides.index_of_field.get(&main).copied();
+        guides
     }
 }
 
 impl<'a> Guides<'a> {
-    /// `None` for an agent that has no field, or is off the board.
+    /// `None` for an agent that has no field, or whose course has yet to be checked.
     #[inline(always)]
-    pub(in crate::plugin) fn place(
+    pub(in crate::plugin) fn guidance<'b>(
+        &'b self,
+        agent: &'b Agent,
+        field: &AgentFieldItem,
+    ) -> Option<Guidance<'b>> {
+        let Some(course) = agent.trip.course() else {
+            return self.index(field).map(Guidance::Field);
+        };
+        if Some(course.known.pass) != self.pass {
+            return None;
+        }
+        Some(match course.kind {
+            Kind::Field => Guidance::Field(course.known.shared_slot?),
+            _ => Guidance::Route(RouteGuide::new(
+                self.ground(field)?,
+                &course.route,
+                course.manner(),
+            )),
+        })
+    }
+
+    /// As [`Self::guidance`], for a body that has no use for the index.
+    #[inline]
+    pub(in crate::plugin) fn guide<'b>(
+        &'b self,
+        agent: &'b Agent,
+        field: &AgentFieldItem,
+    ) -> Option<Cow<'b, Guide<'b>>> {
+        Some(match self.guidance(agent, field)? {
+            Guidance::Field(index) => Cow::Borrowed(self.of_fields.get(index as usize)?),
+            Guidance::Route(route) => Cow::Owned(Guide::Route(route)),
+        })
+    }
+
+    /// Where an agent on `tile` is in the field that it follows. `None` with no field, or off the board.
+    #[inline(always)]
+    pub(super) fn place(
         &self,
-        heading: &HeadingItem,
+        field: &AgentFieldItem,
         tile: IVec2,
     ) -> Option<(Place, &FieldGuide<'a>)> {
-        let index = self.index(heading)?;
-        let guide = self.guides.get(index as usize)?.field()?;
+        let index = self.index(field)?;
+        let guide = self.of_fields.get(index as usize)?.field()?;
         Some((Place { guide: index, cell: guide.ground.grid.cell(tile)? }, guide))
     }
 
+    /// The index of the field that an agent follows.
     #[inline(always)]
-    pub(in crate::plugin) fn index(&self, heading: &HeadingItem) -> Option<u32> {
-        let field = self.field(heading)?;
-        match heading.destination {
-            Some(&destination) => {
-                self.shared.slot(Key { field, destination }).map(|slot| slot as u32)
-            }
-            None => self.index_of(field),
-        }
-    }
-
-    #[inline(always)]
-    fn index_of(&self, field: Entity) -> Option<u32> {
+    pub(in crate::plugin) fn index(&self, field: &AgentFieldItem) -> Option<u32> {
+        let field = self.entity(field)?;
         if field == self.main { self.main_index } else { self.index_of_field.get(&field).copied() }
     }
 
-    /// The field that an agent names.
-    #[inline]
-    pub(in crate::plugin) fn field(&self, heading: &HeadingItem) -> Option<Entity> {
-        heading.field.or(self.main)
+    /// The entity of that field.
+    #[inline(always)]
+    pub(in crate::plugin) fn entity(&self, field: &AgentFieldItem) -> Option<Entity> {
+        field.or(self.main)
     }
 
     /// The ground of that field.
     #[inline]
-    pub(in crate::plugin) fn ground(&self, heading: &HeadingItem) -> Option<&Ground<'a>> {
-        Some(self.guides[self.index_of(self.field(heading)?)? as usize].ground())
-    }
-
-    /// The guide of an agent that is on a route. Any other is guided by its field.
-    #[inline]
-    pub(in crate::plugin) fn route<'b>(
-        &'b self,
-        agent: &'b Agent,
-        heading: &HeadingItem,
-    ) -> Option<RouteGuide<'b>> {
-        let (itinerary, manner) = agent.trip.itinerary(self.pass)?;
-        Some(RouteGuide::new(self.ground(heading)?, itinerary, manner))
+    pub(in crate::plugin) fn ground(&self, field: &AgentFieldItem) -> Option<&Ground<'a>> {
+        Some(self.of_fields[self.index(field)? as usize].ground())
     }
 }

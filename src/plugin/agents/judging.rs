@@ -1,135 +1,324 @@
-//! Saying how things stand with each agent after the move.
+//! Saying how things stand with each agent after the move, and what the game is to be told of it.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::EntityHashSet, query::QueryData, system::SystemParam},
+    prelude::*,
+};
 
 use super::{
-    agent::Outcome,
+    agent::{Outcome, ThisTurn},
     events::{AgentEvent, PendingEvents},
-    guides::{GuideSources, Heading},
+    guides::{GuideSources, Guides},
     prefetch::Prefetcher,
-    state::StateWriter,
+    stepping::Round,
 };
 use crate::{
     board::grid::Cell,
-    field::{distance::FAR, guide::FieldGuide},
+    crowd::Guide,
+    field::{Field, Goal},
     plugin::{
-        Agent, AgentArrived, AgentLostRoute, AgentState, SpawnOrder, Tile,
-        errands::course::Course,
-        fields::{goals::Claims, update::FieldUpdates},
+        Agent, AgentArrived, AgentAtBreakable, AgentLostPrey, AgentLostRoute, AgentReason,
+        AgentState, Chase, SameGoalsAs, Solid, SpawnOrder, Tile,
+        errands::{
+            course::{Course, Kind},
+            holding::Hold,
+            target::Target,
+        },
+        fields::{goals::Holdings, relations::AgentField, update::FieldUpdates},
+        tiles::obstacles::Layers,
     },
 };
 
-/// The count of [`FieldUpdates`] when agents last stepped.
-#[derive(Resource, Default)]
-pub(super) struct UpdatesAtStep(u64);
+/// What is needed of an agent whose step has not settled how things stand.
+#[derive(QueryData)]
+pub(super) struct Judged {
+    entity: Entity,
+    tile: &'static Tile,
+    order: &'static SpawnOrder,
+    field: AgentField,
+    chase: Option<&'static Chase>,
+    is_solid: Has<Solid>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Judge<'w, 's> {
+    fields: Query<'w, 's, (&'static Field, Option<&'static SameGoalsAs>)>,
+    goals: Query<'w, 's, (&'static SpawnOrder, Option<&'static Goal>)>,
+    layers: Res<'w, Layers>,
+    holdings: ResMut<'w, Holdings>,
+    events: ResMut<'w, PendingEvents>,
+}
 
 pub(super) fn judge(
     sources: GuideSources,
-    claims: Res<Claims>,
     updates: Res<FieldUpdates>,
-    at_step: Res<UpdatesAtStep>,
-    mut agents: Query<(&mut Agent, StateWriter, Entity)>,
-    details: Query<(&Tile, &SpawnOrder, Heading)>,
-    orders: Query<&SpawnOrder>,
-    mut events: ResMut<PendingEvents>,
+    round: Res<Round>,
+    mut agents: Query<(Entity, &mut Agent, &mut AgentState)>,
+    details: Query<Judged>,
+    mut judge: Judge,
     mut doubtful: Local<Vec<Entity>>,
     mut prefetcher: Local<Prefetcher>,
 ) {
-    let guides = sources.guides();
     // If so, what the step found out about an agent still holds, and its guide need not be read.
-    let fields_held = updates.0 == at_step.0;
+    let fields_held = updates.count == round.field_updates;
     agents.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (mut agent, mut state, entity)| {
+        |(), (entity, mut agent, mut state)| {
             let agent = agent.bypass_change_detection();
-            if std::mem::take(&mut agent.mid_route)
-                && fields_held
-                && agent.trip.course(guides.pass).is_none()
-            {
-                agent.unjudged = false;
-                state.replace(on_the_way(agent.last_turn));
-            } else {
-                doubtful.push(entity);
+            let is_sure =
+                fields_held && agent.this_turn.is_mid_route && agent.trip.course().is_none();
+            match on_the_way(agent) {
+                Some(reason) if is_sure => set_reason(entity, agent, &mut state, reason),
+                _ => doubtful.push(entity),
             }
         },
     );
 
+    let guides = sources.guides();
+    let mut claimants = Vec::new();
     prefetcher.begin_pass();
     for entity in doubtful.drain(..) {
-        let (Ok((mut agent, mut state, ..)), Ok((&Tile(tile), &order, heading))) =
+        let (Ok((_, mut agent, mut state)), Ok(judged)) =
             (agents.get_mut(entity), details.get(entity))
         else {
             continue;
         };
-        let (place, held) = (guides.place(&heading, tile), claims.held_by(entity));
-        let course = agent.trip.course(guides.pass);
-        let is_diverted = agent.trip.diversion().is_some();
-        let now = match (course.and_then(|_| guides.route(&agent, &heading)), place) {
-            _ if held.is_some() => AgentState::Arrived,
-            // Making way for another is no route of its own.
-            (Some(_), _) if is_diverted && state.get() == AgentState::NoRoute => {
-                AgentState::NoRoute
-            }
-            _ if course.is_some_and(Course::is_searching) && !is_diverted => AgentState::Searching,
-            (Some(guide), _) => match guide.ground.grid.cell(tile).filter(|_| guide.has_route()) {
-                Some(cell) if guide.is_arrival(cell) => AgentState::Arrived,
-                Some(_) => on_the_way(agent.last_turn),
-                None => AgentState::NoRoute,
-            },
-            (None, Some((place, guide))) => {
-                prefetcher.pass(place, &guides.guides);
-                state_on(guide, place.cell, agent.last_turn)
-            }
-            (None, None) => AgentState::NoRoute,
-        };
-        let is_early = agent.arrives_after_glide() && agent.mid_step && held.is_none();
-        let now = if now == AgentState::Arrived && is_early && !agent.is_resting(state.get()) {
-            AgentState::Moving
-        } else {
-            now
-        };
-        let own_goal = course.map(|course| course.seen.goal);
-        let despawns = agent.despawns_on_arrival();
-        let Agent { unjudged, trip, .. } = agent.bypass_change_detection();
-        let (stepped, changed) = (std::mem::take(unjudged), state.replace(now) != now);
-        if now == AgentState::NoRoute && changed && events.losses_observed {
-            events.push(order, AgentEvent::LostRoute(AgentLostRoute { entity, tile }));
+        if let Some((place, _)) = guides.place(&judged.field, judged.tile.0) {
+            prefetcher.pass(place, &guides.of_fields);
         }
-        if now != AgentState::Arrived {
+
+        let agent = agent.bypass_change_detection();
+        let reason = judge.reason(agent, &judged, &guides, sources.board().is_some());
+        let goal = judge.goal_reached(agent, &judged, &guides, reason);
+        match judge.exclusive(agent, &judged, goal) {
+            Some(hold) => claimants.push((*judged.order, entity, goal, hold)),
+            None => judge.conclude(agent, &mut state, &judged, reason, goal),
+        }
+    }
+
+    // Of those that reach an exclusive goal in one turn, only the earliest spawned has arrived.
+    claimants.sort_by_cached_key(|&(order, ..)| order);
+    let mut taken = EntityHashSet::new();
+    for (_, entity, goal, hold) in claimants {
+        let (Ok((_, mut agent, mut state)), Ok(judged)) =
+            (agents.get_mut(entity), details.get(entity))
+        else {
             continue;
+        };
+        let agent = agent.bypass_change_detection();
+        let mut reason = AgentReason::AboutToStep;
+        if goal.is_some_and(|goal| taken.insert(goal)) {
+            agent.trip.details().hold = Some(hold);
+            judge.holdings.bypass_change_detection().new_holders.push(entity);
+            reason = AgentReason::AtTarget;
         }
-        if stepped || changed {
-            trip.forget_told();
+        judge.conclude(agent, &mut state, &judged, reason, goal);
+    }
+}
+
+/// The reason of an agent that has a route and is not at its end, if its body can tell.
+#[inline(always)]
+fn on_the_way(agent: &Agent) -> Option<AgentReason> {
+    match agent.this_turn.outcome {
+        Outcome::Stepped | Outcome::SatOut => Some(AgentReason::OnItsWay),
+        Outcome::Blocked => Some(AgentReason::Blocked),
+        Outcome::Stood => agent.is_paused().then_some(AgentReason::Paused),
+    }
+}
+
+/// Ends an agent's turn.
+#[inline(always)]
+fn set_reason(entity: Entity, agent: &mut Agent, state: &mut Mut<AgentState>, reason: AgentReason) {
+    #[inline(never)]
+    fn change(entity: Entity, agent: &mut Agent, reason: AgentReason) {
+        use AgentReason::*;
+        match reason {
+            // In a crowd these change in every turn.
+            OnItsWay | Blocked => trace!("{entity} is {:?}: {reason}", reason.state()),
+            _ => debug!("{entity} is {:?}: {reason}", reason.state()),
         }
-        if events.arrivals_observed || despawns {
-            let goal =
-                held.or_else(|| own_goal.unwrap_or_else(|| place?.1.goal_at(tile)?.entity()));
-            let goal_order = goal.and_then(|goal| orders.get(goal).ok());
-            if stepped || changed || goal_order.is_some_and(|&it| trip.is_new_goal(it, Tile(tile)))
-            {
-                events.push(order, AgentEvent::Arrived(AgentArrived { entity, tile, goal }));
+        if !matches!(reason, MakingWay | WalkingOut | BudgetSpent) {
+            agent.is_lost = reason.state() == AgentState::NoRoute;
+        }
+        agent.reason = reason;
+    }
+
+    if agent.reason != reason {
+        change(entity, agent, reason);
+    }
+    state.set_if_neq(reason.state());
+    *agent.this_turn = ThisTurn::default();
+}
+
+impl Judge<'_, '_> {
+    fn reason(
+        &mut self,
+        agent: &Agent,
+        judged: &JudgedItem,
+        guides: &Guides,
+        has_board: bool,
+    ) -> AgentReason {
+        let course = agent.trip.course();
+        if course.is_some_and(|course| course.target == Target::Lost) {
+            return AgentReason::PreyGone;
+        }
+        let Some(guide) = guides.guide(agent, &judged.field) else {
+            return if has_board { AgentReason::NoField } else { AgentReason::OffBoard };
+        };
+        let Some(cell) = guide.ground().grid.cell(judged.tile.0) else {
+            return AgentReason::OffBoard;
+        };
+
+        let kind = course.map_or(Kind::Field, |course| course.kind);
+        let is_moving = on_the_way(agent) == Some(AgentReason::OnItsWay);
+        if guide.is_arrival(cell) || course.is_some_and(Course::is_aside_at_target) {
+            arrival(agent)
+        } else if course.is_some_and(Course::is_searching) {
+            AgentReason::BudgetSpent
+        } else if !guide.has_route(cell) {
+            if is_moving && agent.is_lost {
+                AgentReason::MakingWay
+            } else {
+                self.why_no_route(agent, judged, guides)
             }
+        } else if is_moving {
+            match kind {
+                Kind::Round => AgentReason::GoingRound,
+                Kind::MakingWay => AgentReason::MakingWay,
+                Kind::WalkingOut => AgentReason::WalkingOut,
+                _ => AgentReason::OnItsWay,
+            }
+        } else if course.is_some_and(|course| kind == Kind::MakingWay && course.known.is_lost) {
+            self.why_no_route(agent, judged, guides)
+        } else {
+            on_the_way(agent).unwrap_or_else(|| self.why_it_stood(judged, &guide, cell))
+        }
+    }
+
+    fn why_no_route(&self, agent: &Agent, judged: &JudgedItem, guides: &Guides) -> AgentReason {
+        let Some(entity) = guides.entity(&judged.field) else { return AgentReason::NoField };
+        let Ok((field, borrowed)) = self.fields.get(entity) else { return AgentReason::NoField };
+        let follows_field = agent.trip.course().is_none_or(|course| course.target == Target::Goals);
+        if !follows_field || !field.goals().is_empty() || field.is_flight() {
+            return AgentReason::CutOff;
+        }
+
+        let mut sources =
+            borrowed.map(|borrowed| borrowed.source_or(guides.main)).into_iter().chain([entity]);
+        if sources.any(|source| self.holdings.fields_with_taken.contains(&source)) {
+            AgentReason::AllTaken
+        } else {
+            AgentReason::NoGoal
+        }
+    }
+
+    fn why_it_stood(&mut self, judged: &JudgedItem, guide: &Guide, cell: Cell) -> AgentReason {
+        let Some(next) = guide.wished_cell(cell) else { return AgentReason::Safe };
+        let ground = guide.ground();
+        let Some(breakable) = ground.breakable_in_way(cell, next) else {
+            return AgentReason::AboutToStep;
+        };
+
+        if self.events.obstructions_observed {
+            let event = AgentAtBreakable::new(judged.entity, breakable, ground, &self.layers);
+            self.events.push(*judged.order, AgentEvent::AtBreakable(event));
+        }
+        AgentReason::AtBreakable
+    }
+
+    /// Whom an arrival names, if there is one and anything depends on it.
+    fn goal_reached(
+        &self,
+        agent: &Agent,
+        judged: &JudgedItem,
+        guides: &Guides,
+        reason: AgentReason,
+    ) -> Option<Entity> {
+        let is_needed = self.is_told(agent) || judged.is_solid;
+        if reason != AgentReason::AtTarget || !is_needed {
+            return None;
+        }
+        match agent.trip.course() {
+            Some(course) => course.known.goal,
+            None => guides.place(&judged.field, judged.tile.0)?.1.goal_at(judged.tile.0)?.entity(),
+        }
+    }
+
+    /// The hold that an agent would have on the `goal` that it has reached.
+    fn exclusive(&self, agent: &Agent, judged: &JudgedItem, goal: Option<Entity>) -> Option<Hold> {
+        let (&order, goal) = self.goals.get(goal?).ok()?;
+        let follows_field = agent.trip.course().is_none_or(|course| course.target == Target::Goals);
+        (goal?.is_exclusive() && judged.is_solid && follows_field)
+            .then_some(Hold { order, is_resting: true })
+    }
+
+    fn is_told(&self, agent: &Agent) -> bool {
+        self.events.arrivals_observed || agent.despawns_on_arrival()
+    }
+
+    fn conclude(
+        &mut self,
+        agent: &mut Agent,
+        state: &mut Mut<AgentState>,
+        judged: &JudgedItem,
+        reason: AgentReason,
+        goal: Option<Entity>,
+    ) {
+        let entity = judged.entity;
+        if let Some(chase) = judged.chase
+            && reason == AgentReason::PreyGone
+            && agent.reason != reason
+        {
+            let lost = AgentLostPrey { entity, prey: chase.prey() };
+            self.events.push(*judged.order, AgentEvent::LostPrey(lost));
+        }
+        if reason.state() == AgentState::NoRoute && !agent.is_lost && self.events.losses_observed {
+            let lost = AgentLostRoute { entity, tile: judged.tile.0 };
+            self.events.push(*judged.order, AgentEvent::LostRoute(lost));
+        }
+
+        if reason.state() == AgentState::Arrived {
+            self.tell_arrival(agent, judged, goal);
+        } else if agent.trip.hold().is_some_and(|hold| hold.is_resting) {
+            agent.trip.details().hold = None;
+        }
+        set_reason(entity, agent, state, reason);
+    }
+
+    fn tell_arrival(&mut self, agent: &mut Agent, judged: &JudgedItem, goal: Option<Entity>) {
+        let has_just_come = !was_resting(agent);
+        if has_just_come {
+            agent.trip.forget_told();
+        }
+        if !self.is_told(agent) {
+            return;
+        }
+
+        let tile = *judged.tile;
+        let goal_order = goal.and_then(|goal| self.goals.get(goal).ok()).map(|(&order, _)| order);
+        if has_just_come || goal_order.is_some_and(|order| agent.trip.is_new_goal(order, tile)) {
+            if let Some(order) = goal_order {
+                agent.trip.note_told(order, tile);
+            }
+            let arrived = AgentArrived { entity: judged.entity, tile: tile.0, goal };
+            self.events.push(*judged.order, AgentEvent::Arrived(arrived));
         }
     }
 }
 
-pub(super) fn note_updates(updates: Res<FieldUpdates>, mut at_step: ResMut<UpdatesAtStep>) {
-    at_step.0 = updates.0;
-}
-
-#[inline]
-fn state_on(guide: &FieldGuide, cell: Cell, last_turn: Outcome) -> AgentState {
-    if guide.distance(cell) == FAR && guide.next_cell(cell).is_none() {
-        AgentState::NoRoute
-    } else if guide.is_arrival(cell) {
-        AgentState::Arrived
+/// The reason of an agent whose tile is at its target.
+fn arrival(agent: &Agent) -> AgentReason {
+    if agent.arrives_after_glide() && agent.this_turn.is_mid_step && !was_resting(agent) {
+        AgentReason::OnItsWay
+    } else if agent.trip.course().is_some_and(|course| !course.nearest.is_empty()) {
+        AgentReason::AsNearAsPossible
     } else {
-        on_the_way(last_turn)
+        AgentReason::AtTarget
     }
 }
 
-#[inline]
-fn on_the_way(last_turn: Outcome) -> AgentState {
-    if last_turn == Outcome::Stood { AgentState::Waiting } else { AgentState::Moving }
+/// Whether it had arrived before this turn, and has not stepped in it.
+fn was_resting(agent: &Agent) -> bool {
+    agent.reason.state() == AgentState::Arrived && !agent.has_stepped()
 }

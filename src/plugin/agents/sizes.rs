@@ -1,41 +1,74 @@
-//! Telling each agent the size of its field's movement.
+//! How much room entities take: the size of each agent's movement, and the tiles that anything is on.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
     board::Board,
+    crowd::large,
     field::Field,
     plugin::{
         Agent, Tile,
         fields::{main_field::Main, relations::AgentField},
+        tiles::obstacles::Layers,
     },
 };
 
-/// Whether any agent may be larger than a tile. A game that has none is spared looking.
-#[derive(Resource, Default)]
-pub(in crate::plugin) struct AnyLarge(pub(in crate::plugin) bool);
+/// The size of an agent of more than one tile, for the systems that cannot read its `Agent`.
+#[derive(Component, Clone, Copy)]
+#[component(clone_behavior = Ignore)]
+pub(in crate::plugin) struct Large(pub(in crate::plugin) u8);
+
+#[derive(SystemParam)]
+pub(in crate::plugin) struct Footprints<'w, 's> {
+    layers: Res<'w, Layers>,
+    entities: Query<'w, 's, (&'static Tile, Option<&'static Large>)>,
+}
+
+impl Footprints<'_, '_> {
+    /// The tiles that `entity` is on, as an agent and as an obstacle. Both corners are included.
+    pub(in crate::plugin) fn of(&self, entity: Entity) -> Option<IRect> {
+        let (tile, size) = self.entities.get(entity).ok()?;
+        let body = large::area(tile.0, size.map_or(1, |size| size.0));
+        Some(self.layers.area_of(entity).map_or(body, |obstacle| obstacle.union(body)))
+    }
+}
 
 pub(super) fn update(
     board: Option<Res<Board>>,
     main: Res<Main>,
     fields: Query<&Field>,
-    mut agents: Query<(&mut Agent, &mut Tile, AgentField)>,
-    mut any_large: ResMut<AnyLarge>,
+    large: Query<Entity, With<Large>>,
+    mut entities: Query<
+        (Entity, Option<&mut Agent>, &mut Tile, AgentField, Option<&Large>),
+        Or<(With<Agent>, With<Large>)>,
+    >,
+    mut commands: Commands,
 ) {
     let size_of = |field: &Field| {
         let fits = board.as_ref().is_some_and(|board| field.movement().check_board(board).is_ok());
-        if fits { field.movement().size() } else { 1 }
+        if fits { field.movement().size() as u8 } else { 1 }
     };
-    let were_any = std::mem::replace(&mut any_large.0, fields.iter().any(|it| size_of(it) > 1));
-    if !were_any && !any_large.0 {
+    if large.is_empty() && fields.iter().all(|field| size_of(field) == 1) {
         return;
     }
-    agents.iter_mut().for_each(|(mut agent, mut tile, field)| {
-        let size = field.or(main.entity).and_then(|it| fields.get(it).ok()).map_or(1, size_of);
-        if agent.size() != size {
-            agent.bypass_change_detection().extra_size = size as u8 - 1;
-            // It is now on other tiles, which whatever follows tiles has to know.
-            tile.set_changed();
+
+    entities.iter_mut().for_each(|(entity, agent, mut tile, field, large)| {
+        let mut size = 1;
+        if let Some(mut agent) = agent {
+            size =
+                field.or(main.entity).and_then(|field| fields.get(field).ok()).map_or(1, size_of);
+            agent.bypass_change_detection().extra_size = size - 1;
+        }
+        if large.map_or(1, |large| large.0) == size {
+            return;
+        }
+
+        // It is now on other tiles, which whatever follows tiles has to know.
+        tile.set_changed();
+        if size > 1 {
+            commands.entity(entity).try_insert(Large(size));
+        } else {
+            commands.entity(entity).try_remove::<Large>();
         }
     });
 }

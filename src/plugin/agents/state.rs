@@ -1,14 +1,12 @@
-//! An agent's state. Nothing outside this file writes it.
+//! How things stand with an agent, and why.
 
-use bevy::{
-    ecs::{entity::EntityHashSet, lifecycle::HookContext, query::QueryData, world::DeferredWorld},
-    prelude::*,
-};
+use std::fmt;
+
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::plugin::{Agent, Solid};
-
-/// How things stood with an [`Agent`] at the end of the last turn.
+/// How things stood with an [`Agent`](crate::plugin::Agent) at the end of the last turn.
+/// [`Agent::reason`](crate::plugin::Agent::reason) says why.
 ///
 /// It is written only when it changes, so `Changed<AgentState>` is a way to poll.
 #[derive(
@@ -18,7 +16,7 @@ use crate::plugin::{Agent, Solid};
 #[non_exhaustive]
 #[type_path = "bevy_gridflow::plugin::agents::state"]
 pub enum AgentState {
-    /// On its way. A slow agent is moving between its steps too.
+    /// On its way, or making way. A slow agent is moving between its steps too.
     Moving,
     /// Blocked, paused, at the low point of a flee field, or yet to have a turn with its present
     /// field or errand.
@@ -33,83 +31,117 @@ pub enum AgentState {
     Searching,
 }
 
-/// Lets the judging at the end of a move set states.
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(super) struct StateWriter {
-    state: &'static mut AgentState,
-}
-
-impl StateWriterItem<'_, '_> {
-    pub(super) fn get(&self) -> AgentState {
-        *self.state
-    }
-
-    /// Returns what it was.
-    #[inline]
-    pub(super) fn replace(&mut self, state: AgentState) -> AgentState {
-        self.state.replace_if_neq(state).unwrap_or(state)
-    }
-}
-
-/// Agents that reached an exclusive goal in the same turn as the one that got it.
-#[derive(Resource, Default)]
-pub(in crate::plugin) struct MissedGoals(pub(in crate::plugin) EntityHashSet);
-
-pub(super) fn withdraw_arrivals(
-    mut missed: ResMut<MissedGoals>,
-    mut states: Query<&mut AgentState>,
-) {
-    missed.0.drain().for_each(|agent| {
-        if let Ok(mut state) = states.get_mut(agent) {
-            *state = AgentState::Waiting;
-        }
-    });
-}
-
-/// How many times fields have been updated.
-#[derive(Resource, Default)]
-pub(in crate::plugin) struct Updates(pub(in crate::plugin) u64);
-
-/// The count of [`Updates`] when the agent was inserted.
+/// Why an agent is in its [`AgentState`]. Each reason goes with [one state](Self::state), and prints
+/// as a phrase.
 ///
-/// A new `Follows` or `Destination` normally wipes what an agent remembers. But a saved game is
-/// restored one component at a time, so nothing is wiped until fields have been updated once.
-#[derive(Component, Default)]
-#[component(clone_behavior = Ignore)]
-pub(super) struct InsertedAt(Option<u64>);
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_gridflow::prelude::*;
+/// fn count_idle(workers: Query<&Agent>) -> usize {
+///     let is_idle = |worker: &&Agent| {
+///         matches!(worker.reason(), AgentReason::NoGoal | AgentReason::AllTaken)
+///     };
+///     workers.iter().filter(is_idle).count()
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Debug, Default, PartialEq, Hash)]
+#[non_exhaustive]
+#[type_path = "bevy_gridflow::plugin::agents::state"]
+pub enum AgentReason {
+    /// Moving along its route.
+    OnItsWay,
+    /// Moving round something solid that will not make way.
+    GoingRound,
+    /// Moving out of another's way, whether or not it has a route.
+    MakingWay,
+    /// Moving out from under an obstacle.
+    WalkingOut,
 
-fn updates(world: &DeferredWorld) -> u64 {
-    world.get_resource::<Updates>().map_or(0, |updates| updates.0)
+    /// Waiting for its first turn with its present field or errand.
+    #[default]
+    NewOrders,
+    /// Waiting for the next turn, since its way came about after the others had stepped.
+    AboutToStep,
+    /// Waiting while it is [paused](crate::plugin::Agent::set_paused).
+    Paused,
+    /// Waiting for something solid to leave its way.
+    Blocked,
+    /// Waiting before something that has to be broken.
+    AtBreakable,
+    /// Waiting at the low point of a flee field.
+    Safe,
+
+    /// Arrived at its target.
+    AtTarget,
+    /// Arrived [as near](crate::plugin::Destination::or_nearest) as it can get.
+    AsNearAsPossible,
+
+    /// No route, since there is no board or it is not on it.
+    OffBoard,
+    /// No route, since what it follows has no field.
+    NoField,
+    /// No route, since its field has no goal.
+    NoGoal,
+    /// No route, since every job or exclusive goal of its field is another's.
+    AllTaken,
+    /// No route, since its prey is despawned or has no tile.
+    PreyGone,
+    /// No route, since no way leads to its target, or a step of its given route is closed.
+    CutOff,
+
+    /// Searching, since the [`SearchBudget`](crate::plugin::SearchBudget) is spent.
+    BudgetSpent,
 }
 
-pub(super) fn note_insertion(mut world: DeferredWorld, context: HookContext) {
-    let now = updates(&world);
-    if let Some(mut inserted) = world.get_mut::<InsertedAt>(context.entity) {
-        inserted.0 = Some(now);
+impl AgentReason {
+    /// The state that it is a reason for.
+    #[inline]
+    pub fn state(self) -> AgentState {
+        use AgentReason::*;
+        match self {
+            OnItsWay | GoingRound | MakingWay | WalkingOut => AgentState::Moving,
+            NewOrders | AboutToStep | Paused | Blocked | AtBreakable | Safe => AgentState::Waiting,
+            AtTarget | AsNearAsPossible => AgentState::Arrived,
+            OffBoard | NoField | NoGoal | AllTaken | PreyGone | CutOff => AgentState::NoRoute,
+            BudgetSpent => AgentState::Searching,
+        }
+    }
+
+    /// The likeliest reason for `state`, for an agent that was given a state and no reason.
+    pub(super) fn for_state(state: AgentState) -> Self {
+        match state {
+            AgentState::Moving => Self::OnItsWay,
+            AgentState::Waiting => Self::NewOrders,
+            AgentState::Arrived => Self::AtTarget,
+            AgentState::NoRoute => Self::CutOff,
+            AgentState::Searching => Self::BudgetSpent,
+        }
     }
 }
 
-pub(super) fn forget_insertion(mut world: DeferredWorld, context: HookContext) {
-    if let Some(mut inserted) = world.get_mut::<InsertedAt>(context.entity) {
-        inserted.0 = None;
-    }
-}
-
-/// A hook for the components that say where an agent goes, since what it knew no longer holds.
-pub(in crate::plugin) fn start_afresh(mut world: DeferredWorld, context: HookContext) {
-    let inserted = world.get::<InsertedAt>(context.entity).and_then(|inserted| inserted.0);
-    if inserted.is_none_or(|inserted| inserted == updates(&world)) {
-        return;
-    }
-    if let Some(mut state) = world.get_mut::<AgentState>(context.entity) {
-        state.set_if_neq(AgentState::Waiting);
-    }
-    if let Some(mut agent) = world.get_mut::<Agent>(context.entity) {
-        agent.bypass_change_detection().trip.start_afresh();
-    }
-    if let Some(mut solid) = world.get_mut::<Solid>(context.entity) {
-        let solid = solid.bypass_change_detection();
-        (solid.claim, solid.memory) = default();
+impl fmt::Display for AgentReason {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::OnItsWay => "it is on its way",
+            Self::GoingRound => "it is going round",
+            Self::MakingWay => "it is making way",
+            Self::WalkingOut => "it is under an obstacle",
+            Self::NewOrders => "it has new orders",
+            Self::AboutToStep => "it is about to step",
+            Self::Paused => "the game has paused it",
+            Self::Blocked => "another is in its way",
+            Self::AtBreakable => "it has something to break",
+            Self::Safe => "no step leads anywhere better",
+            Self::AtTarget => "it has arrived",
+            Self::AsNearAsPossible => "it is as near as it can get",
+            Self::OffBoard => "it is on no board",
+            Self::NoField => "its field is gone",
+            Self::NoGoal => "its field has no goal",
+            Self::AllTaken => "every job or goal is taken",
+            Self::PreyGone => "its prey is gone",
+            Self::CutOff => "the way is closed",
+            Self::BudgetSpent => "the search budget is spent",
+        })
     }
 }

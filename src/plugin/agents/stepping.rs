@@ -1,13 +1,47 @@
-//! Taking a step, and the turn of the agents that share tiles.
+//! Taking steps, and the body that shares tiles.
+//!
+//! A turn has a round of steps for all agents, and then more for those whose speed leaves them time.
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
     events::{AgentEvent, PendingEvents},
-    guides::{GuideSources, Guides, Heading, HeadingItem},
+    guides::{GuideSources, Guides},
     prefetch::Prefetcher,
 };
-use crate::plugin::{Agent, AgentStepped, FreeMover, Solid, SpawnOrder, Tile};
+use crate::plugin::{
+    Agent, AgentStepped, FreeMover, Solid, SpawnOrder, Tile,
+    fields::{relations::AgentField, update::FieldUpdates},
+    schedule::Step,
+};
+
+/// Enough for the highest speed at the default rate of turns.
+const MOST_ROUNDS: usize = 512;
+/// With fewer steps than this left, a new route costs no more than a way back onto the old.
+const LEAST_STEPS_TO_REJOIN: usize = 8;
+
+#[derive(Resource, Default)]
+pub(in crate::plugin) struct Round {
+    pub(in crate::plugin) is_first: bool,
+    /// After the first, the agents that take part.
+    pub(in crate::plugin) agents: Vec<Entity>,
+    /// The count of field updates as the steps were taken.
+    pub(super) field_updates: u64,
+}
+
+pub(super) fn take_steps(world: &mut World) {
+    let field_updates = world.get_resource::<FieldUpdates>().map_or(0, |updates| updates.count);
+    *world.get_resource_or_init() = Round { is_first: true, agents: Vec::new(), field_updates };
+
+    for _ in 0..MOST_ROUNDS {
+        world.try_run_schedule(Step).ok();
+        let mut round = world.get_resource_or_init::<Round>();
+        round.is_first = false;
+        if round.agents.is_empty() {
+            break;
+        }
+    }
+}
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -16,6 +50,7 @@ pub(in crate::plugin) struct MovingAgent {
     pub(in crate::plugin) agent: &'static mut Agent,
     pub(in crate::plugin) tile: &'static mut Tile,
     pub(in crate::plugin) order: &'static SpawnOrder,
+    pub(in crate::plugin) field: AgentField,
 }
 
 impl MovingAgentItem<'_, '_> {
@@ -26,66 +61,84 @@ impl MovingAgentItem<'_, '_> {
     }
 
     #[inline]
-    pub(in crate::plugin) fn step(&mut self, to: IVec2, events: &mut PendingEvents) {
+    pub(in crate::plugin) fn step(
+        &mut self,
+        to: IVec2,
+        guides: &Guides,
+        events: &mut PendingEvents,
+    ) {
         let from = std::mem::replace(&mut self.tile.0, to);
         self.agent().stepped();
+
+        if self.agent.trip.course().is_some()
+            && let Some(ground) = guides.ground(&self.field)
+        {
+            self.agent().trip.follow(to, ground, LEAST_STEPS_TO_REJOIN);
+        }
         if events.steps_observed {
-            events.push(
-                *self.order,
-                AgentEvent::Stepped(AgentStepped { entity: self.entity, from, to }),
-            );
+            let stepped = AgentStepped { entity: self.entity, from, to };
+            events.push(*self.order, AgentEvent::Stepped(stepped));
         }
     }
 }
 
 pub(super) fn step_sharing(
     sources: GuideSources,
-    mut agents: Query<(MovingAgent, Heading), (Without<Solid>, Without<FreeMover>)>,
+    round: Res<Round>,
+    mut agents: Query<MovingAgent, (Without<Solid>, Without<FreeMover>)>,
     mut events: ResMut<PendingEvents>,
     mut prefetcher: Local<Prefetcher>,
 ) {
-    let (guides, events, prefetcher) = (sources.guides(), &mut *events, &mut *prefetcher);
+    let guides = sources.guides();
+    let events = &mut *events;
+    if !round.is_first {
+        for &entity in &round.agents {
+            if let Ok(mut moving) = agents.get_mut(entity) {
+                step_on(&mut moving, &guides, events);
+            }
+        }
+        return;
+    }
+
+    let prefetcher = &mut *prefetcher;
     prefetcher.begin_pass();
     // Unlike `for_each`, this is inlined into the loop over each table.
     agents.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (mut moving, heading)| {
-            let (ready, tile) = (moving.agent().begin_turn(), moving.tile.0);
-            if !moving.agent.trip.is_empty()
-                && step_along_route(&mut moving, &heading, ready, &guides, events)
-            {
+        |(), mut moving| {
+            let is_ready = moving.agent().begin_turn();
+            if moving.agent.trip.course().is_some() {
+                if is_ready {
+                    step_on(&mut moving, &guides, events);
+                }
                 return;
             }
-            let Some((mut place, guide)) = guides.place(&heading, tile) else { return };
-            moving.agent().mid_route = guide.is_mid_route(place.cell);
-            if ready && let Some(next) = guide.next_move(place.cell, tile) {
-                moving.step(next, events);
+
+            // The same as `step_on`, for the great crowds that fields are for.
+            let tile = moving.tile.0;
+            let Some((mut place, guide)) = guides.place(&moving.field, tile) else { return };
+            moving.agent().this_turn.is_mid_route = guide.is_mid_route(place.cell);
+            if is_ready && let Some(next) = guide.next_move(place.cell, tile) {
+                moving.step(next, &guides, events);
                 place.cell = guide.ground.grid.cell_within(next);
             }
-            prefetcher.pass(place, &guides.guides);
+            prefetcher.pass(place, &guides.of_fields);
         },
     );
 }
 
-/// Returns `false` if the agent is on no route.
 #[inline(never)]
-fn step_along_route(
-    moving: &mut MovingAgentItem,
-    heading: &HeadingItem,
-    ready: bool,
-    guides: &Guides,
-    events: &mut PendingEvents,
-) -> bool {
-    // It may have been solid until now.
-    moving.agent().trip.details().diversion = default();
-    let Some(guide) = guides.route(&moving.agent, heading) else { return false };
-    let grid = guide.ground.grid;
-    if let Some(cell) = grid.cell(moving.tile.0).filter(|_| ready)
-        && let Some(next) = guide.wished_cell(cell)
-        && guide.ground.breakable_in_way(cell, next).is_none()
-    {
-        moving.step(grid.tile(next), events);
+fn step_on(moving: &mut MovingAgentItem, guides: &Guides, events: &mut PendingEvents) {
+    let next_tile = || {
+        let guide = guides.guide(&moving.agent, &moving.field)?;
+        let ground = guide.ground();
+        let cell = ground.grid.cell(moving.tile.0)?;
+        let next = guide.wished_cell(cell)?;
+        ground.breakable_in_way(cell, next).is_none().then(|| ground.grid.tile(next))
+    };
+    if let Some(next) = next_tile() {
+        moving.step(next, guides, events);
+        moving.agent().this_turn.is_mid_route = false;
     }
-    true
 }

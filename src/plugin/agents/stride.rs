@@ -8,20 +8,34 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::guides::{GuideSources, Heading};
+use super::{
+    guides::{GuideSources, Guides},
+    stepping::Round,
+};
 use crate::{
     board::BoardShape,
     field::{AgentSpeed, speed::Progress},
-    plugin::{Agent, FreeMover, Tile, Turns},
+    plugin::{
+        Agent, FreeMover, Tile, Turns,
+        fields::relations::{AgentField, AgentFieldItem},
+    },
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// The most that a saved game's lengths count as, so that their sums cannot overflow.
+const FURTHEST: Progress = Progress::MAX / 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct PastStep {
+    from: Tile,
+    length: Progress,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub(in crate::plugin) struct Stride {
-    /// Its tile, the one before, and the one before that.
-    tiles: [Tile; 3],
-    /// Of the last step, and of the one before.
-    lengths: [Progress; 2],
+    tile: Tile,
+    /// The steps to that tile that it has yet to be shown to finish, and at least the last.
+    steps: Vec<PastStep>,
     /// How far it will be from its tile at the next turn. Below 0, it gets there sooner.
     left: Progress,
     /// How far it goes in a turn.
@@ -45,7 +59,7 @@ impl Stride {
             [rest, interval].map(|time| time.as_nanos().clamp(1, u64::MAX.into()) as i128);
         let in_rest = |pace: Progress| i128::from(pace) * rest / interval;
         let shown = i128::from(self.shown_left()) + in_rest(self.shown_pace);
-        // One that is too fast for the turns has no more to go than is shown.
+        // One that has stopped has no more to go than is shown.
         let to_go = (i128::from(self.left) + in_rest(self.pace)).min(shown);
         (self.left, self.pace) = ((to_go - in_rest(pace)) as Progress, pace);
         self.shown_pace =
@@ -63,12 +77,58 @@ impl Stride {
     ) -> Option<Vec2> {
         let mut left = (self.shown_left() as f32 + self.shown_pace as f32 * share).max(0.0);
         let mut point = shape.center(tile.0);
-        for (before, length) in self.tiles[1..].iter().zip(self.lengths.map(|it| it.max(1) as f32))
-        {
-            point = point.lerp(shape.center(before.0), (left / length).clamp(0.0, 1.0));
+        for step in self.steps.iter().rev() {
+            let length = step.length.max(1) as f32;
+            point = point.lerp(shape.center(step.from.0), (left / length).clamp(0.0, 1.0));
             left -= length;
         }
-        (self.tiles[0] == tile).then_some(point)
+        (self.tile == tile).then_some(point)
+    }
+
+    /// How many steps it may be shown behind its tile.
+    pub(in crate::plugin) fn steps_behind(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Lets the time to the next turn pass, and returns whether it is to step in this one.
+    fn begin_turn(&mut self, speed: AgentSpeed, interval: Duration) -> bool {
+        let least = if self.is_stopping { 0 } else { -self.pace.clamp(0, FURTHEST) };
+        self.left = self.left.clamp(least, FURTHEST);
+        self.pace = speed.progress_in(interval);
+        self.forget_finished_steps();
+
+        // It keeps enough ahead of it for a slow to end at any moment.
+        let last_length = self.steps.last().map_or(0, |step| step.length);
+        let unslowed = speed.without_factor().progress_in(interval).min(last_length);
+        self.is_stopping = self.pace > 0 && self.left < self.pace.max(unslowed);
+
+        let shown = self.left.max(0);
+        self.left -= self.pace;
+        self.shown_pace = shown - self.shown_left();
+        self.is_stopping
+    }
+
+    fn forget_finished_steps(&mut self) {
+        let mut first = self.steps.len();
+        let mut covered: Progress = 0;
+        while first > 0 && covered < self.left.max(1) {
+            first -= 1;
+            covered = covered.saturating_add(self.steps[first].length);
+        }
+        self.steps.drain(..first);
+    }
+
+    fn add_step(&mut self, to: Tile, length: Progress, is_link: bool) {
+        if is_link {
+            self.steps.clear();
+        }
+        self.steps.push(PastStep { from: if is_link { to } else { self.tile }, length });
+        self.tile = to;
+
+        let shown = self.shown_left() + self.shown_pace + length;
+        self.left += length;
+        self.is_stopping = self.left < 0;
+        self.shown_pace = shown - self.shown_left();
     }
 }
 
@@ -78,58 +138,64 @@ pub(super) fn begin_turn(
     mut agents: Query<(&mut Agent, &AgentSpeed, &Tile), Without<FreeMover>>,
 ) {
     let interval = turns.map_or_else(|| Turns::default().interval(), |turns| turns.interval());
-    agents.iter_mut().for_each(|(mut agent, speed, &tile)| {
+    agents.iter_mut().for_each(|(mut agent, &speed, &tile)| {
         let agent = agent.bypass_change_detection();
-        let kept = agent.trip.details().stride.filter(|stride| stride.tiles[0] == tile);
-        let mut stride = kept.unwrap_or(Stride { tiles: [tile; 3], ..default() });
-        // A saved game may hold any number.
-        let least = if stride.is_stopping { 0 } else { -stride.pace.clamp(0, Progress::MAX / 8) };
-        stride.left = stride.left.clamp(least, Progress::MAX / 8);
-        stride.pace = speed.progress_in(interval);
-        // It keeps enough ahead of it for a slow to end at any moment.
-        let unslowed = speed.without_factor().progress_in(interval).min(stride.lengths[0]);
-        stride.is_stopping = stride.pace > 0 && stride.left < stride.pace.max(unslowed);
-        agent.rest = agent.rest.max((!stride.is_stopping).into());
-        agent.trip.details().stride = Some(stride);
+        let stride = &mut agent.trip.details().stride;
+        stride.take_if(|stride| stride.tile != tile);
+
+        let stride = stride.get_or_insert_with(|| Stride { tile, ..default() });
+        if !stride.begin_turn(speed, interval) {
+            agent.rest = agent.rest.max(1);
+        }
     });
 }
 
-/// Adds the steps that were taken, and lets the turn's time pass.
-pub(super) fn end_turn(
+/// Adds the steps of this round, and lists the agents that have time for another.
+pub(super) fn add_steps(
     sources: GuideSources,
-    mut agents: Query<(&mut Agent, &AgentSpeed, &Tile, Heading), Without<FreeMover>>,
+    mut agents: Query<(Entity, &mut Agent, &AgentSpeed, &Tile, AgentField), Without<FreeMover>>,
+    mut round: ResMut<Round>,
 ) {
+    let last_round = std::mem::take(&mut round.agents);
     if agents.is_empty() {
         return;
     }
+
     let guides = sources.guides();
-    agents.iter_mut().for_each(|(mut agent, speed, &tile, heading)| {
-        let Agent { trip, mid_step, .. } = agent.bypass_change_detection();
-        let Some(stride) = &mut trip.details().stride else { return };
-        let [from, before, _] = stride.tiles;
-        *mid_step = from != tile || stride.left > 0;
-        let shown = stride.left.max(0);
-        stride.left -= stride.pace;
-        stride.shown_pace = shown - stride.shown_left();
-        let Some(ground) = guides.ground(&heading).filter(|_| from != tile) else { return };
-        let Some((start, end)) = ground.grid.cell(from.0).zip(ground.grid.cell(tile.0)) else {
-            return;
-        };
-        let length = speed.length_of_step(ground, start, end);
-        if length < stride.pace - stride.pace / 1000 {
-            warn_of_too_few_turns(*speed);
-        }
-        stride.tiles = if ground.is_by_link(start, end) { [tile; 3] } else { [tile, from, before] };
-        stride.lengths = [length, stride.lengths[0]];
-        (stride.left, stride.is_stopping) = ((stride.left + length).max(0), false);
-        stride.shown_pace = shown + length - stride.left;
-    });
+    if round.is_first {
+        agents.iter_mut().for_each(|agent| round.agents.extend(add_step(agent, &guides)));
+    }
+    for entity in last_round {
+        round.agents.extend(agents.get_mut(entity).ok().and_then(|agent| add_step(agent, &guides)));
+    }
 }
 
-#[cold]
-fn warn_of_too_few_turns(speed: AgentSpeed) {
-    let speed = speed.tiles_per_second() * speed.factor();
-    warn_once!("a speed of {speed} needs more than a step a turn: raise the rate of `Turns`");
+/// Returns the agent if it has stepped, and may step again.
+fn add_step(
+    (entity, mut agent, speed, &tile, field): (
+        Entity,
+        Mut<Agent>,
+        &AgentSpeed,
+        &Tile,
+        AgentFieldItem,
+    ),
+    guides: &Guides,
+) -> Option<Entity> {
+    let agent = agent.bypass_change_detection();
+    let has_stepped = agent.has_stepped();
+    let is_on_course = agent.trip.course().is_none_or(|course| course.from == tile);
+    let stride = agent.trip.details().stride.as_mut()?;
+    agent.this_turn.is_mid_step = has_stepped || stride.left + stride.pace > 0;
+    agent.this_turn.has_time_left = false;
+    if stride.tile == tile {
+        return None;
+    }
+
+    let ground = guides.ground(&field)?;
+    let (from, to) = ground.grid.cell(stride.tile.0).zip(ground.grid.cell(tile.0))?;
+    stride.add_step(tile, speed.length_of_step(ground, from, to), ground.is_by_link(from, to));
+    agent.this_turn.has_time_left = stride.is_stopping && agent.rest == 0 && is_on_course;
+    agent.this_turn.has_time_left.then_some(entity)
 }
 
 /// Has a new speed count for the rest of the time to the next turn: all of it, if one is `IN_TURN`.

@@ -1,12 +1,15 @@
 use bevy::prelude::*;
 
 use super::replace_errand;
-use crate::plugin::{Agent, Destination, FollowRoute, agents::state::start_afresh};
+use crate::{
+    field::Reach,
+    plugin::{Agent, Destination, FollowRoute, agents::orders},
+};
 
 /// Sends an [`Agent`] after an entity that has a [`Tile`](crate::plugin::Tile), with the movement of
 /// the field that it would otherwise follow.
 ///
-/// Each time that it catches up, it gets an [`AgentArrived`](crate::plugin::AgentArrived) whose goal
+/// Every tile of prey that is large or an obstacle counts. Each time that it catches up, it gets an [`AgentArrived`](crate::plugin::AgentArrived) whose goal
 /// is the prey. If the prey is despawned or loses its tile, it gets an
 /// [`AgentLostPrey`](crate::plugin::AgentLostPrey) and has no route.
 ///
@@ -23,13 +26,17 @@ use crate::plugin::{Agent, Destination, FollowRoute, agents::state::start_afresh
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
-#[component(immutable, on_add = replace_errand::<(Destination, FollowRoute)>, on_discard = start_afresh)]
+#[component(immutable, on_add = replace_errand::<(Destination, FollowRoute)>)]
+#[component(on_insert = orders::on_insert::<Chase>, on_discard = orders::on_discard::<Chase>, on_remove = orders::on_remove)]
 #[require(Agent)]
 #[type_path = "bevy_gridflow::plugin::errands::chase"]
 pub struct Chase {
     #[entities]
     prey: Entity,
     range: u32,
+    /// It takes the place of `range`.
+    #[reflect(default)]
+    reach: Option<Reach>,
 }
 
 /// A chase after nothing. `bsn!` needs it.
@@ -42,13 +49,25 @@ impl Default for Chase {
 impl Chase {
     /// Sends the agent to within one step of `prey`.
     pub const fn new(prey: Entity) -> Self {
-        Self { prey, range: 1 }
+        Self { prey, range: 1, reach: None }
     }
 
-    /// Makes it stop when this many steps of its route are left. With 0 it goes onto the prey's tile.
+    /// Makes it stop this many steps from the prey. With 0 it goes onto the prey's tile.
     #[must_use]
     pub const fn with_range(self, steps: u32) -> Self {
-        Self { range: steps, ..self }
+        Self { range: steps, reach: None, ..self }
+    }
+
+    /// Makes it stop as soon as the prey is within `reach`.
+    #[must_use]
+    pub fn within(self, reach: Reach) -> Self {
+        let chase = self.with_range(reach.in_steps().unwrap_or(0));
+        if chase.reach() == reach { chase } else { Self { reach: Some(reach), ..chase } }
+    }
+
+    /// How near it has to come.
+    pub fn reach(self) -> Reach {
+        self.reach.unwrap_or(Reach::steps(self.range))
     }
 
     /// What it chases.
@@ -56,7 +75,7 @@ impl Chase {
         self.prey
     }
 
-    /// How many steps from the prey it stops.
+    /// How many steps from the prey it stops. It is 0 for a [reach](Self::reach) in a straight line.
     pub fn range(self) -> u32 {
         self.range
     }

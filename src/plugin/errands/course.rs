@@ -1,158 +1,165 @@
-//! An agent's own route, what it was found for, and whether it has to be found again.
+//! An agent's own guide: its route, what that leads to, and whether it has to be found again.
 
-use std::hash::{Hash, Hasher};
+use std::borrow::Cow;
 
-use bevy::{
-    platform::sync::atomic::{AtomicU64, Ordering},
-    prelude::*,
-};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::target::{Area, Target};
 use crate::{
-    board::Revision,
+    board::grid::Grid,
     crowd::{Itinerary, Manner},
-    field::{Goal, PlacedGoal, distance::Units},
-    plugin::{Chase, Destination, Tile},
+    field::{Field, PlacedGoal, Reach, distance::Units, ground::Ground},
+    plugin::{Tile, unsaved::Unsaved},
 };
-
-/// Numbers the passes over agents' routes. A course counts only if the last pass has seen it.
-#[derive(Resource, Default)]
-pub(in crate::plugin) struct Pass {
-    pub(in crate::plugin) now: u64,
-    pub(super) before: u64,
-}
-
-pub(super) fn begin_pass(mut pass: ResMut<Pass>) {
-    // Unique among worlds, since a scene can carry a course from one to another.
-    static NEXT: AtomicU64 = AtomicU64::new(2);
-    *pass = Pass { now: NEXT.fetch_add(1, Ordering::Relaxed), before: pass.now.max(1) };
-}
-
-/// Where a route is to end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(in crate::plugin) struct Aim {
-    pub(in crate::plugin) tile: Tile,
-    pub(in crate::plugin) adjacent: bool,
-    /// The agent stops when this many steps are left.
-    pub(in crate::plugin) short: u32,
-}
-
-impl Aim {
-    pub(in crate::plugin) fn of(destination: Destination) -> Self {
-        Self { tile: Tile(destination.tile()), adjacent: destination.is_adjacent(), short: 0 }
-    }
-
-    /// A chase ends beside its prey, whose own tile may be held or impassable.
-    pub(in crate::plugin) fn after(chase: Chase, prey: Tile) -> Self {
-        Self { tile: prey, adjacent: chase.range() > 0, short: chase.range().saturating_sub(1) }
-    }
-
-    pub(in crate::plugin) fn goal(self) -> PlacedGoal {
-        if self.adjacent { Goal::default().adjacent() } else { Goal::default() }.at(self.tile.0)
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(in crate::plugin) enum Kind {
-    /// The one route to the aim.
+    /// The one route to the target.
     #[default]
     Shortest,
+    /// The same steps, which it reads from a field. It holds no route.
+    Field,
     /// Other solid agents have made it another. It is given up when the route from `origin` gets
     /// shorter than `shortest`, a test that does not depend on when edits were made or saved.
     Adapted { origin: Tile, shortest: Units },
     /// The game's own.
     Given,
-    /// The way out from under an obstacle.
-    Uncovering,
-    /// A field's, as if the agent's own obstacle were not there. It ends at a goal if it `arrives`.
-    Lifted { arrives: bool },
+    /// Round those that will not move, and back to where it was going.
+    Round,
+    /// Out of a pocket that another wants to get into.
+    MakingWay,
+    /// Out from under an obstacle.
+    WalkingOut,
 }
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub(in crate::plugin) enum Due {
-    Nothing,
-    /// A better route may have opened.
-    Check,
-    #[default]
-    Search,
+impl Kind {
+    pub(in crate::plugin) fn is_found_by_search(self) -> bool {
+        matches!(self, Self::Shortest | Self::Adapted { .. })
+    }
+
+    /// Whether the route is a short one that comes before that to the target.
+    pub(super) fn is_aside(self) -> bool {
+        matches!(self, Self::Round | Self::MakingWay | Self::WalkingOut)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub(in crate::plugin) struct Course {
-    pub(in crate::plugin) itinerary: Itinerary,
-    pub(in crate::plugin) aim: Aim,
+    pub(in crate::plugin) target: Target,
+    /// The tiles that stand in for a target that is cut off, if the agent settles for the nearest.
+    pub(in crate::plugin) nearest: Vec<Tile>,
     pub(in crate::plugin) kind: Kind,
-    pub(in crate::plugin) due: Due,
-    /// Where the agent was in the last pass.
-    pub(super) from: Tile,
-    /// Turns for which something has been due.
-    pub(in crate::plugin) waited: u32,
+    pub(in crate::plugin) route: Itinerary,
+    /// The agent's tile, when the route last started there.
+    pub(in crate::plugin) from: Tile,
+    /// The route is closed, has changed its length, or leads to an earlier target.
+    pub(super) needs_search: bool,
     /// Turns until it is next weighed against the traffic.
     pub(super) traffic_in: u16,
     #[serde(skip)]
-    pub(in crate::plugin) seen: Seen,
+    pub(in crate::plugin) known: Unsaved<Findings>,
 }
 
-/// What the last pass knew. It is no part of a saved game, nor of a comparison.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::plugin) struct Seen {
+/// What the last pass found out. Without it the next pass takes longer, and decides the same.
+#[derive(Debug, Default)]
+pub(in crate::plugin) struct Findings {
     pub(in crate::plugin) pass: u64,
     pub(super) field: Option<Entity>,
+    /// A check for a better route would change nothing.
+    pub(super) is_best: bool,
     /// The prey, the job or the goal.
     pub(in crate::plugin) goal: Option<Entity>,
-    pub(in crate::plugin) board: Revision,
-    pub(super) distances: Revision,
-    pub(super) on_own_obstacle: bool,
-}
-
-impl PartialEq for Seen {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Seen {}
-
-impl Hash for Seen {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
+    /// Which of the shared fields leads to its target.
+    pub(in crate::plugin) shared_slot: Option<u32>,
+    /// During an aside, whether its tile counts as the target.
+    pub(super) is_at_target: bool,
+    /// During an aside, whether it has no route to its target.
+    pub(in crate::plugin) is_lost: bool,
+    /// It can stand on its tile, whatever its own obstacle makes of that.
+    pub(super) may_stay: bool,
+    /// It sees the board as other than it is.
+    pub(super) has_view: bool,
+    /// Its route leads away from a threat, and to no goal.
+    pub(super) flees: bool,
 }
 
 impl Course {
     #[inline]
     pub(in crate::plugin) fn manner(&self) -> Manner {
-        let arrives = match self.kind {
-            Kind::Uncovering => false,
-            Kind::Lifted { arrives } => arrives,
-            // While it waits for a search, its old route may end anywhere.
-            _ => self.due != Due::Search,
-        };
         Manner {
-            short: self.aim.short as usize,
-            arrives,
+            // While it waits for a search, its old route may end anywhere.
+            arrives: !self.needs_search && !self.kind.is_aside() && !self.known.flees,
             exact: self.kind == Kind::Given,
-            on_own_obstacle: self.seen.on_own_obstacle,
+            on_own_obstacle: self.known.may_stay,
         }
     }
 
     /// Whether it has no step to take until a search is done.
     pub(in crate::plugin) fn is_searching(&self) -> bool {
-        self.due == Due::Search && self.itinerary.steps() <= self.aim.short as usize
+        self.needs_search && self.route.steps() == 0
     }
 
-    pub(super) fn begin_turn(&mut self) {
-        self.waited = self.waited.saturating_add((self.due != Due::Nothing).into());
-        self.traffic_in = self.traffic_in.saturating_sub(1);
+    /// Whether it has a route, and is at the end of that.
+    pub(in crate::plugin) fn is_finished(&self) -> bool {
+        !self.route.is_empty() && self.route.steps() == 0
     }
 
-    pub(super) fn ask_for(&mut self, due: Due) {
-        self.due = self.due.max(due);
+    pub(in crate::plugin) fn is_aside_at_target(&self) -> bool {
+        self.kind.is_aside() && self.known.is_at_target
     }
 
-    /// Marks it as no longer the one route, which from `origin` is `shortest` long.
-    pub(super) fn mark_adapted(&mut self, origin: IVec2, shortest: Units) {
-        self.kind = Kind::Adapted { origin: Tile(origin), shortest };
+    /// Whether a search has found no route to a target of the agent's own.
+    pub(super) fn is_cut_off(&self) -> bool {
+        let has_none = self.kind == Kind::Shortest && self.route.is_empty() && !self.needs_search;
+        has_none && self.target != Target::Goals
+    }
+
+    /// What its route is to end at, for an agent of `field`.
+    pub(super) fn goals<'a>(&self, field: &'a Field, grid: Grid) -> Cow<'a, [PlacedGoal]> {
+        if self.nearest.is_empty() {
+            self.target.goals(field, grid)
+        } else {
+            self.nearest.iter().map(|tile| PlacedGoal::from(tile.0)).collect()
+        }
+    }
+
+    /// An area that holds those goals. `None` for the field's.
+    pub(super) fn bounds(&self) -> Option<Area> {
+        let Target::Area(area) = self.target else { return None };
+        let tiles = self.nearest.iter().map(|tile| IRect { min: tile.0, max: tile.0 });
+        let nearest = tiles.reduce(|one, other| one.union(other));
+        Some(nearest.map_or(area, |tiles| Area::new(tiles, Reach::steps(0))))
+    }
+
+    /// Puts `route` in place of whatever it had.
+    pub(super) fn set_route(&mut self, kind: Kind, route: Itinerary) {
+        self.kind = kind;
+        self.route = route;
+        self.needs_search = false;
+        self.traffic_in = 0;
+    }
+
+    /// Moves it on to `tile`. If that is off the route, it finds a way back while at least
+    /// `least_steps` are left. Failing that it stays as it is, and the next pass starts afresh.
+    pub(in crate::plugin) fn follow(&mut self, tile: IVec2, ground: &Ground, least_steps: usize) {
+        if self.kind == Kind::Field || self.route.advance_to(tile) {
+            self.from = Tile(tile);
+            return;
+        }
+
+        let may_rejoin = match self.kind {
+            Kind::Shortest | Kind::Adapted { .. } => self.route.steps() >= least_steps,
+            Kind::Round | Kind::MakingWay => true,
+            Kind::Field | Kind::Given | Kind::WalkingOut => false,
+        };
+        let shortest = self.route.length();
+        if may_rejoin && !self.route.is_empty() && self.route.rejoin_from(ground, tile) {
+            if self.kind == Kind::Shortest {
+                self.kind = Kind::Adapted { origin: self.from, shortest };
+            }
+            self.from = Tile(tile);
+        }
     }
 }

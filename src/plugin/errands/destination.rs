@@ -2,15 +2,19 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::replace_errand;
-use crate::plugin::{Agent, Chase, FollowRoute, Tile, agents::state::start_afresh};
+use crate::{
+    field::Reach,
+    plugin::{Agent, Chase, FollowRoute, Tile, agents::orders},
+};
 
 /// Sends an [`Agent`] to one tile, with the movement of the field that it would otherwise follow.
 ///
-/// Insert it again to send the agent elsewhere, and remove it to go back to that field's goals.
+/// Insert another to send the agent elsewhere, and remove it to go back to that field's goals. The same
+/// again changes nothing on the way, and after arrival is a new trip.
 ///
-/// The agent has a route of its own, which stays the shortest as the board changes and bends round
-/// that field's [`KeepAway`](crate::plugin::KeepAway). Many agents with one destination share a field
-/// in its place. A [`Solid`](crate::plugin::Solid) agent also allows for the routes of others.
+/// The agent's route stays the shortest as the board changes, and bends round that field's
+/// [`KeepAway`](crate::plugin::KeepAway). A [`Solid`](crate::plugin::Solid) agent also allows for the
+/// routes of others.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -23,7 +27,8 @@ use crate::plugin::{Agent, Chase, FollowRoute, Tile, agents::state::start_afresh
     Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize,
 )]
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
-#[component(immutable, on_add = replace_errand::<(Chase, FollowRoute)>, on_discard = start_afresh)]
+#[component(immutable, on_add = replace_errand::<(Chase, FollowRoute)>)]
+#[component(on_insert = orders::on_insert::<Destination>, on_discard = orders::on_discard::<Destination>, on_remove = orders::on_remove)]
 #[require(Agent)]
 #[type_path = "bevy_gridflow::plugin::errands::destination"]
 pub struct Destination {
@@ -33,18 +38,29 @@ pub struct Destination {
     #[serde(default)]
     #[reflect(default)]
     or_nearest: bool,
+    /// Only one that is more than `adjacent` can say.
+    #[serde(default)]
+    #[reflect(default)]
+    range: Option<Reach>,
 }
 
 impl Destination {
     /// Sends the agent onto `tile`.
     pub const fn new(tile: IVec2) -> Self {
-        Self { tile: Tile(tile), adjacent: false, or_nearest: false }
+        Self { tile: Tile(tile), adjacent: false, or_nearest: false, range: None }
     }
 
     /// Makes any tile one step away count too, so that the tile itself may be impassable.
     #[must_use]
     pub const fn adjacent(self) -> Self {
-        Self { adjacent: true, ..self }
+        Self { adjacent: true, range: None, ..self }
+    }
+
+    /// Makes any tile within `reach` count.
+    #[must_use]
+    pub fn within(self, reach: Reach) -> Self {
+        let range = reach.is_ranged().then_some(reach);
+        Self { adjacent: reach == Reach::steps(1), range, ..self }
     }
 
     /// While there is no route, sends the agent to the tile that it can reach and that is nearest in
@@ -62,6 +78,11 @@ impl Destination {
     /// Whether any tile one step away counts.
     pub fn is_adjacent(self) -> bool {
         self.adjacent
+    }
+
+    /// How near the agent has to come.
+    pub fn reach(self) -> Reach {
+        self.range.unwrap_or(Reach::steps(self.adjacent.into()))
     }
 
     /// Whether the agent goes as near as it can if there is no route.

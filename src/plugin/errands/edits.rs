@@ -7,12 +7,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::course::{Course, Due, Kind};
+use super::{
+    course::{Course, Kind},
+    target::Area,
+};
 use crate::{
     board::{Board, Revision, grid::Cell},
     crowd::Itinerary,
     field::{
-        Field, Movement,
+        Field, Movement, Reach,
         distance::{FAR, STRAIGHT, Units},
         flood::Effort,
         ground::Ground,
@@ -20,7 +23,7 @@ use crate::{
         store::Distances,
         tolls::Tolls,
     },
-    plugin::parallel::map_in_parallel,
+    plugin::parallel::for_each_in_parallel,
 };
 
 /// Opened tiles are searched from together if they are in one square of `1 << GROUP_BITS` a side.
@@ -64,8 +67,9 @@ impl Snapshot {
             cells.extend(self.tolls.differences(field.tolls()));
         }
         let grid = board.grid();
-        cells.sort_unstable_by_key(|&cell| ((grid.tile(cell) >> GROUP_BITS).to_array(), cell));
+        cells.sort_unstable();
         cells.dedup();
+        cells.sort_by_cached_key(|&cell| (grid.tile(cell) >> GROUP_BITS).to_array());
         let mut near = vec![0; if cells.is_empty() { 0 } else { grid.cell_count().div_ceil(64) }];
         for tile in cells.iter().map(|&cell| grid.tile(cell)) {
             for cell in Ground::touching(tile).chain([tile]).filter_map(|tile| grid.cell(tile)) {
@@ -82,7 +86,7 @@ impl Edits {
     }
 
     #[inline]
-    pub(super) fn is_near(&self, ground: &Ground, tile: IVec2) -> bool {
+    fn is_near(&self, ground: &Ground, tile: IVec2) -> bool {
         let word = |cell: Cell| Some(self.near.get(cell as usize / 64)? >> (cell % 64));
         ground.grid.cell(tile).and_then(word).is_some_and(|word| word & 1 == 1)
     }
@@ -92,115 +96,124 @@ impl Edits {
         !self.is_empty() && itinerary.tiles().any(|tile| self.is_near(ground, tile))
     }
 
-    /// Asks for a check of those `courses` that may have a new route that is as short as their own.
-    /// It searches only if that takes less than `allowed`, and returns what it took.
-    pub(super) fn check_gainers(
+    /// Whether they may have changed which tiles count as the target of `course`.
+    pub(super) fn may_move_end(&self, ground: &Ground, course: &Course) -> bool {
+        let Some(area) = course.bounds().filter(|_| !self.is_empty()) else { return false };
+        if area.reach == Reach::steps(0) {
+            return false;
+        }
+        let mut near = ground.grid.tiles_in(area.tiles(area.reach.span().saturating_sub(1)));
+        area.reach.takes_links(ground) || near.any(|tile| self.is_near(ground, tile))
+    }
+
+    /// Casts doubt on those `courses` that may have a new route that is as short as their own. It
+    /// searches only if that takes less than `allowed`.
+    pub(super) fn doubt_gainers(
         &self,
         ground: &Ground,
         courses: &mut [&mut Course],
         allowed: Effort,
-    ) -> Effort {
+    ) {
         let opened: Vec<_> =
             self.cells.iter().copied().filter(|&cell| ground.is_passable(cell)).collect();
         let block = |cell: &Cell| ground.grid.tile(*cell) >> GROUP_BITS;
         let groups: Vec<_> = opened.chunk_by(|one, other| block(one) == block(other)).collect();
         if groups.len() > MOST_GROUPS {
-            courses.iter_mut().for_each(|course| course.ask_for(Due::Check));
-            return 0;
+            return courses.iter_mut().for_each(|course| course.known.is_best = false);
         }
-        let spans: Vec<_> = courses.iter().map(|course| Span::of(course)).collect();
+
+        let spans: Vec<_> = courses.iter().map(|course| Span::of(ground, course)).collect();
         let may_search = groups.len() * ROUTES_PER_GROUP < courses.len()
             && groups.len() * ROUTES_PER_GROUP * ground.grid.cell_count() <= allowed;
-        let mut effort = 0;
         for group in groups {
             let slack =
                 group.iter().map(|&cell| ground.cost_of_passing_through(cell)).max().unwrap_or(0);
-            let is_open = |index: &usize| courses[*index].due == Due::Nothing;
-            let in_reach = |index: &usize| {
-                group.iter().any(|&cell| spans[*index].may_pass(ground, cell, slack))
-            };
-            let mut gainers: Vec<_> = (0..spans.len()).filter(is_open).filter(in_reach).collect();
-            if may_search && gainers.len() > ROUTES_PER_GROUP {
-                effort += keep_gainers(ground, group, slack, &spans, &mut gainers);
+            let mut gainers = Vec::new();
+            for (index, span) in spans.iter().enumerate() {
+                if let Some(span) = span
+                    && courses[index].known.is_best
+                    && group.iter().any(|&cell| span.may_pass(ground, cell, slack))
+                {
+                    gainers.push((index, span));
+                }
             }
-            gainers.into_iter().for_each(|index| courses[index].ask_for(Due::Check));
+
+            if may_search && gainers.len() > ROUTES_PER_GROUP {
+                keep_gainers(ground, group, slack, &mut gainers);
+            }
+            gainers.into_iter().for_each(|(index, _)| courses[index].known.is_best = false);
         }
-        effort
     }
 }
 
 /// The ends of a course, and how long a new route may be to matter to it.
 struct Span {
     from: IVec2,
-    to: IVec2,
-    adjacent: bool,
+    to: Area,
     longest: Units,
 }
 
 impl Span {
-    fn of(course: &Course) -> Self {
+    /// `None` if either end is off the board.
+    fn of(ground: &Ground, course: &Course) -> Option<Self> {
         let (from, longest) = match course.kind {
             Kind::Adapted { origin, shortest } => (origin.0, shortest.clamp(0, FAR / 2) - 1),
-            _ if course.itinerary.is_empty() => (course.from.0, FAR / 2),
-            _ => (course.from.0, course.itinerary.length()),
+            _ if course.route.is_empty() => (course.from.0, FAR / 2),
+            _ => (course.from.0, course.route.length()),
         };
-        Self { from, to: course.aim.tile.0, adjacent: course.aim.adjacent, longest }
+        let area = course.bounds()?;
+        let tiles = ground.grid.clip(area.tiles(0));
+        let is_on_board = ground.grid.cell(from).is_some() && tiles.min.cmple(tiles.max).all();
+        is_on_board.then(|| Self { from, to: Area::new(tiles, area.reach), longest })
     }
 
     /// Whether a route through `cell` could be short enough if nothing were in its way.
     fn may_pass(&self, ground: &Ground, cell: Cell, slack: Units) -> bool {
-        let (tile, grid) = (ground.grid.tile(cell), ground.grid);
-        let reach = i32::from(ground.size() - 1) + i32::from(self.adjacent);
-        let spared = 2 * STRAIGHT * Units::from(reach);
+        let tile = ground.grid.tile(cell);
+        let breadth = (self.to.max.0 - self.to.min.0).element_sum();
+        let reach = Units::from(ground.size() - 1)
+            + Units::from(self.to.reach.span())
+            + Units::from(breadth);
         let through =
-            || ground.open_distance(self.from, tile) + ground.open_distance(tile, self.to);
-        grid.cell(self.from).and(grid.cell(self.to)).is_some()
-            && (ground.has_links() || through() - spared - slack <= self.longest)
+            || ground.open_distance(self.from, tile) + ground.open_distance(tile, self.to.min.0);
+        ground.has_links() || through() - 2 * STRAIGHT * reach - slack <= self.longest
     }
 
-    /// The distance at the end that is measured in `direction`.
+    /// The distance at the end that is measured in `direction`, or less.
     fn read(&self, ground: &Ground, direction: Direction, distances: &Lent) -> Units {
-        let cell = ground.grid.cell_within(if direction == Direction::ToSeeds {
-            self.from
-        } else {
-            self.to
-        });
-        let mut distance = distances.get(cell);
-        if direction == Direction::ToSeeds && !ground.is_passable(cell) {
-            distance = 0;
-        } else if direction == Direction::FromSeeds {
-            ground.cells_at_goal(cell, self.adjacent, |cell| {
-                distance = distance.min(distances.get(cell))
+        if direction == Direction::ToSeeds {
+            let cell = ground.grid.cell_within(self.from);
+            return if ground.is_passable(cell) { distances.get(cell) } else { 0 };
+        }
+        if self.to.reach.is_ranged() {
+            return 0;
+        }
+
+        let mut distance = FAR;
+        let is_adjacent = self.to.reach == Reach::steps(1);
+        for tile in ground.grid.tiles_in(self.to.tiles(0)) {
+            ground.cells_at_goal(ground.grid.cell_within(tile), is_adjacent, &mut |cell| {
+                distance = distance.min(distances.get(cell));
             });
         }
         distance
     }
 }
 
-fn keep_gainers(
-    ground: &Ground,
-    group: &[Cell],
-    slack: Units,
-    spans: &[Span],
-    gainers: &mut Vec<usize>,
-) -> Effort {
-    let limit = gainers.iter().map(|&index| spans[index].longest).max().unwrap_or(0) + slack;
-    let search = |&direction: &Direction| {
-        search::around(ground, group, direction, limit, |distances| {
-            gainers
-                .iter()
-                .map(|&index| spans[index].read(ground, direction, distances))
-                .collect::<Vec<_>>()
-        })
-    };
-    let [Some(to), Some(from)] =
-        &map_in_parallel(&[Direction::ToSeeds, Direction::FromSeeds], search)[..]
-    else {
-        return 0;
-    };
-    let mut lengths = to.found.iter().zip(&from.found).map(|(to, from)| to.saturating_add(*from));
-    gainers.retain(|&index| {
-        lengths.next().is_some_and(|length| length - slack <= spans[index].longest)
+fn keep_gainers(ground: &Ground, group: &[Cell], slack: Units, gainers: &mut Vec<(usize, &Span)>) {
+    let limit = gainers.iter().map(|(_, span)| span.longest).max().unwrap_or(0) + slack;
+    // A search that does not fit leaves its distances at 0, which rules out nobody.
+    let mut halves = [Direction::ToSeeds, Direction::FromSeeds]
+        .map(|direction| (direction, vec![0; gainers.len()]));
+    for_each_in_parallel(&mut halves, |(direction, lengths)| {
+        search::around(ground, group, *direction, limit, &mut |distances| {
+            for (length, (_, span)) in lengths.iter_mut().zip(gainers.iter()) {
+                *length = span.read(ground, *direction, distances);
+            }
+        });
     });
-    to.effort + from.effort
+
+    let [(_, to), (_, from)] = halves;
+    let mut lengths = to.into_iter().zip(from).map(|(to, from)| to.saturating_add(from));
+    gainers.retain(|(_, span)| lengths.next().is_some_and(|length| length - slack <= span.longest));
 }

@@ -1,77 +1,121 @@
-//! A field in place of routes, for a destination that enough agents share to pay for one.
+//! The one place that decides between a field and a search for each agent.
+//!
+//! Both give the one route, so this decides only what finding it costs.
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
+use super::{
+    course::{Course, Kind},
+    searching::Allowance,
+    target::{Area, Target},
+    tracking::Traveler,
+};
 use crate::{
     board::Board,
-    field::{Field, Influences},
-    plugin::{
-        Destination, diagnostics::Work, errands::course::Aim, fields::update::update_in_parallel,
-    },
+    field::{Field, Influences, flood},
+    plugin::{SpawnOrder, diagnostics::Work, fields::update::update_in_parallel},
 };
 
-/// A destination, and the field whose movement and tolls its agents have.
+/// A target, and the field whose movement and tolls its agents have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::plugin) struct Key {
-    pub(in crate::plugin) field: Entity,
-    pub(in crate::plugin) destination: Destination,
+struct Key {
+    field: Entity,
+    area: Area,
 }
 
-#[derive(Resource, Default)]
-pub(in crate::plugin) struct SharedFields {
-    fields: Vec<(Key, Field)>,
-    slots: HashMap<Key, usize>,
+struct Group {
+    count: usize,
+    earliest: SpawnOrder,
+    /// One of them has had its search, so the budget has paid for the field.
+    is_served: bool,
 }
 
-/// How many agents must share a destination. Each then accounts for at most 32 KB of its field.
-pub(super) fn least_sharers(board: &Board) -> usize {
-    (board.grid().cell_count() / 8192).max(16)
+#[derive(Default)]
+pub(in crate::plugin) struct SharedFields(Vec<(Key, Field)>);
+
+/// `None` unless a field could serve it. That of a target that moves would be flooded at every move.
+fn key(traveler: &Traveler) -> Option<Key> {
+    let course = &*traveler.course;
+    let Target::Area(area) = course.target else { return None };
+    let sees_field = traveler.view.is_empty() && course.nearest.is_empty();
+    let walks_its_steps = course.kind.is_found_by_search() || course.kind == Kind::Field;
+    (sees_field && walks_its_steps && traveler.aim.entity.is_none())
+        .then_some(Key { field: traveler.field_entity, area })
 }
 
 impl SharedFields {
+    /// In the order of their slots.
     pub(in crate::plugin) fn fields(&self) -> impl Iterator<Item = &Field> {
-        self.fields.iter().map(|(_, field)| field)
+        self.0.iter().map(|(_, field)| field)
     }
 
-    /// The index among [`Self::fields`] of the one for `key`.
-    #[inline]
-    pub(in crate::plugin) fn slot(&self, key: Key) -> Option<usize> {
-        if self.fields.is_empty() { None } else { self.slots.get(&key).copied() }
+    pub(super) fn get(&self, course: &Course) -> Option<&Field> {
+        Some(&self.0.get(course.known.shared_slot? as usize)?.1)
     }
 
-    /// Keeps a field for each of `wanted`, but makes at most `most_new`. Returns how many it made.
-    pub(super) fn keep(&mut self, wanted: &[Key], most_new: usize) -> usize {
-        let mut old: HashMap<_, _> = self.fields.drain(..).collect();
-        let mut made = 0;
-        for &key in wanted {
-            let new = || {
-                let mut field = Field::default();
-                field.set_goals([Aim::of(key.destination).goal()]);
-                (made < most_new).then_some(field).inspect(|_| made += 1)
-            };
-            self.fields.extend(old.remove(&key).or_else(new).map(|field| (key, field)));
+    /// Keeps a field for each target that enough `travelers` have, and tells those of its slot.
+    pub(super) fn choose(
+        &mut self,
+        board: &Board,
+        travelers: &mut [Traveler],
+        allowance: &mut Allowance,
+    ) {
+        // Each then accounts for at most 32 KB of the field.
+        let least = (board.grid().cell_count() / 8192).max(16);
+        let mut groups = HashMap::new();
+        for traveler in travelers.iter().filter(|_| travelers.len() >= least) {
+            let Some(key) = key(traveler) else { continue };
+            let group = groups.entry(key).or_insert(Group {
+                count: 0,
+                earliest: traveler.order,
+                is_served: false,
+            });
+            group.count += 1;
+            group.earliest = group.earliest.min(traveler.order);
+            group.is_served |= !traveler.course.needs_search;
         }
-        self.slots = self.fields.iter().enumerate().map(|(slot, (key, _))| (*key, slot)).collect();
-        made
+        let mut groups: Vec<_> =
+            groups.into_iter().filter(|(_, group)| group.count >= least).collect();
+        groups.sort_by_cached_key(|(_, group)| group.earliest);
+
+        let mut old: HashMap<_, _> = self.0.drain(..).collect();
+        let mut slots = HashMap::new();
+        for (key, group) in groups {
+            if !group.is_served {
+                if allowance.is_spent() {
+                    continue;
+                }
+                allowance.spend(flood::effort_of(board.size().element_product()));
+            }
+            let mut field = old.remove(&key).unwrap_or_default();
+            field.set_goals(key.area.goals(board.grid()));
+            slots.insert(key, self.0.len() as u32);
+            self.0.push((key, field));
+        }
+
+        if !slots.is_empty() {
+            for traveler in travelers {
+                traveler.course.known.shared_slot =
+                    key(traveler).and_then(|key| slots.get(&key).copied());
+            }
+        }
     }
 
-    /// `source` gives the field that a key names, and its influences. Returns how many were stale.
+    /// `source` gives the field that a key names, and its influences.
     pub(super) fn update<'a>(
         &mut self,
         board: &Board,
         source: impl Fn(Entity) -> Option<(&'a Field, Influences<'a>)>,
         work: &mut Work,
-    ) -> usize {
+    ) {
         let mut stale = Vec::new();
-        for (key, field) in &mut self.fields {
+        for (key, field) in &mut self.0 {
             let Some((source, influences)) = source(key.field) else { continue };
             field.set_movement(source.movement().clone());
             if !field.is_current(board, influences) {
                 stale.push((field, influences));
             }
         }
-        let count = stale.len();
         update_in_parallel(board, stale, work);
-        count
     }
 }

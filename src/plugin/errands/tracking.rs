@@ -1,277 +1,382 @@
-//! Following one agent through a pass: what it is after, and what is due for its course.
+//! Following one agent through a pass: whether its course still holds, and if not why.
+//!
+//! What it decides depends only on what a saved game holds. [`Findings`] and [`Edits`] just spare it work.
 
-use bevy::{
-    ecs::{query::QueryData, system::SystemParam},
-    prelude::*,
-};
+use bevy::prelude::*;
 
 use super::{
-    course::{Aim, Course, Due, Kind, Pass},
+    course::{Course, Findings, Kind},
+    covered::{self, Covers, View},
     edits::Edits,
-    jobs::HasJob,
-    searching::Traveler,
+    target::{Aim, Area, Target},
 };
 use crate::{
-    board::Obstacle,
-    crowd::Price,
-    field::{Field, Goal, ground::Ground},
-    plugin::{
-        AgentLostPrey, AvoidCrowds, Chase, Destination, FollowRoute, KeepAway, Pathfinders, Solid,
-        SpawnOrder, Tile,
-        agents::{
-            events::{AgentEvent, PendingEvents},
-            trip::Details,
-        },
-        fields::{goals::Assignments, main_field::Main, relations::AgentField},
-        tiles::obstacles::Layers,
-    },
+    board::grid::Cell,
+    crowd::{Itinerary, Memory, Price},
+    field::{Field, Pathfinder, PlacedGoal, distance::FAR, ground::Ground, search},
+    plugin::{FollowRoute, Pathfinders, SpawnOrder, Tile},
 };
 
-/// A chase keeps its route until the prey has moved by one part in this many of what is left.
+/// A route is kept until its target has moved by one part in this many of what is left.
 const STEPS_PER_TILE_OF_DRIFT: usize = 8;
-/// With fewer steps than this left, a new route costs no more than a way back onto the old.
-const LEAST_STEPS_TO_REJOIN: usize = 8;
-/// How long an agent must have been out of a queue to choose its route again.
-const TURNS_AFTER_QUEUEING: u16 = 8;
-/// The aim of an agent whose prey or job is gone. It is on no board.
-const NOWHERE: Aim = Aim { tile: Tile(IVec2::MIN), adjacent: false, short: 0 };
 
-#[derive(QueryData)]
-pub(super) struct Errand {
+/// An agent that has a course, for the length of a pass.
+pub(super) struct Traveler<'a> {
     pub(super) entity: Entity,
-    pub(super) tile: &'static Tile,
-    pub(super) order: &'static SpawnOrder,
-    pub(super) field: AgentField,
-    pub(super) destination: Option<&'static Destination>,
-    chase: Option<&'static Chase>,
-    given: Option<&'static FollowRoute>,
-    pub(super) obstacle: Option<&'static Obstacle>,
-    solid: Option<&'static Solid>,
+    pub(super) order: SpawnOrder,
+    pub(super) tile: IVec2,
+    pub(super) field_entity: Entity,
+    pub(super) field: &'a Field,
+    pub(super) aim: Aim,
+    pub(super) given: Option<&'a FollowRoute>,
+    pub(super) accepts_nearest: bool,
+    pub(super) is_lost: bool,
+    pub(super) view: View,
+    pub(super) course: &'a mut Course,
+    pub(super) waited: &'a mut u32,
+    pub(super) unvisited: &'a mut Option<usize>,
+    /// What it remembers of the crowd, if it is solid.
+    pub(super) memory: Option<&'a mut Memory>,
+    pub(super) searches: usize,
 }
 
-impl ErrandItem<'_, '_> {
-    pub(super) fn has_aim(&self, details: &Details) -> bool {
-        self.destination.is_some()
-            || self.chase.is_some()
-            || self.given.is_some()
-            || details.job.is_some()
+impl Traveler<'_> {
+    /// Whether the field that it follows is true for it, and leads where it is going.
+    pub(super) fn can_follow_field(&self) -> bool {
+        self.aim.target == Target::Goals && self.view.is_empty()
     }
-}
 
-pub(super) type HasErrand =
-    Or<(With<Destination>, With<Chase>, With<FollowRoute>, With<HasJob>, With<Obstacle>)>;
-
-#[derive(SystemParam)]
-pub(super) struct Sources<'w, 's> {
-    pub(super) pass: Res<'w, Pass>,
-    pub(super) main: Res<'w, Main>,
-    pub(super) layers: Res<'w, Layers>,
-    pub(super) fields:
-        Query<'w, 's, (&'static Field, Option<&'static KeepAway>, Option<&'static AvoidCrowds>)>,
-    assignments: Res<'w, Assignments>,
-    targets: Query<'w, 's, (&'static Tile, Option<&'static Goal>)>,
-}
-
-/// An agent that has a course of its own in this pass.
-pub(super) struct Entry<'a, 'w, 's> {
-    pub(super) errand: &'a ErrandItem<'w, 's>,
-    pub(super) details: &'a mut Details,
-    pub(super) field: Entity,
-    /// It is where its own step took it, and not where the game put it.
-    pub(super) stepped: bool,
-}
-
-impl<'a> Entry<'a, '_, '_> {
-    /// `None` for an agent that follows its field.
-    pub(super) fn aim(
+    /// Brings the course up to date, short of a search. `ground` is as the agent sees it, and `edits`
+    /// are those since the last pass, if they are known.
+    pub(super) fn track(
         &mut self,
         ground: &Ground,
-        sources: &Sources,
-        events: &mut PendingEvents,
-    ) -> Option<Aim> {
-        let (errand, details) = (self.errand, &mut *self.details);
-        details.course.seen.goal = None;
-        if let Some(&destination) = errand.destination {
-            Some(Aim::of(destination))
-        } else if let Some(given) = errand.given {
-            Some(Aim { tile: Tile(given.route().end()), ..NOWHERE })
-        } else if let Some(&chase) = errand.chase {
-            let (entity, prey) = (errand.entity, sources.targets.get(chase.prey()).ok());
-            if !std::mem::replace(&mut details.prey_is_lost, prey.is_none()) && prey.is_none() {
-                events.push(
-                    *errand.order,
-                    AgentEvent::LostPrey(AgentLostPrey { entity, prey: chase.prey() }),
-                );
+        edits: Option<&Edits>,
+        covers: &Covers,
+        pathfinders: &mut Pathfinders,
+    ) {
+        let edits = edits.filter(|_| self.course.known.is_best);
+        let cell = ground.grid.cell(self.tile);
+        let has_moved = std::mem::replace(&mut self.course.from, Tile(self.tile)).0 != self.tile;
+        let is_on_route = !has_moved || self.course.route.advance_to(self.tile);
+        let keeps_to_field =
+            self.course.target == Target::Goals && self.aim.target == Target::Goals;
+        let found_goal = self.course.known.goal.filter(|_| keeps_to_field && cell.is_some());
+        *self.course.known = Findings {
+            is_best: edits.is_some(),
+            goal: self.aim.entity.or(found_goal),
+            may_stay: cell.is_some_and(|cell| ground.is_passable(cell)),
+            has_view: !self.view.is_empty(),
+            flees: self.aim.target == Target::Goals && self.field.is_flight(),
+            ..default()
+        };
+
+        let Some(cell) = cell.filter(|_| self.aim.target != Target::Lost) else {
+            self.course.target = self.aim.target;
+            return self.course.set_route(Kind::Shortest, default());
+        };
+        if covered::is_buried(ground, self.tile) {
+            let is_unchanged = !has_moved && edits.is_some_and(Edits::is_empty);
+            return self.walk_out(ground, covers, is_unchanged);
+        }
+        if self.course.kind.is_aside() {
+            if is_on_route && self.keeps_aside(ground, cell) {
+                return;
             }
-            details.course.seen.goal = Some(chase.prey());
-            Some(prey.map_or(NOWHERE, |(&tile, _)| {
-                details.course.aim_after(Aim::after(chase, tile), ground)
-            }))
-        } else {
-            let job = sources.assignments.job_of(errand.entity)?;
-            let ((tile, goal), held) = (sources.targets.get(job).ok()?, details.job?);
-            details.course.seen.goal = Some(job);
-            Some(Aim {
-                tile: Tile(tile.saturating_add(held.offset.0)),
-                adjacent: goal?.is_adjacent(),
-                short: 0,
-            })
+            self.end_aside();
+        }
+        if self.can_follow_field() {
+            self.course.target = Target::Goals;
+            return self.course.set_route(Kind::Field, default());
+        }
+        if self.course.known.flees {
+            self.course.target = Target::Goals;
+            return self.flee(ground, cell);
+        }
+
+        self.follow_target(ground);
+        if !is_on_route && self.course.kind != Kind::Field {
+            self.course.route = default();
+            self.reroute("it has left its route");
+        }
+        self.price_route(ground, edits);
+        if let Some(given) = self.given {
+            return self.track_given(given, edits);
+        }
+        if self.accepts_nearest {
+            self.settle_for_nearest(ground, cell, edits, pathfinders);
+        }
+        if edits.is_some_and(|edits| edits.may_move_end(ground, self.course)) {
+            self.course.known.is_best = false;
+        }
+        self.confirm_end(ground, cell);
+    }
+
+    fn reroute(&mut self, why: &str) {
+        if !std::mem::replace(&mut self.course.needs_search, true) {
+            debug!("{} needs a new route: {why}", self.entity);
+        }
+        if self.course.kind == Kind::Field {
+            self.course.kind = Kind::Shortest;
         }
     }
 
-    /// For a destination that settles for the nearest tile, that tile. Otherwise it is `aim`.
-    pub(super) fn within_reach(
-        &self,
-        aim: Aim,
+    /// Has it take `route` before it goes on.
+    pub(super) fn begin_aside(&mut self, kind: Kind, route: Itinerary) {
+        if self.course.kind != kind {
+            debug!("{} leaves its route for one of {} steps: {kind:?}", self.entity, route.steps());
+        }
+        self.course.set_route(kind, route);
+        self.course.target = self.aim.target;
+        if let Some(memory) = &mut self.memory {
+            memory.change_route();
+        }
+    }
+
+    fn end_aside(&mut self) {
+        self.course.set_route(Kind::Shortest, default());
+        self.reroute("it is to go on");
+        if let Some(memory) = &mut self.memory {
+            memory.change_route();
+        }
+    }
+
+    fn walk_out(&mut self, ground: &Ground, covers: &Covers, is_unchanged: bool) {
+        if self.course.kind != Kind::WalkingOut {
+            self.begin_aside(Kind::WalkingOut, default());
+        } else if is_unchanged && self.course.route.is_empty() {
+            return;
+        }
+        self.course.target = self.aim.target;
+        self.course.route = covers.way_out(ground, self.entity, self.tile, &self.course.route);
+        self.course.known.is_best = true;
+    }
+
+    /// Whether a way round or out of a pocket still serves.
+    fn keeps_aside(&mut self, ground: &Ground, cell: Cell) -> bool {
+        let can_be_walked = self.course.kind != Kind::WalkingOut
+            && self.memory.is_some()
+            && self.course.route.price(ground) != Price::Cut
+            && self.course.route.steps() > 0;
+        if !can_be_walked {
+            return false;
+        }
+        self.course.target = self.aim.target;
+        self.look_past_aside(ground, cell);
+        if self.course.kind == Kind::MakingWay {
+            return true;
+        }
+
+        // The goals may have moved.
+        let field = self.field.guide(ground.board).filter(|_| self.can_follow_field());
+        let end = self.course.route.tiles().last().map_or(cell, |end| ground.grid.cell_within(end));
+        !self.course.known.is_at_target
+            && field.is_none_or(|field| field.distance(end) < field.distance(cell))
+    }
+
+    /// Notes how it stands with its target, of which an aside says nothing.
+    pub(super) fn look_past_aside(&mut self, ground: &Ground, cell: Cell) {
+        let mut is_lost = self.is_lost;
+        let goal = match self.field.guide(ground.board).filter(|_| self.can_follow_field()) {
+            Some(field) => {
+                is_lost = field.distance(cell) == FAR;
+                field.is_arrival(cell).then(|| field.goal_at(self.tile)).flatten()
+            }
+            None if self.unvisited.is_some_and(|unvisited| unvisited > 0) => None,
+            None => self.goal_at(ground, cell),
+        };
+
+        let known = &mut *self.course.known;
+        known.is_lost = is_lost;
+        known.is_at_target = goal.is_some();
+        known.goal = self.aim.entity.or(goal.and_then(PlacedGoal::entity));
+    }
+
+    /// A flee field cannot be had without the agent's own obstacle, since its threat's field has that
+    /// too. So it steps to the safest neighbour, unless they are all as safe.
+    fn flee(&mut self, ground: &Ground, cell: Cell) {
+        let mut steps = Vec::new();
+        if let Some(field) = self.field.guide(ground.board) {
+            ground.steps_from(cell, |step| steps.push((field.distance(step.cell), step.cell)));
+        }
+        steps.retain(|&(distance, _)| distance < FAR);
+
+        let way = match steps.iter().min().zip(steps.iter().max()) {
+            Some((safest, least_safe)) if safest.0 < least_safe.0 => {
+                vec![self.tile, ground.grid.tile(safest.1)]
+            }
+            Some(_) => vec![self.tile],
+            None => Vec::new(),
+        };
+        self.course.set_route(Kind::Shortest, Itinerary::new(ground, way.into_iter()));
+    }
+
+    fn follow_target(&mut self, ground: &Ground) {
+        if self.given.is_some() != (self.course.kind == Kind::Given) {
+            self.course.set_route(
+                if self.given.is_some() { Kind::Given } else { Kind::Shortest },
+                default(),
+            );
+            self.reroute("its errand is another");
+        }
+        if !self.accepts_nearest && !self.course.nearest.is_empty() {
+            self.course.nearest.clear();
+            self.reroute("its errand is another");
+        }
+        if self.course.target == self.aim.target {
+            return;
+        }
+
+        if let (Target::Area(old), Target::Area(new)) = (self.course.target, self.aim.target)
+            && self.aim.entity.is_some()
+            && old.reach == new.reach
+        {
+            let drift = old.min.saturating_sub(new.min.0).as_i64vec2().abs().max_element() as usize;
+            let is_far = drift.saturating_mul(STEPS_PER_TILE_OF_DRIFT) <= self.course.route.steps();
+            if is_far && drift > 0 && has_direct_way(ground, old.min.0, new.min.0) {
+                return;
+            }
+            if self.course.is_cut_off() && is_as_cut_off(ground, old, new) {
+                self.course.target = self.aim.target;
+                return;
+            }
+        }
+        self.course.target = self.aim.target;
+        self.course.known.is_best = false;
+        self.reroute("its target is new, or has moved");
+    }
+
+    fn price_route(&mut self, ground: &Ground, edits: Option<&Edits>) {
+        let route = &mut self.course.route;
+        if route.is_empty() || edits.is_some_and(|edits| !edits.touch(ground, route)) {
+            return;
+        }
+        match route.price(ground) {
+            Price::Same => {}
+            Price::Changed => self.reroute("a step costs more or less"),
+            Price::Cut => self.reroute("a step is closed"),
+        }
+    }
+
+    fn track_given(&mut self, given: &FollowRoute, edits: Option<&Edits>) {
+        let route = &self.course.route;
+        let unvisited = self.unvisited.get_or_insert_with(|| given.unvisited_from(self.tile));
+        if !route.is_empty() {
+            *unvisited = route.steps().min(*unvisited);
+        }
+        // Only one that is cut can gain by an edit.
+        self.course.known.is_best = !route.is_empty() || edits.is_some_and(Edits::is_empty);
+    }
+
+    fn settle_for_nearest(
+        &mut self,
         ground: &Ground,
+        cell: Cell,
         edits: Option<&Edits>,
         pathfinders: &mut Pathfinders,
-    ) -> Aim {
-        let (course, from) = (&self.details.course, self.errand.tile.0);
-        if !self.errand.destination.is_some_and(|destination| destination.accepts_nearest()) {
-            return aim;
-        } else if edits.is_some_and(Edits::is_empty)
-            && course.itinerary.tiles().take(2).any(|tile| tile == from)
+    ) {
+        let Target::Area(area) = self.course.target else { return };
+        if !ground.is_passable(cell) {
+            // What it can reach depends on where it steps off to.
+            self.course.known.is_best = false;
+            return;
+        }
+        if edits.is_some_and(Edits::is_empty)
+            && !self.course.needs_search
+            && !ground.has_one_way_steps()
         {
-            return course.aim;
+            return;
         }
-        let (board, pathfinder) = (ground.board, pathfinders.for_movement(ground.movement));
-        let mut is_beside = false;
-        if let Some(cell) = ground.grid.cell(aim.tile.0).filter(|_| aim.adjacent) {
-            ground.for_one_tile().cells_at_goal(cell, true, |tile| {
-                is_beside |= pathfinder.can_reach(board, from, ground.grid.tile(tile))
-            });
+
+        // Those that are kept follow the board's revisions, and so must not see it as other than it is.
+        let mut own;
+        let pathfinder = if self.view.is_empty() {
+            pathfinders.for_movement(ground.movement)
+        } else {
+            own = Pathfinder::new(ground.movement.clone());
+            &mut own
+        };
+        let mut nearest = Vec::new();
+        if !pathfinder.can_reach_any(ground.board, cell, &area.goals(ground.grid)) {
+            let tiles = pathfinder.nearest_reachable(ground.board, self.tile, area.min.0);
+            nearest.extend(tiles.into_iter().flatten().map(Tile));
         }
-        let nearest =
-            (!is_beside).then(|| pathfinder.nearest_reachable(board, from, aim.tile.0)).flatten();
-        nearest.map_or(aim, |tile| Aim { tile: Tile(tile), ..NOWHERE })
+
+        if nearest != self.course.nearest {
+            self.course.nearest = nearest;
+            self.reroute("the nearest that it can get is elsewhere");
+        }
     }
 
-    /// Moves the course on with the agent, and marks what is due. `edits` is `None` if they are
-    /// not known.
-    pub(super) fn follow(
-        self,
-        aim: Option<Aim>,
-        ground: &'a Ground<'a>,
-        edits: Option<&Edits>,
-        pass: u64,
-    ) -> Option<Traveler<'a>> {
-        let Self { errand, details: Details { course, unvisited, .. }, field, stepped } = self;
-        let (aim, tile) = (aim?, errand.tile.0);
-        let is_restored = course.seen.pass == 0;
-        let kind = if errand.given.is_some() { Kind::Given } else { Kind::Shortest };
-        if !matches!(course.kind, Kind::Adapted { .. }) && course.kind != kind
-            || course.aim != aim && errand.chase.is_none()
-        {
-            *course = Course { kind, aim, seen: course.seen, waited: course.waited, ..default() };
-        } else if std::mem::replace(&mut course.aim, aim) != aim {
-            course.ask_for(Due::Search);
+    /// Whether an agent has arrived never waits for the budget.
+    fn confirm_end(&mut self, ground: &Ground, cell: Cell) {
+        let course = &mut *self.course;
+        if course.is_finished() {
+            course.kind = Kind::Shortest;
         }
-        let mut price =
-            if course.itinerary.is_priced() { Price::Same } else { course.itinerary.price(ground) };
-        let moved = std::mem::replace(&mut course.from, Tile(tile)).0 != tile;
-        if moved
-            && !course.itinerary.advance_to(tile)
-            && !(stepped && errand.solid.is_some() && course.rejoin(ground, LEAST_STEPS_TO_REJOIN))
-        {
-            (course.itinerary, course.due) = default();
+        let is_in_doubt = course.needs_search || course.route.steps() == 0 && !course.known.is_best;
+        if !is_in_doubt || course.kind == Kind::Field {
+            return;
         }
-        if price == Price::Same
-            && edits.is_none_or(|edits| edits.touch(ground, &course.itinerary))
-            && !course.itinerary.is_empty()
-        {
-            price = course.itinerary.price(ground);
+
+        match self.goal_at(ground, cell) {
+            // Another of the field's goals may be better.
+            Some(goal) if self.course.target == Target::Goals => {
+                self.course.known.goal = goal.entity()
+            }
+            Some(_) if self.course.is_finished() && !self.course.needs_search => {}
+            Some(_) => self.course.set_route(Kind::Shortest, Itinerary::unchecked(vec![self.tile])),
+            None if self.course.is_finished() => {
+                self.course.route = default();
+                self.reroute("its tile does not count as its target");
+            }
+            None => {}
         }
-        if price != Price::Same {
-            course.ask_for(Due::Search);
-        }
-        let is_paid_for = course.due != Due::Nothing;
-        let is_cut_off =
-            |edits: &Edits| kind == Kind::Given && course.itinerary.is_empty() && !edits.is_empty();
-        if edits.is_none_or(|edits| {
-            aim.adjacent && edits.is_near(ground, aim.tile.0) || is_cut_off(edits)
-        }) {
-            course.ask_for(Due::Check);
-        }
-        // Off the board there is no route, and that must not wait for the budget to be known.
-        if ground.grid.cell(tile).is_none() {
-            (course.itinerary, course.due) = (default(), Due::Nothing);
-        }
-        let given = errand.given.map(|given| {
-            let tiles = given.route().tiles();
-            let first =
-                || tiles.len() - tiles.iter().position(|&it| it == tile).map_or(0, |at| at + 1);
-            let left =
-                if course.itinerary.is_empty() { usize::MAX } else { course.itinerary.steps() };
-            let left =
-                *unvisited.insert(unvisited.unwrap_or_else(first).min(left).min(tiles.len()));
-            let (visited, coming) = tiles.split_at(tiles.len() - left.max(1));
-            (visited.last().copied().filter(|_| left > 0), coming)
+    }
+
+    /// The goal of its course that it would be at on `cell`.
+    pub(super) fn goal_at(&self, ground: &Ground, cell: Cell) -> Option<PlacedGoal> {
+        let is_too_far = self.course.bounds().is_some_and(|area| {
+            let near = area.tiles(area.reach.span() + u32::from(ground.size()));
+            !near.contains(ground.grid.tile(cell)) && !area.reach.takes_links(ground)
         });
-        (course.seen.pass, course.seen.field, course.seen.board) =
-            (pass, Some(field), ground.board.revision());
-        course.seen.on_own_obstacle = false;
-        let (order, solid) = (*errand.order, errand.solid.is_some());
-        let held_up = errand.solid.map_or(0, |solid| solid.memory.turns_without_headway());
-        // New routes would keep a crowd that can only wait from coming to rest.
-        if errand.solid.is_some_and(|solid| solid.memory.is_queued()) {
-            course.traffic_in = TURNS_AFTER_QUEUEING;
+        if is_too_far {
+            return None;
         }
-        Some(Traveler {
-            course,
-            ground,
-            field,
-            order,
-            solid,
-            held_up,
-            is_restored: is_restored && !is_paid_for,
-            given,
-        })
+        search::goal_at(ground, cell, &self.course.goals(self.field, ground.grid))
     }
 }
 
-impl Details {
-    /// Moves the course on with a free mover, which may pass many tiles between two passes.
-    pub(in crate::plugin) fn follow_freely(&mut self, tile: IVec2, ground: &Ground) {
-        let course = &mut self.course;
-        let last_on_route = std::mem::replace(&mut course.from, Tile(tile));
-        if !course.itinerary.advance_to(tile) && !course.rejoin(ground, 0) {
-            course.from = last_on_route;
-        } else if course.kind == Kind::Given {
-            self.unvisited = self.unvisited.map(|it| it.min(course.itinerary.steps()));
-        }
-    }
-}
-
-impl Course {
-    /// What a chase aims at when its prey is at `new`: the old place, while that serves as well.
-    fn aim_after(&mut self, new: Aim, ground: &Ground) -> Aim {
-        let (old, steps) = (self.aim, self.itinerary.steps().saturating_sub(new.short as usize));
-        let Some([from, to]) =
-            ground.grid.cell(old.tile.0).zip(ground.grid.cell(new.tile.0)).map(<[_; 2]>::from)
-        else {
-            return new;
-        };
-        let is_joined = ground.step_cost(from, to).and(ground.step_cost(to, from)).is_some();
-        if self.itinerary.is_empty() && is_joined {
-            // There is no more a route to the one than to the other.
-            self.aim.tile = new.tile;
-        }
-        let drift = old.tile.chebyshev_distance(new.tile.0) as usize;
-        if drift * STEPS_PER_TILE_OF_DRIFT <= steps { Aim { tile: old.tile, ..new } } else { new }
+/// Whether steps that each get nearer lead from `from` to `to`. If so, a route to the one is as good as
+/// a promise of one to the other.
+fn has_direct_way(ground: &Ground, from: IVec2, to: IVec2) -> bool {
+    let Some((mut cell, end)) = ground.grid.cell(from).zip(ground.grid.cell(to)) else {
+        return false;
+    };
+    let gap = |cell| (ground.open_distance(ground.grid.tile(cell), to), cell);
+    if !ground.is_passable(cell) {
+        return false;
     }
 
-    /// Finds the way back for a solid agent that has stepped aside. Returns whether it did.
-    fn rejoin(&mut self, ground: &Ground, least_steps: usize) -> bool {
-        let (Some(left_at), length) = (self.itinerary.tile(0), self.itinerary.length()) else {
+    while cell != end {
+        let here = gap(cell);
+        let mut best = here;
+        ground.steps_from(cell, |step| best = best.min(gap(step.cell)));
+        if best.0 == here.0 {
             return false;
-        };
-        let rejoined = self.kind != Kind::Given
-            && self.itinerary.steps() >= least_steps.saturating_add(self.aim.short as usize)
-            && self.itinerary.rejoin_from(ground, self.from.0);
-        if rejoined && self.kind == Kind::Shortest {
-            self.mark_adapted(left_at, length);
         }
-        rejoined
+        cell = best.1;
     }
+    true
+}
+
+/// Whether there is surely no route to `new`, given that there is none to `old`.
+fn is_as_cut_off(ground: &Ground, old: Area, new: Area) -> bool {
+    let is_simple = |area: Area| {
+        area.min == area.max && area.reach.in_steps().is_some() && !area.reach.needs_sight()
+    };
+    ground.size() == 1
+        && is_simple(old)
+        && is_simple(new)
+        && has_direct_way(ground, new.min.0, old.min.0)
 }

@@ -1,36 +1,49 @@
-//! One pass over the agents that have errands: what each is after, and whether its route still holds.
+//! The pass over the agents that need more of a guide than the field that they follow.
 
 use bevy::{
-    ecs::entity::EntityHashMap,
-    platform::{collections::HashMap, time::Instant},
+    ecs::{
+        entity::{EntityHashMap, EntityHashSet},
+        query::QueryData,
+        system::SystemParam,
+    },
+    platform::time::Instant,
     prelude::*,
 };
 
 use super::{
-    course::Due,
-    covered,
+    course::{Course, Kind},
+    covered::{self, Covers},
     edits::{Edits, Snapshot},
-    searching::{self, Allowance, Traveler},
-    sharing::{self, Key, SharedFields},
-    tracking::{Entry, Errand, HasErrand, Sources},
+    jams,
+    searching::{self, Allowance},
+    sharing::SharedFields,
+    target::{Orders, Target, Targets},
+    tracking::Traveler,
 };
 use crate::{
-    board::Board,
+    board::{Board, Obstacle, Revision},
     crowd::traffic::Traffic,
-    field::{Field, flood, ground::Ground},
+    field::{Field, Influences},
     plugin::{
-        Agent, Pathfinders, SearchBudget, SpawnOrder,
-        agents::events::PendingEvents,
+        Agent, AgentReason, AgentState, AvoidCrowds, Chase, Destination, FollowRoute, FreeMover,
+        KeepAway, Pathfinders, SearchBudget, Solid, SpawnOrder, Tile,
+        agents::trip::Details,
         diagnostics::Work,
-        fields::{derived::Derivation, update::FieldUpdates},
+        fields::{derived::Derivation, main_field::Main, update::FieldUpdates},
+        solids::planning::Jams,
     },
 };
 
-/// Setting up a search and storing its route take about as long again as the search itself.
-const OVERHEAD: usize = 2;
-
 #[derive(Resource, Default)]
-pub(super) struct Routing {
+pub(in crate::plugin) struct Routing {
+    /// The number of the last pass. A course guides its agent only if it has been through that.
+    pub(in crate::plugin) pass: u64,
+    /// The board of that pass.
+    pub(in crate::plugin) board: Revision,
+    pub(in crate::plugin) shared: SharedFields,
+    /// Whether any agent may have a course. A game with none is spared the pass.
+    pub(in crate::plugin) any_course: bool,
+    field_updates: u64,
     snapshots: EntityHashMap<Snapshot>,
     traffic: Traffic,
     allowance: Allowance,
@@ -38,161 +51,252 @@ pub(super) struct Routing {
 }
 
 pub(super) fn begin_turn(budget: Option<Res<SearchBudget>>, mut routing: ResMut<Routing>) {
-    routing.allowance.left =
-        budget.map(|budget| (flood::effort_of(budget.tiles()) / OVERHEAD).max(1));
+    routing.allowance = Allowance::of(budget.as_deref().copied());
     routing.is_before_step = true;
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Candidate {
+    agent: &'static mut Agent,
+    solid: Option<&'static mut Solid>,
+    is_free_mover: Has<FreeMover>,
+    is_obstacle: Has<Obstacle>,
+    tile: Ref<'static, Tile>,
+    order: &'static SpawnOrder,
+    orders: Orders,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Sources<'w, 's> {
+    main: Res<'w, Main>,
+    updates: Res<'w, FieldUpdates>,
+    fields:
+        Query<'w, 's, (&'static Field, Option<&'static KeepAway>, Option<&'static AvoidCrowds>)>,
+    errands: Query<'w, 's, (), Or<(With<Destination>, With<Chase>, With<FollowRoute>)>>,
+    targets: Targets<'w, 's>,
+    covers: Covers<'w, 's>,
 }
 
 pub(super) fn update(
     board: Option<ResMut<Board>>,
     sources: Sources,
-    mut agents: Query<(&mut Agent, Errand), HasErrand>,
+    mut agents: Query<Candidate>,
     mut routing: ResMut<Routing>,
-    mut shared: ResMut<SharedFields>,
+    mut jams: ResMut<Jams>,
     mut pathfinders: ResMut<Pathfinders>,
-    mut events: ResMut<PendingEvents>,
-    mut updates: ResMut<FieldUpdates>,
     mut work: ResMut<Work>,
 ) {
-    let Some(mut board) = board.filter(|_| !agents.is_empty()) else {
-        (*routing, *shared, work.searches) = default();
-        return;
-    };
-    let (board, routing) = (board.bypass_change_detection(), &mut *routing);
+    let routing = &mut *routing;
+    let jams = std::mem::take(&mut *jams);
     let is_before_step = std::mem::take(&mut routing.is_before_step);
-    if is_before_step {
-        work.searches =
-            choose_shared(board, &sources, &agents, &mut shared, &mut routing.allowance);
+    let fields_held = std::mem::replace(&mut routing.field_updates, sources.updates.count)
+        == sources.updates.count;
+    routing.pass += 1;
+    let Some(mut board) = board else { return };
+    let board = board.bypass_change_detection();
+    routing.board = board.revision();
+
+    let jammed: EntityHashSet =
+        jams.cornered.iter().flatten().chain(&jams.held_up).copied().collect();
+    let mut candidates = Vec::new();
+    if routing.any_course || !jammed.is_empty() || sources.call_for_courses() {
+        agents.iter_mut().for_each(|candidate| {
+            if sources.needs_course(&candidate, board, fields_held)
+                || jammed.contains(&candidate.orders.entity)
+            {
+                candidates.push(candidate);
+            }
+        });
     }
-    let source = |entity| {
-        let (field, keep_away, avoid_crowds) = sources.fields.get(entity).ok()?;
+    routing.any_course = !candidates.is_empty();
+    if candidates.is_empty() {
+        (routing.shared, routing.snapshots, routing.traffic) = default();
+        return;
+    }
+
+    let start = Instant::now();
+    let mut travelers: Vec<_> = candidates
+        .iter_mut()
+        .filter_map(|candidate| sources.traveler(candidate, board, is_before_step))
+        .collect();
+    track(board, &mut travelers, &sources, routing, &mut pathfinders, fields_held);
+    for traveler in &mut travelers {
+        let has_budget = routing.allowance.left.is_some();
+        *traveler.waited =
+            if has_budget { traveler.waited.saturating_add(is_before_step.into()) } else { 0 };
+    }
+    let time_so_far = work.field_time;
+
+    let Routing { shared, traffic, allowance, .. } = routing;
+    shared.choose(board, &mut travelers, allowance);
+    shared.update(board, |field| sources.field_with_influences(field), &mut work);
+
+    if is_before_step {
+        allowance.leave_one_search();
+    }
+    searching::find_routes(board, &mut travelers, shared, allowance);
+    if is_before_step {
+        allowance.leave_one_search();
+    }
+    searching::check_routes(board, &mut travelers, shared, allowance);
+    if is_before_step {
+        searching::allow_for_traffic(board, &mut travelers, traffic, allowance);
+    }
+    jams::resolve(board, &mut travelers, &jams, allowance);
+
+    work.searches += travelers.iter().map(|traveler| traveler.searches).sum::<usize>();
+    for candidate in &mut candidates {
+        let course = &mut candidate.agent.bypass_change_detection().trip.details().course;
+        course.take_if(|course| course.kind == Kind::Field && course.target == Target::Goals);
+    }
+    work.field_time = time_so_far + start.elapsed();
+}
+
+/// Brings every course up to date, short of a search, and casts doubt on those that edits may better.
+fn track(
+    board: &mut Board,
+    travelers: &mut [Traveler],
+    sources: &Sources,
+    routing: &mut Routing,
+    pathfinders: &mut Pathfinders,
+    fields_held: bool,
+) {
+    let old_snapshots = std::mem::take(&mut routing.snapshots);
+    let mut edits_by_field = EntityHashMap::new();
+    let no_edits = Edits::default();
+
+    for traveler in travelers.iter_mut() {
+        let (entity, field) = (traveler.field_entity, traveler.field);
+        let edits = edits_by_field.entry(entity).or_insert_with(|| {
+            routing.snapshots.insert(entity, Snapshot::of(board, field));
+            old_snapshots.get(&entity).and_then(|then| then.edits(board, field))
+        });
+        let known = &traveler.course.known;
+        let was_in_last_pass = known.pass + 1 == routing.pass && known.field == Some(entity);
+
+        // The board's record of edits knows nothing of views, nor of a field's goals.
+        let view = traveler.view.clone();
+        let edits = if view.is_empty() && !known.has_view {
+            edits.as_ref()
+        } else {
+            fields_held.then_some(&no_edits)
+        };
+        board.as_if(&view, |board| {
+            let edits = edits.filter(|_| was_in_last_pass);
+            traveler.track(&field.ground(board), edits, &sources.covers, pathfinders);
+        });
+        traveler.course.known.pass = routing.pass;
+        traveler.course.known.field = Some(entity);
+    }
+
+    let allowed = routing.allowance.left.unwrap_or(usize::MAX);
+    edits_by_field.iter().for_each(|(&entity, edits)| {
+        let Some(edits) = edits.as_ref().filter(|edits| !edits.is_empty()) else { return };
+        let Ok((field, ..)) = sources.fields.get(entity) else { return };
+        let may_gain = |traveler: &&mut Traveler| {
+            let course = &*traveler.course;
+            traveler.field_entity == entity
+                && course.known.is_best
+                && !course.needs_search
+                && course.kind.is_found_by_search()
+        };
+        let mut courses: Vec<_> =
+            travelers.iter_mut().filter(may_gain).map(|traveler| &mut *traveler.course).collect();
+        edits.doubt_gainers(&field.ground(board), &mut courses, allowed);
+    });
+}
+
+impl Sources<'_, '_> {
+    fn call_for_courses(&self) -> bool {
+        !self.errands.is_empty() || !self.covers.is_empty() || self.targets.any_held()
+    }
+
+    fn field_of(&self, candidate: &CandidateItem) -> Option<(Entity, &Field)> {
+        let entity = candidate.orders.field.or(self.main.entity)?;
+        Some((entity, self.fields.get(entity).ok()?.0))
+    }
+
+    fn field_with_influences(&self, entity: Entity) -> Option<(&Field, Influences<'_>)> {
+        let (field, keep_away, avoid_crowds) = self.fields.get(entity).ok()?;
         let derivation = Derivation {
             avoid_crowds,
             flee: None,
             keep_away: keep_away.copied(),
-            main: sources.main.entity,
+            main: self.main.entity,
         };
-        Some((field, derivation.influences(|danger| Some(sources.fields.get(danger).ok()?.0))))
-    };
-    updates.0 += shared.update(board, source, &mut work) as u64;
+        Some((field, derivation.influences(|danger| Some(self.fields.get(danger).ok()?.0))))
+    }
 
-    let start = Instant::now();
-    let mut guided: Vec<_> = agents
-        .iter_mut()
-        .filter_map(|(agent, errand)| {
-            let field =
-                errand.field.or(sources.main.entity).filter(|&it| sources.fields.contains(it))?;
-            let key = errand.destination.map(|&destination| Key { field, destination });
-            let is_shared =
-                errand.obstacle.is_none() && key.and_then(|key| shared.slot(key)).is_some();
-            (!is_shared).then_some((agent, errand, field))
+    #[inline]
+    fn needs_course(&self, candidate: &CandidateItem, board: &Board, fields_held: bool) -> bool {
+        let agent = &*candidate.agent;
+        if candidate.orders.has_errand()
+            || candidate.is_obstacle
+            || agent.trip.course().is_some()
+            || agent.trip.hold().is_some()
+        {
+            return true;
+        }
+
+        // On a large board, a look at the tile of every agent is much of a turn.
+        let was_put_here =
+            candidate.tile.is_changed() && !agent.has_stepped() || candidate.agent.is_changed();
+        let walks_freely =
+            fields_held && agent.reason().state() == AgentState::Moving && !was_put_here;
+        let tile = candidate.tile.0;
+        !walks_freely
+            && !self.covers.is_empty()
+            && covered::is_covered(board, tile, agent.extra_size + 1)
+            && self
+                .field_of(candidate)
+                .is_some_and(|(_, field)| covered::is_buried(&field.ground(board), tile))
+    }
+
+    /// `None` for an agent that has no field.
+    fn traveler<'a>(
+        &'a self,
+        candidate: &'a mut CandidateItem,
+        board: &Board,
+        is_before_step: bool,
+    ) -> Option<Traveler<'a>> {
+        let (field_entity, field) = self.field_of(candidate)?;
+        let CandidateItem { agent, solid, is_free_mover, tile, order, orders, .. } = candidate;
+        let agent = agent.bypass_change_detection();
+
+        let solid = solid.as_mut().filter(|_| !*is_free_mover);
+        let mut memory = solid.map(|solid| &mut solid.bypass_change_detection().memory);
+        if let Some(memory) = &mut memory
+            && is_before_step
+            && agent.reason() == AgentReason::NewOrders
+        {
+            **memory = default();
+        }
+
+        let is_lost = agent.is_lost;
+        let Details { course, waited, unvisited, .. } = agent.trip.details();
+        Some(Traveler {
+            entity: orders.entity,
+            order: **order,
+            tile: tile.0,
+            field_entity,
+            field,
+            aim: self.targets.of(orders),
+            given: orders.given,
+            accepts_nearest: orders
+                .destination
+                .is_some_and(|destination| destination.accepts_nearest()),
+            is_lost,
+            view: self.covers.view(board, orders.entity, tile.0),
+            course: course.get_or_insert_with(|| Course {
+                from: **tile,
+                needs_search: true,
+                ..default()
+            }),
+            waited,
+            unvisited,
+            memory,
+            searches: 0,
         })
-        .collect();
-    let mut entries = Vec::with_capacity(guided.len());
-    for (agent, errand, field) in
-        guided.iter_mut().map(|(agent, errand, field)| (agent, &*errand, *field))
-    {
-        let Agent { trip, unjudged, .. } = agent.bypass_change_detection();
-        let details = trip.details();
-        if !details.diversion.is_empty() && errand.has_aim(details) {
-            // Its course is found afresh from where the diversion ends.
-            let course = &mut details.course;
-            (course.itinerary, course.due, course.seen.pass) =
-                (default(), Due::Search, sources.pass.now);
-        } else if details.diversion.is_empty() && details.course.seen.pass != sources.pass.now {
-            entries.push(Entry { errand, details, field, stepped: *unjudged });
-        }
-    }
-    for entry in entries.extract_if(.., |entry| entry.errand.obstacle.is_some()) {
-        covered::lift(entry, board, &sources, &mut events);
-    }
-
-    let mut grounds = EntityHashMap::new();
-    for &Entry { field: entity, .. } in &entries {
-        let Ok((field, ..)) = sources.fields.get(entity) else { continue };
-        grounds.entry(entity).or_insert_with(|| {
-            let edits = routing.snapshots.get(&entity).and_then(|then| then.edits(board, field));
-            (field.ground(board), edits, field)
-        });
-    }
-    routing.snapshots =
-        grounds.iter().map(|(&entity, (.., field))| (entity, Snapshot::of(board, field))).collect();
-
-    let mut travelers = Vec::with_capacity(entries.len());
-    for mut entry in entries {
-        let (ground, edits, _) = &grounds[&entry.field];
-        let seen = entry.details.course.seen;
-        let edits = edits
-            .as_ref()
-            .filter(|_| seen.pass == sources.pass.before && seen.field == Some(entry.field));
-        let aim = entry.aim(ground, &sources, &mut events);
-        let aim = aim.map(|aim| entry.within_reach(aim, ground, edits, &mut pathfinders));
-        travelers.extend(entry.follow(aim, ground, edits, sources.pass.now));
-    }
-    if is_before_step {
-        travelers.iter_mut().for_each(|traveler| traveler.course.begin_turn());
-    }
-    check_gainers(&mut travelers, &grounds, &mut routing.allowance);
-    if is_before_step {
-        routing.allowance.leave_one_search();
-    }
-    searching::search(&mut travelers, &mut routing.allowance);
-    if is_before_step {
-        searching::allow_for_traffic(&mut travelers, &mut routing.traffic, &mut routing.allowance);
-    }
-    work.field_time += start.elapsed();
-}
-
-/// Decides which destinations have fields, and returns how many different ones there are.
-fn choose_shared(
-    board: &Board,
-    sources: &Sources,
-    agents: &Query<(&mut Agent, Errand), HasErrand>,
-    shared: &mut SharedFields,
-    allowance: &mut Allowance,
-) -> usize {
-    let mut sharers = HashMap::<Key, (usize, SpawnOrder)>::new();
-    for (_, errand) in agents {
-        let field = errand.field.or(sources.main.entity).filter(|&it| sources.fields.contains(it));
-        if let Some((field, &destination)) = field.zip(errand.destination) {
-            let (count, earliest) =
-                sharers.entry(Key { field, destination }).or_insert((0, *errand.order));
-            (*count, *earliest) = (*count + 1, (*earliest).min(*errand.order));
-        }
-    }
-    let (count, least) = (sharers.len(), sharing::least_sharers(board));
-    let mut wanted: Vec<_> = sharers
-        .into_iter()
-        .filter(|(key, it)| it.0 >= least && !key.destination.accepts_nearest())
-        .collect();
-    wanted.sort_unstable_by_key(|&(_, (_, earliest))| earliest);
-    let flood = flood::effort_of(board.size().element_product()).max(1);
-    let most_new = allowance.left.map_or(usize::MAX, |left| left.div_ceil(flood));
-    let wanted: Vec<_> = wanted.into_iter().map(|(key, _)| key).collect();
-    allowance.spend(shared.keep(&wanted, most_new) * flood);
-    count
-}
-
-fn check_gainers(
-    travelers: &mut [Traveler],
-    grounds: &EntityHashMap<(Ground, Option<Edits>, &Field)>,
-    allowance: &mut Allowance,
-) {
-    let edits_of =
-        |traveler: &Traveler| grounds[&traveler.field].1.as_ref().filter(|it| !it.is_empty());
-    let may_gain = |it: &&mut Traveler| {
-        it.course.due == Due::Nothing && it.given.is_none() && edits_of(it).is_some()
-    };
-    let mut candidates: Vec<_> = travelers.iter_mut().filter(may_gain).collect();
-    candidates.sort_by_key(|it| it.field);
-    let allowed = allowance.left.map_or(usize::MAX, |left| {
-        left / candidates.chunk_by(|a, b| a.field == b.field).count().max(1)
-    });
-    for same_field in candidates.chunk_by_mut(|one, other| one.field == other.field) {
-        let (ground, Some(edits)) = (same_field[0].ground, edits_of(same_field[0])) else {
-            continue;
-        };
-        let mut courses: Vec<_> = same_field.iter_mut().map(|it| &mut *it.course).collect();
-        allowance.spend(edits.check_gainers(ground, &mut courses, allowed));
     }
 }

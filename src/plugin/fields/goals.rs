@@ -12,41 +12,28 @@ use bevy::{
 use super::relations::GoalField;
 use crate::{
     board::{Obstacle, grid::Grid},
-    field::{Field, Goal, PlacedGoal},
-    plugin::{FieldLost, GoalOf, SameGoalsAs, SpawnOrder, Tile, entity_list::EntityList},
+    field::{Field, Goal, PlacedGoal, Reach},
+    plugin::{
+        FieldLost, GoalOf, SameGoalsAs, SpawnOrder, Tile, agents::sizes::Footprints,
+        entity_list::EntityList,
+    },
 };
 
-/// Who holds each exclusive goal. It is made afresh from what solid agents remember,
-/// so that a saved game need not hold it.
+/// The jobs and exclusive goals that are taken, and so lead nobody else. It is made afresh from what
+/// agents remember, so that a saved game need not hold it.
 #[derive(Resource, Default, PartialEq)]
-pub(in crate::plugin) struct Claims {
-    pub(in crate::plugin) taken_goals: EntityHashSet,
-    pub(in crate::plugin) goal_of_holder: EntityHashMap<Entity>,
+pub(in crate::plugin) struct Holdings {
+    pub(in crate::plugin) taken: EntityHashSet,
+    pub(in crate::plugin) by_agent: EntityHashMap<HeldGoal>,
+    pub(in crate::plugin) fields_with_taken: EntityHashSet,
+    /// Agents that have come to remember a goal since this was made.
+    pub(in crate::plugin) new_holders: Vec<Entity>,
 }
 
-impl Claims {
-    pub(in crate::plugin) fn is_taken(&self, goal: Entity) -> bool {
-        self.taken_goals.contains(&goal)
-    }
-
-    /// The exclusive goal that `agent` holds.
-    #[inline]
-    pub(in crate::plugin) fn held_by(&self, agent: Entity) -> Option<Entity> {
-        self.goal_of_holder.get(&agent).copied()
-    }
-}
-
-/// Who has each job. It too is made afresh from what agents remember.
-#[derive(Resource, Default, PartialEq)]
-pub(in crate::plugin) struct Assignments {
-    pub(in crate::plugin) taken_jobs: EntityHashSet,
-    pub(in crate::plugin) job_of_agent: EntityHashMap<Entity>,
-}
-
-impl Assignments {
-    pub(in crate::plugin) fn job_of(&self, agent: Entity) -> Option<Entity> {
-        self.job_of_agent.get(&agent).copied()
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::plugin) struct HeldGoal {
+    pub(in crate::plugin) entity: Entity,
+    pub(in crate::plugin) reach: Reach,
 }
 
 #[derive(QueryData)]
@@ -56,16 +43,6 @@ pub(in crate::plugin) struct GoalEntity {
     pub(in crate::plugin) tile: &'static Tile,
     pub(in crate::plugin) order: &'static SpawnOrder,
     pub(in crate::plugin) field: GoalField,
-    obstacle: Option<&'static Obstacle>,
-}
-
-impl GoalEntityItem<'_, '_> {
-    /// The goal on each of its tiles. Without a footprint that is one, on the board or not.
-    pub(in crate::plugin) fn placed(&self, grid: Grid) -> impl Iterator<Item = PlacedGoal> {
-        let footprint = self.obstacle.map(|obstacle| grid.tiles_in(obstacle.area(self.tile.0)));
-        let alone = footprint.is_none().then_some(self.tile.0);
-        footprint.into_iter().flatten().chain(alone).map(|tile| self.goal.at(tile).of(self.entity))
-    }
 }
 
 #[derive(SystemParam)]
@@ -93,8 +70,8 @@ pub(in crate::plugin) struct Goals<'w, 's> {
     lost: Query<'w, 's, Entity, (With<Goal>, With<FieldLost>)>,
     wide: Query<'w, 's, Entity, (With<Goal>, With<Obstacle>)>,
     borrowers: Query<'w, 's, (Entity, Ref<'static, SameGoalsAs>)>,
-    claims: Res<'w, Claims>,
-    assignments: Res<'w, Assignments>,
+    footprints: Footprints<'w, 's>,
+    holdings: Res<'w, Holdings>,
     lists: Local<'s, [EntityList; 6]>,
     grid: Local<'s, Grid>,
 }
@@ -113,8 +90,7 @@ impl Goals<'_, '_> {
             std::mem::replace(&mut *self.grid, grid) != grid,
         ];
         differences.contains(&true)
-            || self.claims.is_changed()
-            || self.assignments.is_changed()
+            || self.holdings.is_changed()
             || self.borrowers.iter().any(|(_, borrowed)| borrowed.is_changed())
             || !self.changed.is_empty()
     }
@@ -125,10 +101,10 @@ impl Goals<'_, '_> {
         main: Entity,
         grid: Grid,
     ) -> EntityHashMap<Vec<PlacedGoal>> {
-        let is_taken =
-            |goal| self.claims.is_taken(goal) || self.assignments.taken_jobs.contains(&goal);
-        let mut goals: Vec<_> = self.goals.iter().filter(|goal| !is_taken(goal.entity)).collect();
-        goals.sort_by_key(|goal| goal.order);
+        let is_free = |goal: &GoalEntityItem| !self.holdings.taken.contains(&goal.entity);
+        let mut goals: Vec<_> = self.goals.iter().filter(is_free).collect();
+        goals.sort_by_cached_key(|goal| *goal.order);
+
         let mut lists = EntityHashMap::<Vec<_>>::new();
         for goal in goals {
             let Some(field) = goal.field.or(main) else { continue };
@@ -139,9 +115,17 @@ impl Goals<'_, '_> {
                 .filter(|&other| other != field)
                 .chain([field])
             {
-                lists.entry(field).or_default().extend(goal.placed(grid));
+                lists.entry(field).or_default().extend(self.placed(&goal, grid));
             }
         }
         lists
+    }
+
+    /// The goal on each of its tiles. One that has a single tile is there, on the board or not.
+    fn placed(&self, goal: &GoalEntityItem, grid: Grid) -> impl Iterator<Item = PlacedGoal> {
+        let area = self.footprints.of(goal.entity).filter(|area| area.min != area.max);
+        let alone = area.is_none().then_some(goal.tile.0);
+        let tiles = area.into_iter().flat_map(move |area| grid.tiles_in(area)).chain(alone);
+        tiles.map(|tile| goal.goal.at(tile).of(goal.entity))
     }
 }

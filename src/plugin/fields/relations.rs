@@ -5,12 +5,12 @@ use bevy::{
     prelude::*,
 };
 
-use crate::plugin::agents::state::start_afresh;
+use crate::plugin::agents::orders;
 
 /// Makes an [`Agent`](crate::plugin::Agent) follow the [`Field`](crate::field::Field) on this entity, in
 /// place of the main one. Insert it again to switch fields, and remove it to go back.
 ///
-/// Each insertion starts the agent afresh, so to set it in every turn use `insert_if_neq`.
+/// Inserting the same again changes nothing on the way, and after arrival is a new trip.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -21,10 +21,10 @@ use crate::plugin::agents::state::start_afresh;
 /// commands.spawn((Agent::default(), Follows(to_water), Tile::new(1, 1)));
 /// # }
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[relationship(relationship_target = FieldAgents, allow_self_referential)]
-#[component(on_insert = change_field, on_discard = change_field)]
+#[component(on_insert = join_field, on_discard = leave_field, on_remove = orders::on_remove)]
 #[expect(clippy::exhaustive_structs, reason = "a relationship is its target and nothing else")]
 #[type_path = "bevy_gridflow::plugin::fields::relations"]
 pub struct Follows(pub Entity);
@@ -94,11 +94,20 @@ pub struct FieldLost {
     as_goal: bool,
 }
 
-fn change_field(mut world: DeferredWorld, context: HookContext) {
-    if let Some(&Follows(field)) = world.get(context.entity) {
-        note_loss(&mut world, context.entity, field, |lost| &mut lost.as_agent);
+fn join_field(mut world: DeferredWorld, context: HookContext) {
+    change_agent_field(&mut world, context.entity);
+    orders::on_insert::<Follows>(world, context);
+}
+
+fn leave_field(mut world: DeferredWorld, context: HookContext) {
+    change_agent_field(&mut world, context.entity);
+    orders::on_discard::<Follows>(world, context);
+}
+
+fn change_agent_field(world: &mut DeferredWorld, agent: Entity) {
+    if let Some(&Follows(field)) = world.get(agent) {
+        note_loss(world, agent, field, |lost| &mut lost.as_agent);
     }
-    start_afresh(world, context);
 }
 
 fn change_goal_field(mut world: DeferredWorld, context: HookContext) {

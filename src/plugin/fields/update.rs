@@ -9,22 +9,22 @@ use bevy::{
 use super::{derived::Derivation, goals::Goals, main_field::Main};
 use crate::{
     board::Board,
-    field::{Field, Influences},
+    field::{Field, FieldUpdate, Influences},
     plugin::{
-        AvoidCrowds, FieldError, Flee, KeepAway, diagnostics::Work, parallel::map_in_parallel,
+        AvoidCrowds, FieldError, Flee, KeepAway, diagnostics::Work, parallel::for_each_in_parallel,
     },
 };
 
-/// How many times any field has been repaired or flooded.
 #[derive(Resource, Default)]
-pub(in crate::plugin) struct FieldUpdates(pub(in crate::plugin) u64);
+pub(in crate::plugin) struct FieldUpdates {
+    /// How many times any field has been repaired or flooded.
+    pub(in crate::plugin) count: u64,
+    /// Whether the floods that are spread over frames have yet to do this frame's part.
+    is_new_frame: bool,
+}
 
-/// Whether the floods that are spread over frames have yet to do this frame's part.
-#[derive(Resource, Default)]
-pub(super) struct NewFrame(bool);
-
-pub(super) fn begin_frame(mut new_frame: ResMut<NewFrame>) {
-    new_frame.0 = true;
+pub(super) fn begin_frame(mut updates: ResMut<FieldUpdates>) {
+    updates.is_new_frame = true;
 }
 
 /// Stands in for the board when there is none, so that fields are empty and not stale.
@@ -57,12 +57,11 @@ pub(super) fn update(
         Option<&FieldError>,
     )>,
     mut updates: ResMut<FieldUpdates>,
-    mut new_frame: ResMut<NewFrame>,
     mut work: ResMut<Work>,
     mut commands: Commands,
 ) {
     let board = board.as_deref().unwrap_or(&no_board.0);
-    let floods_go_on = std::mem::take(&mut new_frame.0);
+    let floods_go_on = std::mem::take(&mut updates.is_new_frame);
     let mut waiting: Vec<_> = fields
         .iter_mut()
         .map(|(entity, field, flee, keep_away, avoid_crowds, error)| {
@@ -117,7 +116,7 @@ pub(super) fn update(
                 stale.push((&mut *next.field, influences));
             }
         }
-        updates.0 += stale.len() as u64;
+        updates.count += stale.len() as u64;
         update_in_parallel(board, stale, &mut work);
         done.extend(wave.into_iter().map(|next| (next.entity, next.field)));
     }
@@ -143,8 +142,12 @@ pub(in crate::plugin) fn update_in_parallel(
         return;
     }
     let start = Instant::now();
-    let updates =
-        map_in_parallel(fields, |(field, influences)| field.update_with(board, influences));
-    updates.into_iter().for_each(|update| work.count(update));
+    let unchanged = |(field, influences)| (field, influences, FieldUpdate::Unchanged);
+    let mut updates: Vec<_> = fields.into_iter().map(unchanged).collect();
+    for_each_in_parallel(&mut updates, |(field, influences, update)| {
+        *update = Field::update_with(field, board, *influences);
+    });
+
+    updates.into_iter().for_each(|(.., update)| work.count(update));
     work.field_time += start.elapsed();
 }

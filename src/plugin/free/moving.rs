@@ -14,16 +14,18 @@ use crate::{
     field::{
         AgentSpeed, Distance, Movement,
         ground::Ground,
-        steering::{self, Then, Waypoint},
+        steering::{Then, Waypoint},
     },
     plugin::{
-        Agent, AgentStepped, Chase, FollowRoute, FreeMover, ManualTransform, SpawnOrder, Tile,
-        Turns,
+        Agent, AgentStepped, Chase, Destination, FollowRoute, FreeMover, ManualTransform,
+        SpawnOrder, Tile, Turns,
         agents::{
             agent::Outcome,
             events::{AgentEvent, PendingEvents},
-            guides::{GuideSources, Guides, Heading, HeadingItem},
+            guides::{GuideSources, Guides},
         },
+        errands::target::Target,
+        fields::relations::{AgentField, AgentFieldItem},
         tiles::{frames::Frames, glide::show_at},
     },
 };
@@ -40,14 +42,19 @@ pub(super) struct Mover {
     tile: &'static mut Tile,
     transform: &'static mut Transform,
     speed: &'static AgentSpeed,
-    heading: Heading,
+    field: AgentField,
     child_of: Option<&'static ChildOf>,
     is_manual: Has<ManualTransform>,
-    chases: Has<Chase>,
-    has_given_route: Has<FollowRoute>,
+    errands: (Has<Destination>, Has<Chase>, Has<FollowRoute>),
 }
 
 impl MoverItem<'_, '_> {
+    /// Whether it has a target of its own that has yet to have a turn.
+    fn awaits_course(&self) -> bool {
+        let has_target = self.errands != (false, false, false) || self.agent.trip.hold().is_some();
+        has_target && self.agent.trip.course().is_none()
+    }
+
     fn to_middle(&self) -> f32 {
         to_middle_of_size(self.agent.size())
     }
@@ -80,23 +87,15 @@ impl MoverItem<'_, '_> {
     /// What to head for from `spot`, which is on the board.
     fn waypoint(
         agent: &mut Agent,
-        heading: &HeadingItem,
-        has_errand: bool,
+        field: &AgentFieldItem,
         guides: &Guides,
         spot: Spot,
         radius: f32,
     ) -> Option<Waypoint> {
-        let (ground, radius) = (guides.ground(heading)?, radius * SHARE_OF_RADIUS_TO_CLEAR);
-        let Some(course) = agent.trip.course(guides.pass) else {
-            // Its errand has yet to have a turn.
-            let (_, field) = guides.place(heading, spot.tile).filter(|_| !has_errand)?;
-            return steering::waypoint(field, spot, radius);
-        };
-        if !course.seen.board.shares_history(ground.board.revision()) {
-            return None;
+        if agent.trip.course().is_some() && guides.guidance(agent, field).is_some() {
+            agent.trip.follow(spot.tile, guides.ground(field)?, 0);
         }
-        agent.trip.details().follow_freely(spot.tile, ground);
-        steering::waypoint(&guides.route(agent, heading)?, spot, radius)
+        guides.guide(agent, field)?.waypoint(spot, radius * SHARE_OF_RADIUS_TO_CLEAR)
     }
 
     /// Finds where it is and what it is heading for, and returns it as others see it.
@@ -112,24 +111,20 @@ impl MoverItem<'_, '_> {
             self.steering.has_moved |= spot != self.steering.spot;
             self.steering.move_to(spot);
         }
-        self.steering.follow(guides.field(&self.heading));
+        self.steering.follow(guides.entity(&self.field));
         let spot = self.steering.spot;
-        let ground = guides.ground(&self.heading).filter(|it| it.grid.cell(spot.tile).is_some())?;
-        if self.steering.is_due_a_look(seconds) {
-            let (radius, has_errand) =
-                (self.radius_at_walls(ground), self.chases || self.has_given_route);
-            let waypoint = Self::waypoint(
-                self.agent.bypass_change_detection(),
-                &self.heading,
-                has_errand,
-                guides,
-                spot,
-                radius,
-            );
-            self.steering.head_for(waypoint);
+        let ground = guides.ground(&self.field).filter(|it| it.grid.cell(spot.tile).is_some())?;
+        if self.awaits_course() {
+            self.steering.head_for(None);
+        } else if self.steering.is_due_a_look(seconds) {
+            let radius = self.radius_at_walls(ground);
+            let agent = self.agent.bypass_change_detection();
+            self.steering.head_for(Self::waypoint(agent, &self.field, guides, spot, radius));
         }
-        let end =
-            self.agent.trip.course(guides.pass).and_then(|it| ground.grid.cell(it.aim.tile.0));
+        let end = match self.agent.trip.course().map(|course| course.target) {
+            Some(Target::Area(area)) => ground.grid.cell(area.min.0),
+            _ => None,
+        };
         let from_corner = Spot::middle_of(ground.grid.origin() - 1).to(spot, layout.shape());
         let (heading, tiles) = (self.steering.way(ground).normalize_or_zero(), |it: Waypoint| {
             Distance(it.distance).tiles() as f32
@@ -142,7 +137,7 @@ impl MoverItem<'_, '_> {
             heading,
             bound_for: end
                 .map(|cell| !cell)
-                .or(guides.index(&self.heading))
+                .or(guides.index(&self.field))
                 .filter(|_| self.steering.waypoint.is_some())
                 .unwrap_or(u32::MAX),
             index: 0,
@@ -172,7 +167,7 @@ pub(super) fn move_all(
         false => time.map_or(0.0, |time| time.delta_secs()),
     };
     let (guides, placement, shape) = (sources.guides(), layout.placement(), layout.shape());
-    let movements = guides.guides.iter().map(|guide| guide.ground().movement);
+    let movements = guides.of_fields.iter().map(|guide| guide.ground().movement);
     let are_movements_new = !movements.clone().eq(last_movements.iter());
     if are_movements_new {
         *last_movements = movements.cloned().collect();
@@ -195,18 +190,20 @@ pub(super) fn move_all(
         let (effect, before) = (effects.next().copied().unwrap_or_default(), mover.steering.spot);
         let may_move = seconds > 0.0 && !mover.agent.is_paused();
         let mut velocity = Vec2::ZERO;
-        if let Some(ground) = guides
-            .ground(&mover.heading)
-            .filter(|it| may_move && it.grid.cell(before.tile).is_some())
+        if let Some(ground) =
+            guides.ground(&mover.field).filter(|it| may_move && it.grid.cell(before.tile).is_some())
         {
             let radius = mover.radius_at_walls(ground);
             let frame = Frame { ground, speed: *mover.speed, radius, seconds, crowd: effect };
             velocity = mover.steering.velocity(&frame);
             if !mover.is_manual {
-                let (agent, has_errand) =
-                    (mover.agent.bypass_change_detection(), mover.chases || mover.has_given_route);
+                let awaits_course = mover.awaits_course();
+                let agent = mover.agent.bypass_change_detection();
                 mover.steering.advance(&frame, |spot| {
-                    MoverItem::waypoint(agent, &mover.heading, has_errand, &guides, spot, radius)
+                    if awaits_course {
+                        return None;
+                    }
+                    MoverItem::waypoint(agent, &mover.field, &guides, spot, radius)
                 });
             }
         }
@@ -241,13 +238,13 @@ pub(super) fn note_turn(
         let from = steering.turn_tile.replace(to).unwrap_or(to);
         let has_stopped = steering.waypoint.is_none_or(|it| it.then == Then::Stop);
         let is_on_its_way = steering.has_moved && !has_stopped;
-        agent.last_turn = if is_on_its_way { Outcome::SatOut } else { Outcome::Stood };
+        agent.this_turn.outcome = if is_on_its_way { Outcome::SatOut } else { Outcome::Stood };
         if from != to {
             agent.stepped();
             if events.steps_observed {
                 events.push(order, AgentEvent::Stepped(AgentStepped { entity, from, to }));
             }
         }
-        agent.mid_step = steering.spot.offset.length() > free.radius();
+        agent.this_turn.is_mid_step = steering.spot.offset.length() > free.radius();
     });
 }

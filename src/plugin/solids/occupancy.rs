@@ -7,7 +7,7 @@ use crate::{
         Board,
         grid::{Cell, Grid},
     },
-    plugin::{Agent, Solid, SpawnOrder, Tile, agents::sizes::AnyLarge, entity_list::EntityList},
+    plugin::{Solid, SpawnOrder, Tile, agents::sizes::Large, entity_list::EntityList},
 };
 
 /// Which [`Solid`] entity is on each tile. A large agent is on all that it covers.
@@ -83,8 +83,7 @@ impl std::fmt::Debug for Occupancy {
 
 pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
-    any_large: Res<AnyLarge>,
-    solids: Query<(Entity, &Tile, &SpawnOrder, Option<&Agent>), With<Solid>>,
+    solids: Query<(Entity, &Tile, &SpawnOrder, Option<&Large>), With<Solid>>,
     moved: Query<(), (With<Solid>, Or<(Changed<Tile>, Changed<SpawnOrder>)>)>,
     mut occupancy: ResMut<Occupancy>,
     mut present: Local<EntityList>,
@@ -104,8 +103,8 @@ pub(in crate::plugin) fn update(
     }
     occupancy.grid = grid;
     occupancy.solids.clear();
-    solids.iter().for_each(|(entity, tile, &order, agent)| {
-        let size = agent.filter(|_| any_large.0).map_or(1, Agent::size) as u8;
+    solids.iter().for_each(|(entity, tile, &order, large)| {
+        let size = large.map_or(1, |large| large.0);
         occupancy.solids.push(Occupant { entity, order, cell: grid.cell(tile.0), size });
     });
     if !slots.is_empty() {

@@ -1,22 +1,35 @@
 //! The turn of the solid agents: handing them to the crowd planner, and carrying out its plan.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use prefetch_index::prefetch_index;
 
-use super::diversions::{self, Jams};
 use crate::{
     board::grid::{Cell, Grid},
     crowd::{Crowd, Guide, Member, PREFETCHED},
     plugin::{
-        Agent, AgentBlocked, AvoidCrowds, FreeMover, Solid, SpawnOrder, Tile,
+        Agent, AgentBlocked, AgentReason, AvoidCrowds, FreeMover, Solid, SpawnOrder, Tile,
         agents::{
+            agent::Outcome,
             events::{AgentEvent, PendingEvents},
-            guides::{GuideSources, Heading},
-            stepping::MovingAgent,
+            guides::{Guidance, GuideSources, Guides},
+            stepping::{MovingAgent, Round},
         },
-        fields::goals::Claims,
+        errands::{course::Course, target::Target},
     },
 };
+
+/// The agents that the planner cannot get out of their jams, and that need a route for it.
+#[derive(Resource, Default)]
+pub(in crate::plugin) struct Jams {
+    /// Agents that rest in a pocket, each with the one that wants to get in.
+    pub(in crate::plugin) cornered: Vec<[Entity; 2]>,
+    pub(in crate::plugin) held_up: Vec<Entity>,
+    /// The tiles of those that will not move, if anyone is held up.
+    pub(in crate::plugin) fixed: HashSet<IVec2>,
+}
 
 /// A solid entity on the board.
 #[derive(Clone, Copy)]
@@ -67,59 +80,68 @@ fn member_at<'a>(
     members.get_mut(member_of[index] as usize)
 }
 
+type Agents<'w, 's> = Query<'w, 's, (MovingAgent, &'static mut Solid), Without<FreeMover>>;
+
 pub(super) fn step_solid(
     sources: GuideSources,
-    claims: Res<Claims>,
-    mut agents: Query<(MovingAgent, &mut Solid, Heading), Without<FreeMover>>,
+    round: Res<Round>,
+    mut agents: Agents,
     non_agents: Query<
         (Entity, &Tile, &SpawnOrder),
         (With<Solid>, Or<(Without<Agent>, With<FreeMover>)>),
     >,
     mut events: ResMut<PendingEvents>,
-    avoiding: Query<(), With<AvoidCrowds>>,
+    mut avoiding: Query<&mut AvoidCrowds>,
     mut jams: ResMut<Jams>,
     mut planner: Local<Planner>,
 ) {
-    if agents.is_empty() {
+    let is_first = round.is_first;
+    if !is_first && !round.agents.iter().any(|&agent| agents.contains(agent)) {
         return;
     }
+    if agents.is_empty() {
+        return avoiding.iter_mut().for_each(|mut field| field.end_turn(&[]));
+    }
+
     let grid = sources.board().map(|board| board.grid()).unwrap_or_default();
-    let (guides, events) = (sources.guides(), &mut *events);
+    let guides = sources.guides();
     let standing = non_agents.iter().map(|(_, tile, _)| tile.0);
-    planner.sort(grid, agents.iter().map(|(moving, ..)| moving.tile.0).chain(standing));
+    planner.sort(grid, agents.iter().map(|(moving, _)| moving.tile.0).chain(standing));
     let Planner { crowd, slots, members, member_of } = &mut *planner;
 
-    let (mut places, mut on_routes) = (0.., Vec::new());
+    let mut places = 0..;
+    let mut on_routes = Vec::new();
     agents.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (mut moving, mut solid, heading)| {
-            let ready = moving.agent().begin_turn();
+        |(), (mut moving, solid)| {
+            let agent = moving.agent();
+            let ready = if is_first { agent.begin_turn() } else { agent.this_turn.has_time_left };
             let Some(place) = places.next().and_then(|index| member_at(members, member_of, index))
             else {
                 return;
             };
+
+            let agent = &*moving.agent;
+            let guide = guides.guidance(agent, &moving.field).map(|guidance| match guidance {
+                Guidance::Field(index) => index,
+                Guidance::Route(_) => {
+                    on_routes.push(moving.entity);
+                    (guides.of_fields.len() + on_routes.len() - 1) as u32
+                }
+            });
+
             let mut member = Member::standing(grid.cell_within(moving.tile.0), moving.order.0);
-            let is_on_route = !moving.agent.trip.is_empty()
-                && diversions::is_on_route(
-                    &mut moving,
-                    solid.bypass_change_detection(),
-                    &heading,
-                    &guides,
-                );
-            let guide = if is_on_route {
-                on_routes.push(moving.entity);
-                Some((guides.guides.len() + on_routes.len() - 1) as u32)
-            } else {
-                guides.index(&heading)
-            };
-            member.guide = guide.filter(|_| !moving.agent.is_paused()).into();
+            member.guide = guide.filter(|_| !agent.is_paused()).into();
             member.priority = solid.priority();
             member.immovable = solid.is_immovable();
             member.ready = ready;
-            member.size = moving.agent.extra_size + 1;
-            member.holds_goal = claims.held_by(moving.entity).is_some();
-            member.memory = solid.memory;
+            member.size = agent.extra_size + 1;
+            member.holds_goal = agent.trip.hold().is_some_and(|hold| hold.is_resting)
+                && agent.trip.course().is_some_and(Course::is_finished);
+            if !is_first || agent.reason() != AgentReason::NewOrders {
+                member.memory = solid.memory;
+            }
             *place = member;
         },
     );
@@ -129,60 +151,94 @@ pub(super) fn step_solid(
         }
     }
 
-    let (mut all_guides, mut ends) =
-        (guides.guides.clone(), Vec::from_iter(0..guides.guides.len() as u32));
-    let mut end_of_aim = HashMap::new();
-    for (moving, _, heading) in on_routes.into_iter().filter_map(|entity| agents.get(entity).ok()) {
-        let own = all_guides.len() as u32;
-        let aim = moving.agent.trip.shared_aim(guides.pass);
-        ends.push(aim.map_or(own, |aim| *end_of_aim.entry(aim).or_insert(own)));
-        all_guides.extend(guides.route(moving.agent, &heading).map(Guide::Route));
-    }
+    let (all_guides, ends) = list_guides(&guides, &agents, &on_routes);
     crowd.plan(grid, &all_guides, &ends, members);
     drop(all_guides);
 
     let mut entities = Vec::new();
-    if events.blocks_observed || !crowd.in_need_of_way_out().is_empty() {
+    if is_first && (events.blocks_observed || !crowd.in_need_of_way_out().is_empty()) {
         let standing = non_agents.iter().map(|(entity, ..)| entity);
-        entities.extend(agents.iter().map(|(moving, ..)| moving.entity).chain(standing));
+        entities.extend(agents.iter().map(|(moving, _)| moving.entity).chain(standing));
     }
     let entity_of = |member: u32| entities[slots[member as usize].index as usize];
-    let (jams, counts_waiting) = (&mut *jams, !avoiding.is_empty());
-    jams.cornered.extend(crowd.in_need_of_way_out().iter().map(|it| [it.id, it.by].map(entity_of)));
+
+    let (events, jams) = (&mut *events, &mut *jams);
+    let counts_waiting = !avoiding.is_empty();
+    let mut waiting = Vec::new();
     let mut places = 0..;
     agents.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (mut moving, mut solid, heading)| {
+        |(), (mut moving, mut solid)| {
             let Some(member) = places.next().and_then(|index| member_at(members, member_of, index))
             else {
                 return;
             };
-            let solid = solid.bypass_change_detection();
-            solid.memory = member.memory;
-            moving.agent().mid_route = member.mid_route;
+            // To one that has no step in it, a later round is as if it had not been.
+            if !is_first && member.step().is_none() {
+                return;
+            }
+            solid.bypass_change_detection().memory = member.memory;
+            moving.agent().this_turn.is_mid_route = member.mid_route;
+
             if let Some(cell) = member.step() {
-                solid.claim = None;
-                moving.step(grid.tile(cell), events);
-                if moving.agent.trip.diversion().is_some() {
-                    diversions::follow_step(&mut moving, solid, guides.ground(&heading));
-                }
-            } else if let Some(blocker) = member.blocker.get() {
+                moving.step(grid.tile(cell), &guides, events);
+                return;
+            }
+            if member.is_held_up() {
+                moving.agent().this_turn.outcome = Outcome::Blocked;
+            }
+            if let Some(blocker) = member.blocker.get() {
                 if events.blocks_observed {
                     let blocked = AgentBlocked { entity: moving.entity, by: entity_of(blocker) };
                     events.push(*moving.order, AgentEvent::Blocked(blocked));
                 }
                 jams.held_up.extend(member.wants_way_round().then_some(moving.entity));
-                jams.waiting.extend((counts_waiting && !member.queued).then_some(moving.tile.0));
+                waiting.extend((counts_waiting && !member.queued).then_some(moving.tile.0));
             }
         },
     );
-    jams.fixed.clear();
-    if !jams.held_up.is_empty() && crowd.may_have_fixed_members() {
-        let fixed = members.iter().filter(|it| it.will_not_make_way() && it.step().is_none());
-        jams.fixed.extend(
-            fixed.flat_map(|it| grid.square(it.cell, it.size.max(1))).map(|cell| grid.tile(cell)),
-        );
+    if !is_first {
+        return;
     }
-    jams.held_up.retain(|_| !jams.fixed.is_empty());
+
+    avoiding.iter_mut().for_each(|mut field| field.end_turn(&waiting));
+    let cornered = crowd.in_need_of_way_out().iter();
+    jams.cornered.extend(cornered.map(|cornered| [cornered.id, cornered.by].map(entity_of)));
+    if !jams.held_up.is_empty() && crowd.may_have_fixed_members() {
+        for member in members.iter().filter(|it| it.will_not_make_way() && it.step().is_none()) {
+            jams.fixed
+                .extend(grid.square(member.cell, member.size.max(1)).map(|cell| grid.tile(cell)));
+        }
+    }
+    if jams.fixed.is_empty() {
+        jams.held_up.clear();
+    }
+}
+
+/// The guides of the fields and then of the agents `on_routes`, and for each a number that it shares
+/// with those that lead to the same place.
+fn list_guides<'a>(
+    guides: &'a Guides,
+    agents: &'a Agents,
+    on_routes: &[Entity],
+) -> (Vec<Guide<'a>>, Vec<u32>) {
+    let mut all = guides.of_fields.clone();
+    let mut ends = Vec::from_iter(0..all.len() as u32);
+    let mut end_of_area = HashMap::new();
+
+    for (moving, _) in on_routes.iter().filter_map(|&entity| agents.get(entity).ok()) {
+        let Some(Guidance::Route(route)) = guides.guidance(moving.agent, &moving.field) else {
+            continue;
+        };
+        let own = all.len() as u32;
+        let course = moving.agent.trip.course().filter(|course| course.kind.is_found_by_search());
+        ends.push(match course.map(|course| course.target) {
+            Some(Target::Area(area)) => *end_of_area.entry(area).or_insert(own),
+            Some(Target::Goals) => guides.index(&moving.field).unwrap_or(own),
+            _ => own,
+        });
+        all.push(Guide::Route(route));
+    }
+    (all, ends)
 }

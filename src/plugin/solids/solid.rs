@@ -17,15 +17,14 @@ use crate::{crowd::Memory, plugin::Tile};
 #[derive(
     Component, Clone, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize,
 )]
-#[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
+// Scenes go through serde, as for `Agent`.
+#[reflect(Component, Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[require(Tile)]
 #[serde(default)]
 #[type_path = "bevy_gridflow::plugin::solids::solid"]
 pub struct Solid {
     priority: i16,
     immovable: bool,
-    /// The tile of the exclusive goal that it rests at.
-    pub(in crate::plugin) claim: Option<Tile>,
     pub(in crate::plugin) memory: Memory,
 }
 

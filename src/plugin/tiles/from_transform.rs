@@ -5,7 +5,7 @@ use bevy::{ecs::query::QueryFilter, prelude::*};
 use super::frames::Frames;
 use crate::{
     board::{Board, BoardLayout, Obstacle, spot::Spot},
-    field::{Field, Goal},
+    field::{Field, Goal, Reach},
     plugin::{
         ManualTransform, Tile,
         fields::{main_field::Main, relations::GoalField},
@@ -52,7 +52,8 @@ pub(super) fn follow<Filter: QueryFilter>(
     for (mut tile, transform, child_of, obstacle, goal, field) in &mut entities {
         let to_middle = obstacle.map_or(Vec2::ZERO, |it| it.middle(IVec2::ZERO));
         let point = frames.point(&layout, transform, child_of) - to_middle;
-        let may_move = obstacle.is_none() && goal.is_some_and(|goal| !goal.is_adjacent());
+        let may_move =
+            obstacle.is_none() && goal.is_some_and(|goal| goal.reach() == Reach::steps(0));
         let field = field.or(main.entity).filter(|_| may_move).and_then(|it| fields.get(it).ok());
         let is_open = |tile| {
             field.is_none_or(|field| {

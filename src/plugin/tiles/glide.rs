@@ -11,7 +11,7 @@ use super::frames::Frames;
 use crate::{
     board::{BoardLayout, BoardPlane, BoardShape, Obstacle, Placement, spot::to_middle_of_size},
     field::AgentSpeed,
-    plugin::{Agent, FreeMover, Tile, Turns},
+    plugin::{Agent, FreeMover, Tile, Turns, agents::stride::Stride},
 };
 
 /// How the `Transform` of an entity with a [`Tile`] follows it.
@@ -190,6 +190,7 @@ pub(in crate::plugin) fn follow_tiles(
             gliding.in_real_time = if moved { frozen } else { gliding.in_real_time };
             let period = agent.filter(|_| by_period).map_or(1.0, |agent| agent.period().into());
             let pace = if gliding.in_real_time { real_pace } else { pace / period };
+            let longest_glide = longest_glide.max(stride.map_or(0, Stride::steps_behind) as f32);
             match old.filter(|old| !missed && (*old - target).abs().max_element() <= longest_glide)
             {
                 None => gliding.left = 0.0,

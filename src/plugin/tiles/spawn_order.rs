@@ -1,20 +1,19 @@
 use bevy::{
-    ecs::{
-        entity_disabling::Disabled, lifecycle::HookContext, system::RunSystemOnce,
-        world::DeferredWorld,
-    },
+    ecs::{entity_disabling::Disabled, lifecycle::HookContext, world::DeferredWorld},
     platform::sync::atomic::{AtomicU64, Ordering},
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::plugin::Agent;
+use crate::plugin::{Agent, Turns};
 
 /// When an entity got its [`Tile`](crate::plugin::Tile), compared with others. Ties between entities are settled by it.
 ///
 /// It is added for you. Save it with a game and insert it again on loading, and entities may be
 /// spawned in any order. If two would have the same one, as copies of a prefab would, all that are
-/// new in that frame are numbered again, in the order that they had.
+/// new since the last update of the fields are numbered again, in the order that they had.
+///
+/// The count goes on from that in [`Turns`], so restoring both gives later entities the same numbers.
 #[derive(
     Component,
     Clone,
@@ -45,6 +44,8 @@ pub(super) struct Numbering {
     highest: u64,
     /// What `highest` was when given orders were last looked at.
     highest_adopted: u64,
+    /// What was last put in [`Turns`]. If that has another count, the game has replaced it.
+    stored: u64,
 }
 
 fn number(mut world: DeferredWorld, context: HookContext) {
@@ -75,22 +76,33 @@ pub(super) fn adopt_given_orders(
     )>,
     mut agents: Query<&mut Agent>,
     mut numbering: ResMut<Numbering>,
+    mut turns: Option<ResMut<Turns>>,
 ) {
+    let changed = orders.p0();
     let mut new: Vec<_> =
-        orders.p0().iter().map(|(order, entity)| (order.0, entity.index(), entity)).collect();
+        changed.iter().map(|(&order, entity)| (order, entity.index(), entity)).collect();
     new.sort_unstable();
-    let (Some(&(lowest, ..)), Some(&(highest, ..))) = (new.first(), new.last()) else { return };
+    let place_among_new = |order: SpawnOrder| new.binary_search_by_key(&order, |new| new.0).ok();
+    let lowest = new.first().map_or(u64::MAX, |(order, ..)| order.0);
+    let highest = new.last().map_or(0, |(order, ..)| order.0);
+    let any_given_again = lowest <= numbering.highest_adopted;
+
     let mut orders = orders.p1();
-    let is_new = |order: &&SpawnOrder| new.binary_search_by_key(&order.0, |new| new.0).is_ok();
+    if let Some(saved) = turns.as_ref().map(|turns| turns.spawned)
+        && (saved == 0 || saved != numbering.stored || any_given_again)
+    {
+        // The numbers that entities had on their way to being restored are free again.
+        let in_use = orders.iter().map(|order| order.0).filter(|&order| order < PROVISIONAL);
+        numbering.highest = in_use.fold(saved.min(PROVISIONAL / 2), u64::max);
+    }
+
     let clash = highest >= PROVISIONAL
         || new.array_windows().any(|[one, other]| one.0 == other.0)
-        || lowest <= numbering.highest_adopted && orders.iter().filter(is_new).count() > new.len();
+        || any_given_again
+            && orders.iter().filter_map(|&order| place_among_new(order)).count() > new.len();
     if clash {
         let first = numbering.highest + 1;
-        let new_order = |old: SpawnOrder| {
-            new.binary_search_by_key(&old.0, |new| new.0)
-                .map_or(old, |at| SpawnOrder(first + at as u64))
-        };
+        let new_order = |old| place_among_new(old).map_or(old, |at| SpawnOrder(first + at as u64));
         for (number, &(.., entity)) in (first..).zip(&new) {
             if let Ok(mut order) = orders.get_mut(entity) {
                 order.0 = number;
@@ -103,10 +115,20 @@ pub(super) fn adopt_given_orders(
     } else {
         numbering.highest = numbering.highest.max(highest);
     }
+
     numbering.highest_adopted = numbering.highest;
+    numbering.stored = numbering.highest;
+    if let Some(turns) = &mut turns {
+        turns.bypass_change_detection().spawned = numbering.highest;
+    }
 }
 
-/// Puts the entities that were spawned before the plugin was added ahead of all later ones.
-pub(in crate::plugin) fn number_earlier_entities(world: &mut World) {
-    world.run_system_once(adopt_given_orders).ok();
+/// Puts the count in [`Turns`] at the end of a turn, in which nothing is restored.
+pub(in crate::plugin) fn store_count(world: &mut World) {
+    let mut numbering = world.get_resource_or_init::<Numbering>();
+    let highest = numbering.highest;
+    numbering.stored = highest;
+    if let Some(mut turns) = world.get_resource_mut::<Turns>() {
+        turns.bypass_change_detection().spawned = highest;
+    }
 }

@@ -28,6 +28,14 @@ pub struct Turns {
     elapsed: Duration,
     asked: u32,
     number: u64,
+    /// What the turns so far stand for.
+    #[serde(default)]
+    #[reflect(default)]
+    time: Duration,
+    /// The highest `SpawnOrder` that has been given out. It is kept here so that games save it.
+    #[serde(default)]
+    #[reflect(default)]
+    pub(in crate::plugin) spawned: u64,
 }
 
 impl Default for Turns {
@@ -43,7 +51,8 @@ impl Turns {
 
     /// A timer with `interval` between turns.
     pub fn every(interval: Duration) -> Self {
-        Self { interval, paused: false, elapsed: Duration::ZERO, asked: 0, number: 0 }
+        let none = Duration::ZERO;
+        Self { interval, paused: false, elapsed: none, asked: 0, number: 0, time: none, spawned: 0 }
     }
 
     /// A timer of `rate` turns a second.
@@ -101,6 +110,17 @@ impl Turns {
     /// Sets the count of turns. Moves do not depend on it.
     pub fn set_number(&mut self, number: u64) {
         self.number = number;
+    }
+
+    /// Counts a turn, and returns its time.
+    pub(super) fn begin_turn(&mut self) -> Time {
+        self.number = self.number.wrapping_add(1);
+
+        let mut time = Time::default();
+        time.advance_to(self.time);
+        self.time = self.time.saturating_add(self.interval);
+        time.advance_to(self.time);
+        time
     }
 
     /// The time since the timer's last turn was due.

@@ -287,6 +287,22 @@ fn what_version_2_adds_is_checked() {
 }
 
 #[test]
+fn what_version_3_adds_is_checked() {
+    for (version, keys, cause) in [
+        (2, "in_sight: true", "`in_sight` needs `version: 3`"),
+        (3, "within_tiles: -1.0", "must be 0 or more"),
+        (3, "within_tiles: NaN", "must be 0 or more"),
+        (3, "adjacent: true, within_steps: 2", "only one of"),
+    ] {
+        let text = format!(
+            "(version: {version}, legend: [(symbol: '.', name: \"floor\")], rows: [\".\"],\ngoals: [(tile: (0, 0), {keys})])"
+        );
+        let error = Level::parse(&text).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("line 2"), "{error}");
+    }
+}
+
+#[test]
 fn an_obstacle_for_passable_tiles_opens_no_wall_when_saved_or_painted() {
     let frost = Obstacle::new(3, 1).with_terrain(Terrain::rough(2)).only_on_passable();
     let level = Level::parse(".#.").unwrap().with_obstacle(LevelObstacle::new(IVec2::ZERO, frost));

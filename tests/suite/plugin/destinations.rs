@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use bevy_gridflow::{field::Influences, plugin::GridflowDiagnosticsPlugin as Measures, prelude::*};
+use bevy_gridflow::{field::Influences, prelude::*};
 
 use crate::support::{
     at,
@@ -34,18 +34,6 @@ fn a_destination_gives_the_moves_of_a_whole_field_under_edits() {
 }
 
 #[test]
-fn searches_are_shared_and_freed() {
-    let mut game = Game::new(Board::new(32, 32));
-    let agents = [at(9, 9), at(9, 9), at(3, 3)]
-        .map(|to| game.spawn((Destination::new(to), Tile::new(0, 0))));
-    game.turn();
-    assert_eq!(game.measured(Measures::SEARCHES), 2.0);
-    game.entity(agents[2]).remove::<Destination>();
-    game.turn();
-    assert_eq!(game.measured(Measures::SEARCHES), 1.0);
-}
-
-#[test]
 fn a_new_destination_ends_the_last_arrival_at_once() {
     let mut game = Game::new(Board::new(3, 1));
     game.record::<AgentArrived>();
@@ -65,8 +53,7 @@ fn fresh_route(
     destination: Destination,
 ) -> Option<Route> {
     let mut field = Field::new(game.field(game.main()).movement().clone());
-    let goal = if destination.is_adjacent() { Goal::default().adjacent() } else { Goal::default() };
-    field.set_goals([goal.at(destination.tile())]);
+    field.set_goals([Goal::default().within(destination.reach()).at(destination.tile())]);
     let none = Influences::default();
     field.update_with(
         game.board(),
@@ -90,7 +77,7 @@ fn every_route_is_that_of_a_fresh_field_under_edits_tolls_and_teleports() {
         let popular = Destination::new(dice.tile(&board));
         let errand = |dice: &mut Dice| match dice.u32(..8) {
             0 | 1 => popular,
-            2 => Destination::new(dice.tile(&board)).adjacent(),
+            2..5 => Destination::new(dice.tile(&board)).within(dice.reach()),
             _ => Destination::new(dice.any_tile(&board)),
         };
         let agents = [(); 60].map(|()| game.spawn((errand(dice), Tile(dice.tile(&board)))));

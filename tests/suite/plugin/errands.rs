@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_gridflow::{
+    field::Reach,
     plugin::{Chase, GridflowDiagnosticsPlugin as Measures},
     prelude::*,
 };
@@ -46,14 +47,16 @@ fn a_hunter_catches_slower_prey_exactly_when_it_is_in_range() {
         game.insert_if(dice.bool(), hunter, Solid::default());
         for _ in 0..250 {
             game.turn();
-            let mut field = Field::new(movement.clone());
-            let goal = if range > 0 { Goal::default().adjacent() } else { Goal::default() };
-            field.set_goals([goal.at(game.tile(prey))]);
-            if game.state(hunter) == AgentState::Arrived {
-                field.update(&board);
-                assert!(
-                    field.route(&board, game.tile(hunter)).unwrap().steps() < range.max(1) as usize
+            let is_near = game.tile(hunter).chebyshev_distance(game.tile(prey)) <= 7;
+            if game.state(hunter) == AgentState::Arrived || is_near && dice.one_in(20) {
+                let mut field = Field::new(movement.clone());
+                let (goal, size) = (Goal::default().within(Reach::steps(range)), movement.size());
+                field.set_goals(
+                    Obstacle::new(size, size).footprint(game.tile(prey)).map(|it| goal.at(it)),
                 );
+                field.update(&board);
+                let is_in_range = field.distance(game.tile(hunter)) == tiles(0);
+                assert_eq!(game.state(hunter) == AgentState::Arrived, is_in_range);
             }
         }
         let is_joined = pathfinder.can_reach(&board, game.tile(hunter), game.tile(prey));

@@ -3,15 +3,12 @@
 use std::collections::HashSet;
 
 use bevy::{prelude::*, scene::ScenePlugin};
-use bevy_gridflow::{
-    plugin::{Chase, Job, SpawnOrder},
-    prelude::*,
-};
+use bevy_gridflow::{plugin::SpawnOrder, prelude::*};
 
 use crate::support::{
     at,
     game::Game,
-    random::{MUD, cases},
+    random::MUD,
     scene::{load, save},
     tiles,
 };
@@ -93,49 +90,4 @@ fn every_component_can_be_written_in_bsn() {
     game.turn();
     assert_eq!(game.field(water).distance(at(0, 0)), tiles(8));
     assert_eq!(agents(&mut game).iter().map(|(tile, _)| tile.x).collect::<Vec<_>>(), [1, 4]);
-}
-
-#[test]
-fn errands_jams_and_budgets_go_on_as_they_would_have() {
-    cases(16, |dice| {
-        let board = dice.board(8).resized(24, 16).unwrap();
-        let mut game = Game::moving(board.clone(), dice.movement());
-        let main = game.main();
-        game.insert_if(dice.bool(), main, AvoidCrowds::default());
-        if dice.bool() {
-            game.insert_resource(SearchBudget::per_turn(dice.u32(..20_000)));
-        }
-        (0..6).for_each(|_| _ = game.spawn((Job::default(), Tile(dice.tile(&board)))));
-        (0..9).for_each(|y| _ = game.spawn((Solid::default(), Tile::new(12, y))));
-        let mut last = game.agent(dice.tile(&board));
-        for _ in 0..50 {
-            let (from, to) = (dice.tile(&board), dice.tile(&board));
-            let agent = game.agent(from);
-            game.insert_if(!dice.one_in(5), agent, Solid::default());
-            game.insert_if(dice.one_in(3), agent, AgentSpeed::new(1.0 + dice.f32() * 6.0));
-            match (dice.u32(..8), board.route(from, to)) {
-                (0, _) => _ = game.entity(agent).insert(Chase::new(last)),
-                (1, Some(route)) => _ = game.entity(agent).insert(FollowRoute::new(route)),
-                (2, _) => _ = game.entity(agent).insert(Destination::new(to).or_nearest()),
-                (3, _) => {}
-                _ => _ = game.entity(agent).insert(Destination::new(to)),
-            }
-            last = agent;
-        }
-        game.turns(dice.u32(1..25));
-
-        let mut restored = Game::without_board(Movement::four_way());
-        load(restored.world_mut(), &save(game.world_mut()));
-        for turn in 0..25 {
-            let (tile, terrain) = (dice.tile(&board), dice.terrain(0.5));
-            for game in [&mut game, &mut restored] {
-                // Under a budget, checking for an edit is work that a restored game does for nothing.
-                if turn > 0 || !game.world().contains_resource::<SearchBudget>() {
-                    game.board_mut().set(tile, terrain);
-                }
-                game.turn();
-            }
-            assert_eq!(agents(&mut restored), agents(&mut game), "in turn {turn}");
-        }
-    });
 }

@@ -154,10 +154,9 @@ impl Soak {
         if passable.is_some() && !has_errand {
             let at_end = field.route(game.board(), to).map(|route| route.steps() == 0);
             let state = game.state(entity);
-            assert_eq!(
-                at_end,
-                (state != AgentState::NoRoute).then_some(state == AgentState::Arrived)
-            );
+            let makes_way = agent.get::<Agent>().unwrap().reason() == AgentReason::MakingWay;
+            let expected = (state != AgentState::NoRoute).then_some(state == AgentState::Arrived);
+            assert!(at_end == expected || at_end.is_none() && makes_way, "{state:?}, {at_end:?}");
         }
         let simple = !agent.contains::<Solid>() && !agent.contains::<AgentSpeed>() && !has_errand;
         if simple && agent.get::<Agent>().unwrap().period() == 1 && field.distance(from).is_some() {

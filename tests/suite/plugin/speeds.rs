@@ -108,14 +108,30 @@ fn roads_are_quicker_unless_terrain_is_ignored() {
 }
 
 #[test]
-fn a_speed_that_turns_cannot_give_is_a_step_a_turn_and_none_is_a_halt() {
-    let mut game = Game::new(Board::new(99, 1)).in_real_time(10.0, FRAME);
-    game.goal(at(98, 0));
+fn the_glide_of_several_steps_a_turn_is_even_round_corners() {
+    let mut game = Game::new(Board::new(200, 200)).in_real_time(8.0, FRAME);
+    game.goal(at(199, 199));
+    let agent = game.spawn((AgentSpeed::new(30.0), Tile::new(0, 0)));
+    game.frames(30);
+    for _ in 0..500 {
+        let before = game.position(agent);
+        game.update();
+        let walked = (game.position(agent) - before).abs().element_sum();
+        assert!((walked - 0.3).abs() < 1e-3, "{walked}");
+        assert!(game.position(agent).fract().map(|part| part.min(1.0 - part)).min_element() < 1e-3);
+    }
+}
+
+#[test]
+fn the_highest_speed_is_given_and_none_is_a_halt() {
+    let mut game = Game::new(Board::new(999, 1)).in_real_time(10.0, FRAME);
+    game.goal(at(998, 0));
     let agent = game.spawn((AgentSpeed::new(1e9), Tile::new(0, 0)));
-    game.frames(105);
-    assert!(game.tile(agent) == at(10, 0) && (game.position(agent).x - 9.5).abs() < 0.01);
+    game.frames(15);
+    assert!(game.tile(agent) == at(400, 0) && (game.position(agent).x - 200.0).abs() < 0.01);
+    game.entity(agent).insert(Tile::new(0, 0));
     game.entity(agent).insert(AgentSpeed::new(2.0));
-    game.frames(105);
+    game.frames(110);
     let halted_at = game.position(agent);
     set_factor(&mut game, agent, f32::NAN);
     game.frames(100);

@@ -96,16 +96,31 @@ impl Game {
         let mut solids = self.world_mut().query_filtered::<(Entity, &Tile), With<Solid>>();
         let before: Vec<_> =
             solids.iter(self.world()).map(|(entity, tile)| (entity, tile.0)).collect();
+        let steps_so_far = self.world().get_resource::<Log<AgentStepped>>().map(|log| log.0.len());
         self.world_mut().resource_mut::<Turns>().step();
         self.update();
-        let size = |entity| self.world().get(entity).map_or(1, Agent::size);
-        let moved =
-            |&(entity, from)| Some(([from, self.world().get::<Tile>(entity)?.0], size(entity)));
-        let on_board = |([from, _], _): &([IVec2; 2], u32)| {
-            self.world().get_resource().is_some_and(|board: &Board| board.contains(*from))
-        };
-        let moves: Vec<_> = before.iter().filter_map(moved).filter(on_board).collect();
-        assert_eq!(referee::collision_of_sizes(&moves), None);
+
+        // A fast agent's steps are known only if they are recorded. The nth of each are taken together.
+        let steps =
+            steps_so_far.map(|count| &self.world().resource::<Log<AgentStepped>>().0[count..]);
+        let mut walks = Vec::new();
+        for (entity, from) in before {
+            let is_on_board =
+                self.world().get_resource().is_some_and(|board: &Board| board.contains(from));
+            let Some(&Tile(to)) = self.world().get(entity).filter(|_| is_on_board) else {
+                continue;
+            };
+            let own_steps = steps.into_iter().flatten().filter(|step| step.entity == entity);
+            let on_the_way = own_steps.skip(1).map(|step| step.from);
+            let walk: Vec<_> = [from].into_iter().chain(on_the_way).chain([to]).collect();
+            walks.push((walk, self.world().get(entity).map_or(1, Agent::size)));
+        }
+
+        for round in 1..walks.iter().map(|(walk, _)| walk.len()).max().unwrap_or(0) {
+            let step = |walk: &[IVec2]| [round - 1, round].map(|at| walk[at.min(walk.len() - 1)]);
+            let moves: Vec<_> = walks.iter().map(|(walk, size)| (step(walk), *size)).collect();
+            assert_eq!(referee::collision_of_sizes(&moves), None);
+        }
     }
 
     #[track_caller]

@@ -12,7 +12,7 @@ use super::{
 struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, and on a mix. Only a change that means to alter moves may alter it.
-pub const PINNED_HASH: [u64; 2] = [13_122_090_656_850_571_867, 14_251_013_523_577_790_997];
+pub const PINNED_HASH: [u64; 2] = [12_283_141_381_148_209_927, 4_666_182_908_644_712_346];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {

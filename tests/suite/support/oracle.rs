@@ -6,7 +6,10 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_gridflow::{field::PlacedGoal, prelude::*};
+use bevy_gridflow::{
+    field::{PlacedGoal, Reach},
+    prelude::*,
+};
 
 use super::geometry;
 
@@ -133,27 +136,53 @@ impl Rules<'_> {
         steps
     }
 
+    /// The tiles from which an agent of one tile has a goal on `tile` within `reach`.
+    fn in_reach(self, tile: IVec2, reach: Reach) -> Vec<IVec2> {
+        let one_tile = self.movement.clone().with_size(1);
+        let small = Rules { movement: &one_tile, ..self };
+        let mut reached = vec![tile];
+
+        if let Some(radius) = reach.in_straight_line() {
+            let shape = self.board.shape();
+            let place = |tile| (shape.center(tile) * shape.point_scale()).as_dvec2();
+            let is_near =
+                |&other: &IVec2| place(other).distance(place(tile)) < f64::from(radius) + 1e-4;
+            reached = self.board.tiles().filter(is_near).collect();
+        }
+        let steps = reach.in_steps().unwrap_or(0);
+        if steps > 0 {
+            let is_beside = |&other: &IVec2| {
+                small.cost(other).is_some()
+                    && small.neighbors(other).iter().any(|step| step.0 == tile)
+                    && small.fence(other, tile).is_none_or(|it| !self.movement.is_breakable(it))
+            };
+            reached.extend(geometry::block(tile, 1).filter(is_beside));
+        }
+        for _ in 1..steps {
+            let leads_in = |&from: &IVec2| {
+                small.cost(from).is_some()
+                    && small.moves(from).iter().any(|(to, _)| reached.contains(to))
+            };
+            let further: Vec<_> = self.board.tiles().filter(leads_in).collect();
+            reached.extend(further);
+        }
+
+        let sight = LineOfSight::default();
+        reached
+            .retain(|&other| !reach.needs_sight() || sight.between_tiles(self.board, other, tile));
+        reached
+    }
+
     pub fn seeds(self, goals: &[PlacedGoal]) -> Vec<(IVec2, i64)> {
         let mut seeds = Vec::new();
         for placed in goals.iter().filter(|placed| self.board.contains(placed.tile())) {
-            let (tile, bias) = (placed.tile(), TILE * i64::from(placed.goal().bias()));
-            let one_tile = self.movement.clone().with_size(1);
-            let small = Rules { movement: &one_tile, ..self };
-            let is_beside = |&other: &IVec2| {
-                placed.goal().is_adjacent()
-                    && small.cost(other).is_some()
-                    && small.neighbors(other).iter().any(|step| step.0 == tile)
-            };
-            let reached: Vec<_> =
-                geometry::block(tile, 1).filter(is_beside).chain([tile]).collect();
-            let is_at_goal = |&at: &IVec2| {
-                self.cost(at).is_some() && self.footprint(at).iter().any(|it| reached.contains(it))
-            };
-            seeds.extend(
-                geometry::block(tile, self.movement.size() as i32)
-                    .filter(is_at_goal)
-                    .map(|at| (at, bias)),
-            );
+            let bias = TILE * i64::from(placed.goal().bias());
+            for tile in self.in_reach(placed.tile(), placed.goal().reach()) {
+                let over = geometry::block(tile, self.movement.size() as i32 - 1);
+                let is_at_goal =
+                    |&at: &IVec2| self.cost(at).is_some() && self.footprint(at).contains(&tile);
+                seeds.extend(over.filter(is_at_goal).map(|at| (at, bias)));
+            }
         }
         seeds
     }

@@ -1,7 +1,11 @@
 //! Seeded random boards, movements, goals and edits.
 
 use bevy::prelude::*;
-use bevy_gridflow::{board::Fence, field::PlacedGoal, prelude::*};
+use bevy_gridflow::{
+    board::Fence,
+    field::{PlacedGoal, Reach},
+    prelude::*,
+};
 
 use super::geometry::{self, STAGGERS};
 
@@ -76,6 +80,11 @@ impl Dice {
             plain: seed.is_multiple_of(2),
             mix: default(),
         }
+    }
+
+    /// Dice for the same kind of case, whose rolls depend only on the seed and on `moment`.
+    pub fn for_moment(&self, moment: u64) -> Self {
+        Self { rng: fastrand::Rng::with_seed(self.seed << 32 ^ moment), ..*self }
     }
 
     /// Makes the rest of the case have nothing breakable, for a test that waits for arrivals.
@@ -171,7 +180,17 @@ impl Dice {
             1..12 => self.i32(-12..12),
             _ => 0,
         };
-        if self.one_in(4) { Goal::default().adjacent() } else { Goal::default() }.with_bias(bias)
+        Goal::default().within(self.reach()).with_bias(bias)
+    }
+
+    pub fn reach(&mut self) -> Reach {
+        let reach = match self.u32(..16) {
+            0 => Reach::steps(self.u32(..5)),
+            1 => Reach::straight(self.pick(&[0.0, 1.0, 1.5, 2.24, 4.0])),
+            2..6 => return Reach::steps(1),
+            _ => return Reach::steps(0),
+        };
+        if self.bool() { reach.in_sight() } else { reach }
     }
 
     pub fn goals(&mut self, board: &Board) -> Vec<PlacedGoal> {

@@ -2,6 +2,7 @@
 
 use bevy::{
     asset::{AssetPath, LoadFromPath},
+    ecs::entity::EntityHashMap,
     prelude::*,
     world_serialization::serde::WorldDeserializer,
 };
@@ -34,9 +35,12 @@ pub fn save(world: &mut World) -> String {
     scene.build().serialize(&types).unwrap()
 }
 
-pub fn load(world: &mut World, text: &str) {
+/// Returns the entities that stand for the saved ones.
+pub fn load(world: &mut World, text: &str) -> EntityHashMap<Entity> {
     let types = world.resource::<AppTypeRegistry>().clone();
     let reader = WorldDeserializer { type_registry: &types.read(), load_from_path: &mut NoAssets };
     let scene = reader.deserialize(&mut ron::Deserializer::from_str(text).unwrap()).unwrap();
-    scene.write_to_world(world, &mut default()).unwrap();
+    let mut new_ids = default();
+    scene.write_to_world(world, &mut new_ids).unwrap();
+    new_ids
 }
