@@ -334,18 +334,22 @@ impl Board {
         tiles: &[(IVec2, Terrain)],
         look: impl FnOnce(&Self) -> T,
     ) -> T {
-        let mut real = Vec::new();
+        let real = self.write_all(tiles);
+        let seen = look(self);
+        self.write_all(&real);
+        seen
+    }
+
+    /// Returns what takes that back.
+    fn write_all(&mut self, tiles: &[(IVec2, Terrain)]) -> Vec<(IVec2, Terrain)> {
+        let mut before = Vec::new();
         for &(tile, terrain) in tiles {
             if let Some(cell) = self.grid.cell(tile) {
-                real.push((cell, self.write(cell, terrain)));
+                before.push((tile, self.write(cell, terrain)));
             }
         }
-
-        let seen = look(self);
-        for (cell, terrain) in real.into_iter().rev() {
-            self.write(cell, terrain);
-        }
-        seen
+        before.reverse();
+        before
     }
 
     /// A copy without the covers of obstacles.

@@ -41,6 +41,7 @@ pub(crate) use route_guide::{Manner, RouteGuide};
 use crate::{
     board::grid::{Cell, Grid},
     field::ground::Ground,
+    sort,
 };
 
 /// How many members ahead a pass asks for memory.
@@ -214,7 +215,7 @@ impl<'a> Plan<'a> {
     /// Makes `id` take any step, and tries `first` before the others.
     fn shove(&mut self, id: Id, first: Option<Cell>) {
         self.begin_choosing(id, true);
-        self.crowd.options.sort_by_key(|&cell| Some(cell) != first);
+        sort::by_key(&mut self.crowd.options, |&cell| [(Some(cell) != first).into()]);
         self.finish_choosing();
     }
 
@@ -321,7 +322,7 @@ impl<'a> Plan<'a> {
             .filter(|it| !it.is_large())
             .map(|it| (it.step().unwrap_or(it.cell), it.step().is_some()))
             .collect();
-        ends.sort_unstable();
+        sort::by_key(&mut ends, |&(cell, steps)| [cell.into(), steps.into()]);
         ends.array_windows().all(|[(one, _), (other, steps)]| one != other || !steps)
     }
 

@@ -85,7 +85,8 @@
 //! | --- | --- |
 //! | keep one agent to a tile | [`Solid`], and [`Occupancy`] to see who is where |
 //! | chase, patrol, or hand out work | [`Chase`], [`FollowRoute`], [`Job`] |
-//! | ask where an agent is going | [`AgentRoutes`] |
+//! | stop within range, or in sight | [`field::Reach`] |
+//! | ask where an agent is going, or why it has stopped | [`AgentRoutes`], [`Agent::reason`](plugin::Agent::reason) |
 //! | spread searches over turns | [`SearchBudget`], [`Field::with_flood_budget`] |
 //! | move at a speed, or at any angle | [`AgentSpeed`], [`FreeMover`], [`Field::sample`] |
 //! | add stairs and portals, or thin walls and ledges | [`Link`], [`Fence`] |
@@ -168,6 +169,7 @@ pub mod editor;
 pub mod field;
 pub mod level;
 pub mod plugin;
+mod sort;
 #[cfg(feature = "view")]
 pub mod view;
 

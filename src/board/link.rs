@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::grid::{Cell, Grid, Window};
+use crate::sort;
 
 /// An extra step between two tiles: stairs, a portal, a ledge. Taking it is one turn.
 ///
@@ -198,7 +199,7 @@ impl Links {
                 let cells = self.by_window.entry(window).or_default();
                 cells.retain(|&other| other != cell);
                 cells.extend(is_end.then_some(cell));
-                cells.sort_unstable();
+                sort::by_key(cells, |&cell| [cell.into()]);
             }
         }
     }

@@ -7,6 +7,7 @@ use super::{Id, Plan, swap::Beyond};
 use crate::{
     board::grid::Cell,
     field::distance::{STRAIGHT, Units},
+    sort,
 };
 
 /// How many steps from the mouth of a dead end a member may be and keep it.
@@ -63,6 +64,8 @@ impl Plan<'_> {
     }
 
     pub(super) fn sort_kept(&mut self) {
-        self.crowd.kept.sort_unstable_by_key(|kept| (kept.step, kept.by));
+        sort::by_key(&mut self.crowd.kept, |kept| {
+            [kept.step[0], kept.step[1], kept.by].map(i64::from)
+        });
     }
 }

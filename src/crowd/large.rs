@@ -13,7 +13,7 @@ use std::{cmp::Reverse, collections::VecDeque};
 use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::{Id, Plan, jams::Cornered};
-use crate::board::grid::Cell;
+use crate::{board::grid::Cell, sort};
 
 /// How many steps of a route are to be left clear.
 const LOOKAHEAD: usize = 64;
@@ -53,7 +53,7 @@ impl Plan<'_> {
     /// Puts the large members on all their tiles, once the rest are on theirs.
     pub(super) fn place_large(&mut self) {
         let mut large = std::mem::take(&mut self.crowd.large);
-        large.sort_unstable_by_key(|&id| self.member(id).spawn_order);
+        sort::by_key(&mut large, |&id| [self.member(id).spawn_order.into()]);
         for &id in &large {
             for cell in self.grid.square(self.member(id).cell, self.member(id).size) {
                 if let Some(other) = self.crowd.reservations.occupant(cell) {
@@ -341,7 +341,7 @@ impl Plan<'_> {
                 let memory = self.member(id).memory;
                 let by_lot_alone = !self.is_trusting(mover) && memory.tries % 2 == 1;
                 let others = |to| if by_lot_alone { 0 } else { self.in_the_way(id, to).len() };
-                steps.sort_by_key(|&to| (others(to), memory.lot(cell, to)));
+                sort::by_key(&mut steps, |&to| [others(to) as i64, memory.lot(cell, to).into()]);
             }
             open.extend(steps.into_iter().map(|to| (to, first.or(Some(to)))));
         }

@@ -1,11 +1,10 @@
 //! The steps that a member tries, from the best to the worst.
 
-use std::cmp::Reverse;
-
 use super::{Choice, Guide, Id, Plan, jams::Cornered};
 use crate::{
     board::grid::Cell,
     field::distance::{FAR, STRAIGHT, Units},
+    sort,
 };
 
 /// A step, ordered by its fields in turn.
@@ -146,8 +145,13 @@ impl Plan<'_> {
         if shoved || follower.ready {
             // Shoving the follower back too comes last, or the two would take turns for ever.
             let spared = Some(follower.cell).filter(|_| !memory.chooses_by_chance(cell));
-            ranked.sort_by_key(|step| {
-                (step.strands, step.downhill, Some(step.cell) == spared, Reverse(step.length))
+            sort::by_key(ranked, |step| {
+                [
+                    step.strands.into(),
+                    step.downhill.into(),
+                    (Some(step.cell) == spared).into(),
+                    -step.length,
+                ]
             });
             let away = ranked.iter().filter(|step| shoved || !step.downhill);
             self.crowd.options.extend(away.map(|step| step.cell));

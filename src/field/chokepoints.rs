@@ -7,7 +7,10 @@
 use bevy::prelude::*;
 
 use super::{Field, Movement, distance::FAR, goals::Goals, ground::Ground};
-use crate::board::{Board, Obstacle, grid::Cell};
+use crate::{
+    board::{Board, Obstacle, grid::Cell},
+    sort,
+};
 
 /// A cell's place in the order of a depth-first search.
 type Number = u32;
@@ -46,7 +49,7 @@ pub(super) fn find(
             number = nodes[number as usize].dominator;
         }
     }
-    tiles.sort_unstable_by_key(|&tile| board.row_column(tile));
+    sort::by_key(&mut tiles, |tile| [-i64::from(tile.y), tile.x.into()]);
     tiles
 }
 
@@ -62,7 +65,7 @@ pub(super) fn find_by_trial(
     // A diagonal also needs the tiles beside it.
     let near = walked.flat_map(|tile| Obstacle::new(size + 2, size + 2).footprint(tile - 1));
     let mut tiles: Vec<_> = near.filter(|&tile| board.contains(tile)).collect();
-    tiles.sort_unstable_by_key(|&tile| board.row_column(tile));
+    sort::by_key(&mut tiles, |tile| [-i64::from(tile.y), tile.x.into()]);
     tiles.dedup();
     tiles.retain(|&tile| {
         let preview = field.preview(board, Obstacle::default(), tile);

@@ -6,6 +6,7 @@ use bevy::{platform::hash::FixedHasher, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::distance::{STRAIGHT, Units};
+use crate::sort;
 
 type Shares = Vec<([i32; 2], u16)>;
 
@@ -29,7 +30,7 @@ impl Crowding {
         self.shares.iter_mut().for_each(|(_, share)| *share -= share.div_ceil(Self::SAMPLES));
         self.shares
             .extend(waiting.iter().map(|tile| (tile.to_array(), Self::ALWAYS / Self::SAMPLES)));
-        self.shares.sort_by_key(|&(tile, _)| tile);
+        sort::by_key(&mut self.shares, |(tile, _)| tile.map(i64::from));
         self.shares.dedup_by(|(tile, share), (kept, sum)| {
             let same = tile == kept;
             *sum = sum.saturating_add(if same { *share } else { 0 }).min(Self::ALWAYS);

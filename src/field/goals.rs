@@ -46,6 +46,14 @@ impl Goals {
         goals
     }
 
+    /// The one of `list` that an agent on `cell` is at. It looks along no other tile's lines of sight.
+    pub(super) fn best_of(ground: &Ground, list: &[PlacedGoal], cell: Cell) -> Option<PlacedGoal> {
+        let mut goals = Self { list: list.to_vec(), ..default() };
+        let tiles: Vec<_> = ground.footprint(cell).collect();
+        goals.put_all(ground, &|tile| tiles.contains(&tile));
+        goals.best_at(ground, cell)
+    }
+
     /// Whether an edit can change which tiles have goals, so that they have to be applied again.
     pub(super) fn any_ranged(&self) -> bool {
         self.any_ranged
@@ -86,20 +94,7 @@ impl Goals {
         self.any_bias = self.list.iter().any(|placed| bias(placed) != 0);
         self.any_ranged = self.list.iter().any(|placed| placed.goal().reach().is_ranged());
 
-        for index in 0..self.list.len() {
-            let placed = self.list[index];
-            let Some(cell) = grid.cell(placed.tile()) else { continue };
-            let reach = placed.goal().reach();
-            if reach.is_ranged() {
-                let is_better =
-                    |cell| self.by_cell.get(&cell).is_none_or(|old| bias(&placed) < old.own_tile);
-                for cell in reach.tiles(ground, cell, &is_better) {
-                    self.put(index, cell, false);
-                }
-            } else {
-                self.put(index, cell, placed.goal().is_adjacent());
-            }
-        }
+        self.put_all(ground, &|_| true);
 
         self.only_tile = self
             .by_cell
@@ -115,6 +110,26 @@ impl Goals {
         }));
         changed.extend(before.keys());
         any_kept
+    }
+
+    /// Puts each goal on its tile, or if it has a range on those of its tiles that are `wanted`.
+    fn put_all(&mut self, ground: &Ground, wanted: &dyn Fn(Cell) -> bool) {
+        for index in 0..self.list.len() {
+            let placed = self.list[index];
+            let Some(cell) = ground.grid.cell(placed.tile()) else { continue };
+            let reach = placed.goal().reach();
+            if reach.is_ranged() {
+                let is_better = |cell| {
+                    wanted(cell)
+                        && self.by_cell.get(&cell).is_none_or(|old| bias(&placed) < old.own_tile)
+                };
+                for cell in reach.tiles(ground, cell, &is_better) {
+                    self.put(index, cell, false);
+                }
+            } else {
+                self.put(index, cell, placed.goal().is_adjacent());
+            }
+        }
     }
 
     /// Puts the goal at `index` in the list on `cell`.
@@ -158,7 +173,7 @@ impl Goals {
     /// The goal that an agent on `cell` is at: the one of lowest bias, and then the first.
     pub(super) fn best_at(&self, ground: &Ground, cell: Cell) -> Option<PlacedGoal> {
         if self.pending {
-            return Self::on(ground, &self.list).best_at(ground, cell);
+            return Self::best_of(ground, &self.list, cell);
         }
         let rank = |index: u32| (bias(&self.list[index as usize]), index);
         let mut best = None;

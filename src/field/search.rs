@@ -66,7 +66,7 @@ pub(super) fn distance(ground: &Ground, from: Cell, goal: PlacedGoal) -> Option<
 
 /// The best of `goals` that an agent on `cell` is at.
 pub(crate) fn goal_at(ground: &Ground, cell: Cell, goals: &[PlacedGoal]) -> Option<PlacedGoal> {
-    Goals::on(ground, goals).best_at(ground, cell)
+    Goals::best_of(ground, goals, cell)
 }
 
 /// Lends `read` distances to `goals`. They are exact on every route from `target` that is at most

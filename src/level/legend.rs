@@ -5,7 +5,7 @@ mod key;
 pub use key::LegendKey;
 pub(super) use key::Test;
 
-use crate::board::Terrain;
+use crate::{board::Terrain, sort};
 
 /// What the things in a file mean, over the usual conventions: the cells of a text grid, the tiles,
 /// layers and objects of a Tiled or LDtk map, and the colours of an image.
@@ -39,9 +39,11 @@ impl PartialEq for Legend {
     fn eq(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other].map(|legend| {
             let mut entries: Vec<_> = legend.entries().collect();
-            entries.sort_by_key(|(key, _)| match (&key.layer, &key.test) {
-                (None, Test::Name(name)) => name.parse::<char>().ok(),
-                _ => None,
+            sort::by_key(&mut entries, |(key, _)| match (&key.layer, &key.test) {
+                (None, Test::Name(name)) => {
+                    [name.parse::<char>().map_or(-1, |symbol| symbol as i64)]
+                }
+                _ => [-1],
             });
             entries
         });

@@ -15,7 +15,7 @@ pub(super) mod trip;
 use bevy::prelude::*;
 
 use super::{
-    Agent, AgentState, GridflowSystems, Turn, TurnSystems,
+    Agent, AgentState, Turn, TurnSystems,
     schedule::{Adopt, MoveSystems, Step, StepSystems, UpdateFields, UpdateSystems},
     tiles::restore_required,
 };
@@ -28,13 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<events::PendingEvents>()
         .init_resource::<orders::Replaced>()
         .init_resource::<stepping::Round>()
-        .add_systems(Adopt, orders::adopt_agents)
-        .add_systems(
-            PostUpdate,
-            stride::take_in_changes::<false>
-                .after(GridflowSystems::Fields)
-                .before(GridflowSystems::Turns),
-        )
+        .add_systems(Adopt, (orders::adopt_agents, stride::take_in_changes::<false>))
         .add_systems(
             UpdateFields,
             (

@@ -91,10 +91,12 @@ fn a_blocked_agent_names_what_is_in_its_way() {
 
 #[test]
 fn an_agent_with_no_route_says_why() {
-    for (level, why) in [("..#.T", "No route: the way is closed"), (".....", "No route: its field has no goal")] {
+    for (level, why) in
+        [("..#.T", "No route: the way is closed"), (".....", "No route: its field has no goal")]
+    {
         let mut designer = Designer::new(level);
         designer.spawn_and_select(Agent::default(), [0, 0]);
-        designer.world().run_turn();
+        designer.press(Key::N);
         designer.assert_shows(why);
     }
 }

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::board::{BoardShape, grid::Grid};
+use crate::{
+    board::{BoardShape, grid::Grid},
+    sort,
+};
 
 pub(super) struct Nearest {
     point: IVec2,
@@ -32,7 +35,7 @@ impl Nearest {
 
     /// In an order that does not depend on how they were found.
     pub(super) fn into_tiles(mut self) -> Vec<IVec2> {
-        self.tiles.sort_unstable_by_key(IVec2::to_array);
+        sort::by_key(&mut self.tiles, |tile| tile.as_i64vec2().to_array());
         self.tiles.dedup();
         self.tiles
     }

@@ -24,6 +24,7 @@ use crate::{
         Level, LevelError, LevelField, LevelGoal, LevelStart,
         error::{abridged, quoted},
     },
+    sort,
 };
 use entry_error::{Entry, EntryError};
 use palette::Palette;
@@ -213,9 +214,10 @@ fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
     let mut links: Vec<_> = links.iter().enumerate().collect();
     // Sorted as the board keeps them, each link is appended. Otherwise adding many links at one tile
     // would take quadratic time.
-    links.sort_by_key(|(_, link)| {
+    sort::by_key(&mut links, |(_, link)| {
         let [from, to] = [link.from, link.to].map(|[x, y]| [y, x]);
-        [from.min(to), from.max(to)]
+        let ([a, b], [c, d]) = (from.min(to), from.max(to));
+        [a, b, c, d].map(i64::from)
     });
     for (added, (index, link)) in links.into_iter().enumerate() {
         let link = Link::one_way(link.from.into(), link.to.into())

@@ -3,6 +3,8 @@
 use std::{collections::BTreeSet, num::NonZero};
 
 use bevy::prelude::*;
+use std::fmt;
+
 use ron::ser::PrettyConfig;
 
 use super::{
@@ -59,9 +61,12 @@ impl Level {
         file.version = load::least_version(&file);
         // An entry to a line, and the same bytes on every platform.
         let layout = PrettyConfig::new().depth_limit(2).new_line("\n");
-        let text = options().to_string_pretty(&file, layout);
-        let text =
-            text.map_err(|error| LevelError::Unwritable { cause: error.to_string() })? + "\n";
+        let mut text = String::new();
+        // Through `dyn`, since each of the writer's many pushes would otherwise be inlined.
+        let written = options().to_writer_pretty(&mut text as &mut dyn fmt::Write, &file, layout);
+        written.map_err(|error| LevelError::Unwritable { cause: error.to_string() })?;
+        text.push('\n');
+
         if text.len() as u64 > Self::MAX_FILE_SIZE {
             Err(LevelError::FileTooLarge)
         } else {

@@ -6,6 +6,7 @@ use crate::{
     board::{Fence, Terrain},
     field::ground::{Ground, breakables::Breakable},
     plugin::{Agent, SpawnOrder, tiles::obstacles::Layers},
+    sort,
 };
 
 /// An agent took a step, by its own choice or to make way. For a [`FreeMover`](crate::plugin::FreeMover),
@@ -182,7 +183,7 @@ pub(in crate::plugin) fn trigger(world: &mut World) {
     if list.is_empty() {
         return;
     }
-    list.sort_by_cached_key(|&(order, _)| order);
+    sort::by_key(&mut list, |(order, _)| [order.rank()]);
     for (_, event) in list {
         // An earlier observer may have despawned anyone.
         let exists = |entity| world.get_entity(entity).is_ok();

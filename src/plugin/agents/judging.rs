@@ -27,6 +27,7 @@ use crate::{
         fields::{goals::Holdings, relations::AgentField, update::FieldUpdates},
         tiles::obstacles::Layers,
     },
+    sort,
 };
 
 /// What is needed of an agent whose step has not settled how things stand.
@@ -98,7 +99,7 @@ pub(super) fn judge(
     }
 
     // Of those that reach an exclusive goal in one turn, only the earliest spawned has arrived.
-    claimants.sort_by_cached_key(|&(order, ..)| order);
+    sort::by_key(&mut claimants, |(order, ..)| [order.rank()]);
     let mut taken = EntityHashSet::new();
     for (_, entity, goal, hold) in claimants {
         let (Ok((_, mut agent, mut state)), Ok(judged)) =
@@ -177,7 +178,9 @@ impl Judge<'_, '_> {
         } else if course.is_some_and(Course::is_searching) {
             AgentReason::BudgetSpent
         } else if !guide.has_route(cell) {
-            if is_moving && agent.is_lost {
+            let is_shoved =
+                agent.has_stepped() || is_moving && agent.reason == AgentReason::MakingWay;
+            if is_shoved && agent.is_lost {
                 AgentReason::MakingWay
             } else {
                 self.why_no_route(agent, judged, guides)

@@ -79,8 +79,8 @@ pub(in crate::plugin) struct Findings {
     pub(in crate::plugin) is_lost: bool,
     /// It can stand on its tile, whatever its own obstacle makes of that.
     pub(super) may_stay: bool,
-    /// It sees the board as other than it is.
-    pub(super) has_view: bool,
+    /// The hash of its view, if it sees the board as other than it is.
+    pub(super) view: Option<u64>,
     /// Its route leads away from a threat, and to no goal.
     pub(super) flees: bool,
 }

@@ -1,9 +1,13 @@
 //! Obstacles over agents: their own, which do not count for them, and others', which they walk out
 //! from under.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, hash::BuildHasher};
 
-use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
+use bevy::{
+    ecs::system::SystemParam,
+    platform::{collections::HashMap, hash::FixedHasher},
+    prelude::*,
+};
 
 use crate::{
     board::{
@@ -17,6 +21,11 @@ use crate::{
 
 /// The tiles at which an agent sees the board as other than it is, for [`Board::as_if`].
 pub(super) type View = Vec<(IVec2, Terrain)>;
+
+/// `None` for an empty one.
+pub(super) fn hash_of(view: &View) -> Option<u64> {
+    (!view.is_empty()).then(|| FixedHasher.hash_one(view))
+}
 
 #[derive(SystemParam)]
 pub(super) struct Covers<'w, 's> {

@@ -24,6 +24,7 @@ use crate::{
         tolls::Tolls,
     },
     plugin::parallel::for_each_in_parallel,
+    sort,
 };
 
 /// Opened tiles are searched from together if they are in one square of `1 << GROUP_BITS` a side.
@@ -67,9 +68,11 @@ impl Snapshot {
             cells.extend(self.tolls.differences(field.tolls()));
         }
         let grid = board.grid();
-        cells.sort_unstable();
+        sort::by_key(&mut cells, |&cell| {
+            let group = grid.tile(cell) >> GROUP_BITS;
+            [group.x.into(), group.y.into(), cell.into()]
+        });
         cells.dedup();
-        cells.sort_by_cached_key(|&cell| (grid.tile(cell) >> GROUP_BITS).to_array());
         let mut near = vec![0; if cells.is_empty() { 0 } else { grid.cell_count().div_ceil(64) }];
         for tile in cells.iter().map(|&cell| grid.tile(cell)) {
             for cell in Ground::touching(tile).chain([tile]).filter_map(|tile| grid.cell(tile)) {

@@ -13,6 +13,7 @@ use crate::{
             main_field::Main,
         },
     },
+    sort,
 };
 
 /// An agent's hold on a goal, in a form that a saved game can keep.
@@ -42,8 +43,8 @@ pub(super) fn update(
 
     let mut holders = std::mem::take(&mut published.bypass_change_detection().new_holders);
     holders.extend(published.by_agent.keys());
-    holders.sort_by_cached_key(|&holder| {
-        agents.get(holder).map_or(default(), |(_, &order, ..)| order)
+    sort::by_key(&mut holders, |&holder| {
+        [agents.get(holder).map_or(0, |(_, order, ..)| order.rank())]
     });
     holders.dedup();
 
@@ -84,7 +85,9 @@ pub(super) fn update(
             return;
         };
         let has_settled = agents.get(occupant).ok().is_none_or(|(agent, _, orders, _)| {
-            let could_hold = !orders.has_errand() && leads_to(orders.field.or(main.entity), goal);
+            let could_hold = agent.trip.hold().is_none()
+                && !orders.has_errand()
+                && leads_to(orders.field.or(main.entity), goal);
             agent.reason().state() == AgentState::Arrived && !agent.has_stepped() && !could_hold
         });
         if has_settled && occupant != goal.entity {

@@ -14,6 +14,7 @@ use crate::{
     crowd::{Itinerary, large},
     field::{PlacedGoal, flood::Effort, ground::Ground, search},
     plugin::solids::planning::Jams,
+    sort,
 };
 
 /// How many tiles of its route an agent looks along for what is holding it up.
@@ -64,7 +65,7 @@ pub(super) fn resolve(
 
     let mut held_up: Vec<usize> =
         jams.held_up.iter().filter_map(|agent| index_of.get(agent).copied()).collect();
-    held_up.sort_by_cached_key(|&index| travelers[index].place_in_queue());
+    sort::by_key(&mut held_up, |&index| travelers[index].place_in_queue());
     let mut groups = Vec::<(Common, Vec<HoldUp>)>::new();
     let mut group_of = HashMap::new();
     for index in held_up {

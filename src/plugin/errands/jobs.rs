@@ -15,6 +15,7 @@ use crate::{
         fields::{goals::Holdings, main_field::Main},
         update::update_fields,
     },
+    sort,
 };
 
 /// Makes a [`Goal`] one agent's from the moment that it sets off: an item to haul, a wall to build.
@@ -88,7 +89,9 @@ fn match_nearest(
 
     let mut applicants = Vec::new();
     for (agent, &Tile(tile), &order, orders) in &agents {
-        let is_free = !orders.has_errand() && agent.trip.hold().is_none() && !agent.is_paused();
+        let is_free = !orders.has_errand()
+            && !holdings.by_agent.contains_key(&orders.entity)
+            && !agent.is_paused();
         let field = orders.field.or(main.entity).and_then(|field| hiring.get(&field));
         let Some(&field) = field.filter(|_| is_free) else { continue };
 
@@ -110,7 +113,7 @@ fn match_nearest(
             });
         }
     }
-    applicants.sort_by_cached_key(|applicant| (applicant.distance.0, applicant.order));
+    sort::by_key(&mut applicants, |applicant| [applicant.distance.0, applicant.order.rank()]);
 
     let mut matched = EntityHashSet::new();
     for Applicant { entity, tile, field, goal, .. } in applicants {

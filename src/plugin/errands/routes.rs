@@ -132,7 +132,7 @@ impl AgentRoutes<'_, '_> {
             }
             // Only the pass can see the board without an obstacle.
             Kind::WalkingOut => Source::Course(course),
-            _ if is_current || course.known.has_view => Source::Course(course),
+            _ if is_current || course.known.view.is_some() => Source::Course(course),
             Kind::Shortest | Kind::Field => Source::Search,
             _ if can_be_walked() => Source::Course(course),
             _ => Source::Search,

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 /// The work is counted and not timed, so moves are the same on every machine. An agent whose search
 /// has to wait keeps to its old route while that can be walked, and is otherwise
 /// [`Searching`](crate::plugin::AgentState::Searching). Those that have waited longest go first, and a
-/// turn does at least one search, so none waits for ever.
+/// turn does at least one search, so none waits for ever. Routes that still serve take turns to be
+/// checked for a better, so a shortcut that opens is noticed over several turns.
 ///
 /// ```
 /// # use bevy::prelude::*;

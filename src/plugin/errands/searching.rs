@@ -5,8 +5,6 @@
 //! findings. So routes take turns to be checked, and each check is charged by a formula, whether or
 //! not findings then spare it the search.
 
-use std::cmp::Reverse;
-
 use bevy::{
     platform::sync::atomic::{AtomicUsize, Ordering},
     prelude::*,
@@ -25,7 +23,8 @@ use crate::{
         ground::Ground,
         search::{self, Searched},
     },
-    plugin::{SearchBudget, SpawnOrder, Tile, parallel::for_each_in_parallel},
+    plugin::{SearchBudget, Tile, parallel::for_each_in_parallel},
+    sort,
 };
 
 /// Setting up a search and storing its route take about as long again as the search itself.
@@ -111,7 +110,7 @@ pub(super) fn find_routes(
         if course.known.shared_slot.is_some() && traveler.memory.is_none() {
             // With no traffic to heed, it would only copy the field's steps.
             course.set_route(Kind::Field, default());
-            course.known.is_best = true;
+            course.known.is_best = course.known.may_stay;
         } else if course.kind == Kind::Field && course.target != Target::Goals {
             // It has had its turn already, and must not stop because the field is gone.
             course.needs_search = true;
@@ -127,7 +126,7 @@ pub(super) fn find_routes(
     for_each(board, &mut free, search);
 
     if allowance.left.is_some() {
-        queue.sort_by_cached_key(|traveler| traveler.place_in_queue());
+        sort::by_key(&mut queue, |traveler| traveler.place_in_queue());
     }
     let mut queue = &mut queue[..];
     while let count @ 1.. = allowance.searches(board.grid()).min(queue.len()) {
@@ -144,21 +143,26 @@ pub(super) fn check_routes(
     travelers: &mut [Traveler],
     shared: &SharedFields,
     allowance: &mut Allowance,
+    at_least_one: bool,
 ) {
-    let mut queue: Vec<_> = travelers.iter_mut().filter(|traveler| traveler.may_gain()).collect();
+    let has_budget = allowance.left.is_some();
+    let is_due = |traveler: &&mut Traveler| {
+        (has_budget || !traveler.course.known.is_best) && traveler.may_gain()
+    };
+    let mut queue: Vec<_> = travelers.iter_mut().filter(is_due).collect();
 
     if let Some(left) = allowance.left {
-        queue.sort_by_cached_key(|traveler| traveler.place_in_queue());
+        sort::by_key(&mut queue, |traveler| traveler.place_in_queue());
         let mut charged = 0;
         queue.retain_mut(|traveler| {
-            let has_its_turn = charged < left.div_ceil(2);
+            let has_its_turn = charged < (left / 2).max(at_least_one.into());
             if has_its_turn {
                 charged += charge_for_check(board.grid(), &traveler.course.route);
                 *traveler.waited = 0;
             }
             has_its_turn
         });
-        allowance.spend(charged);
+        allowance.spend(charged.min(left / 2));
     }
 
     queue.retain(|traveler| !traveler.course.known.is_best);
@@ -205,7 +209,7 @@ pub(super) fn allow_for_traffic(
     if choosers.is_empty() || allowance.is_spent() {
         return;
     }
-    choosers.sort_by_cached_key(|traveler| traveler.order);
+    sort::by_key(&mut choosers, |traveler| [traveler.order.rank()]);
 
     traffic.fit(board.grid());
     choosers.iter().chain(&others).for_each(|traveler| traffic.add(&traveler.course.route));
@@ -253,8 +257,8 @@ pub(super) fn route_down(field: &Field, board: &Board, tile: IVec2) -> Searched<
 
 impl Traveler<'_> {
     /// The lowest goes first.
-    pub(super) fn place_in_queue(&self) -> (Reverse<u32>, SpawnOrder) {
-        (Reverse(*self.waited), self.order)
+    pub(super) fn place_in_queue(&self) -> [i64; 2] {
+        [-i64::from(*self.waited), self.order.rank()]
     }
 
     fn turns_held_up(&self) -> u8 {
@@ -262,7 +266,7 @@ impl Traveler<'_> {
     }
 
     /// Whether it has had its search, and an edit could give it a better route than it got.
-    fn may_gain(&self) -> bool {
+    pub(super) fn may_gain(&self) -> bool {
         let course = &*self.course;
         if course.needs_search || course.known.flees || course.known.shared_slot.is_some() {
             return false;
@@ -270,6 +274,7 @@ impl Traveler<'_> {
         match (course.kind, course.target) {
             (Kind::Given, _) => course.route.is_empty(),
             (_, Target::Lost) => false,
+            _ if self.waits_for_a_way() => false,
             (kind, Target::Area(_)) => kind.is_found_by_search() && !course.is_finished(),
             (kind, Target::Goals) => kind.is_found_by_search(),
         }

@@ -14,6 +14,7 @@ use crate::{
     board::Board,
     field::{Field, Influences, flood},
     plugin::{SpawnOrder, diagnostics::Work, fields::update::update_in_parallel},
+    sort,
 };
 
 /// A target, and the field whose movement and tolls its agents have.
@@ -43,6 +44,29 @@ fn key(traveler: &Traveler) -> Option<Key> {
         .then_some(Key { field: traveler.field_entity, area })
 }
 
+/// Counts of keys that run some together. Most are far too few for a field, and this rules them out cheaply.
+struct RoughCounts(Vec<usize>);
+
+impl RoughCounts {
+    fn of(travelers: &[Traveler]) -> Self {
+        let mut counts = Self(vec![0; travelers.len().next_power_of_two()]);
+        for key in travelers.iter().filter_map(key) {
+            let index = counts.index(key);
+            counts.0[index] += 1;
+        }
+        counts
+    }
+
+    fn index(&self, key: Key) -> usize {
+        const ODD: i32 = 40_503;
+        key.area.min.y.wrapping_mul(ODD).wrapping_add(key.area.min.x) as usize & (self.0.len() - 1)
+    }
+
+    fn at_most(&self, key: Key) -> usize {
+        self.0[self.index(key)]
+    }
+}
+
 impl SharedFields {
     /// In the order of their slots.
     pub(in crate::plugin) fn fields(&self) -> impl Iterator<Item = &Field> {
@@ -63,8 +87,11 @@ impl SharedFields {
         // Each then accounts for at most 32 KB of the field.
         let least = (board.grid().cell_count() / 8192).max(16);
         let mut groups = HashMap::new();
-        for traveler in travelers.iter().filter(|_| travelers.len() >= least) {
-            let Some(key) = key(traveler) else { continue };
+        let counts = RoughCounts::of(travelers);
+        for traveler in travelers.iter() {
+            let Some(key) = key(traveler).filter(|&key| counts.at_most(key) >= least) else {
+                continue;
+            };
             let group = groups.entry(key).or_insert(Group {
                 count: 0,
                 earliest: traveler.order,
@@ -76,7 +103,7 @@ impl SharedFields {
         }
         let mut groups: Vec<_> =
             groups.into_iter().filter(|(_, group)| group.count >= least).collect();
-        groups.sort_by_cached_key(|(_, group)| group.earliest);
+        sort::by_key(&mut groups, |(_, group)| [group.earliest.rank()]);
 
         let mut old: HashMap<_, _> = self.0.drain(..).collect();
         let mut slots = HashMap::new();

@@ -103,6 +103,10 @@ impl Targets<'_, '_> {
         !self.holdings.by_agent.is_empty()
     }
 
+    pub(super) fn is_holder(&self, agent: Entity) -> bool {
+        self.holdings.by_agent.contains_key(&agent)
+    }
+
     pub(super) fn of(&self, orders: &OrdersItem) -> Aim {
         let at_tile = |tile, reach| {
             let area = Area::new(IRect { min: tile, max: tile }, reach);

@@ -31,6 +31,7 @@ pub(super) struct Traveler<'a> {
     pub(super) given: Option<&'a FollowRoute>,
     pub(super) accepts_nearest: bool,
     pub(super) is_lost: bool,
+    pub(super) has_stepped: bool,
     pub(super) view: View,
     pub(super) course: &'a mut Course,
     pub(super) waited: &'a mut u32,
@@ -55,29 +56,26 @@ impl Traveler<'_> {
         covers: &Covers,
         pathfinders: &mut Pathfinders,
     ) {
-        let edits = edits.filter(|_| self.course.known.is_best);
         let cell = ground.grid.cell(self.tile);
-        let has_moved = std::mem::replace(&mut self.course.from, Tile(self.tile)).0 != self.tile;
-        let is_on_route = !has_moved || self.course.route.advance_to(self.tile);
+        let is_on_route = std::mem::replace(&mut self.course.from, Tile(self.tile)).0 == self.tile;
         let keeps_to_field =
             self.course.target == Target::Goals && self.aim.target == Target::Goals;
         let found_goal = self.course.known.goal.filter(|_| keeps_to_field && cell.is_some());
         *self.course.known = Findings {
-            is_best: edits.is_some(),
+            is_best: self.course.known.is_best && is_on_route && edits.is_some(),
             goal: self.aim.entity.or(found_goal),
             may_stay: cell.is_some_and(|cell| ground.is_passable(cell)),
-            has_view: !self.view.is_empty(),
             flees: self.aim.target == Target::Goals && self.field.is_flight(),
             ..default()
         };
 
         let Some(cell) = cell.filter(|_| self.aim.target != Target::Lost) else {
             self.course.target = self.aim.target;
+            self.course.known.is_best = false;
             return self.course.set_route(Kind::Shortest, default());
         };
         if covered::is_buried(ground, self.tile) {
-            let is_unchanged = !has_moved && edits.is_some_and(Edits::is_empty);
-            return self.walk_out(ground, covers, is_unchanged);
+            return self.walk_out(ground, covers);
         }
         if self.course.kind.is_aside() {
             if is_on_route && self.keeps_aside(ground, cell) {
@@ -100,16 +98,30 @@ impl Traveler<'_> {
             self.reroute("it has left its route");
         }
         self.price_route(ground, edits);
+
+        let is_as_it_was = self.course.known.is_best && edits.is_some_and(Edits::is_empty);
         if let Some(given) = self.given {
-            return self.track_given(given, edits);
+            return self.track_given(given, is_as_it_was);
         }
         if self.accepts_nearest {
-            self.settle_for_nearest(ground, cell, edits, pathfinders);
+            self.settle_for_nearest(ground, cell, is_as_it_was, pathfinders);
+        }
+        if self.waits_for_a_way() && !is_as_it_was {
+            let goals = self.course.goals(self.field, ground.grid);
+            if pathfinders.for_movement(ground.movement).can_reach_any(ground.board, cell, &goals) {
+                self.reroute("a way has opened");
+            }
+            self.course.known.is_best = true;
         }
         if edits.is_some_and(|edits| edits.may_move_end(ground, self.course)) {
             self.course.known.is_best = false;
         }
         self.confirm_end(ground, cell);
+    }
+
+    /// Whether it is cut off, and the board's regions can tell when that ends. They need no search.
+    pub(super) fn waits_for_a_way(&self) -> bool {
+        self.course.is_cut_off() && self.view.is_empty() && self.course.known.may_stay
     }
 
     fn reroute(&mut self, why: &str) {
@@ -141,15 +153,12 @@ impl Traveler<'_> {
         }
     }
 
-    fn walk_out(&mut self, ground: &Ground, covers: &Covers, is_unchanged: bool) {
+    fn walk_out(&mut self, ground: &Ground, covers: &Covers) {
         if self.course.kind != Kind::WalkingOut {
             self.begin_aside(Kind::WalkingOut, default());
-        } else if is_unchanged && self.course.route.is_empty() {
-            return;
         }
         self.course.target = self.aim.target;
         self.course.route = covers.way_out(ground, self.entity, self.tile, &self.course.route);
-        self.course.known.is_best = true;
     }
 
     /// Whether a way round or out of a pocket still serves.
@@ -258,21 +267,21 @@ impl Traveler<'_> {
         }
     }
 
-    fn track_given(&mut self, given: &FollowRoute, edits: Option<&Edits>) {
+    fn track_given(&mut self, given: &FollowRoute, is_as_it_was: bool) {
         let route = &self.course.route;
         let unvisited = self.unvisited.get_or_insert_with(|| given.unvisited_from(self.tile));
         if !route.is_empty() {
             *unvisited = route.steps().min(*unvisited);
         }
         // Only one that is cut can gain by an edit.
-        self.course.known.is_best = !route.is_empty() || edits.is_some_and(Edits::is_empty);
+        self.course.known.is_best = !route.is_empty() || is_as_it_was;
     }
 
     fn settle_for_nearest(
         &mut self,
         ground: &Ground,
         cell: Cell,
-        edits: Option<&Edits>,
+        is_as_it_was: bool,
         pathfinders: &mut Pathfinders,
     ) {
         let Target::Area(area) = self.course.target else { return };
@@ -281,10 +290,10 @@ impl Traveler<'_> {
             self.course.known.is_best = false;
             return;
         }
-        if edits.is_some_and(Edits::is_empty)
-            && !self.course.needs_search
-            && !ground.has_one_way_steps()
-        {
+        let is_settling = !self.course.nearest.is_empty();
+        let has_route_there = !is_settling && !self.course.route.is_empty();
+        let may_be_past_return = is_settling && self.has_stepped && ground.has_one_way_steps();
+        if !self.course.needs_search && (has_route_there || is_as_it_was && !may_be_past_return) {
             return;
         }
 
@@ -324,8 +333,12 @@ impl Traveler<'_> {
             Some(goal) if self.course.target == Target::Goals => {
                 self.course.known.goal = goal.entity()
             }
-            Some(_) if self.course.is_finished() && !self.course.needs_search => {}
-            Some(_) => self.course.set_route(Kind::Shortest, Itinerary::unchecked(vec![self.tile])),
+            Some(_) => {
+                if !self.course.is_finished() || self.course.needs_search {
+                    self.course.set_route(Kind::Shortest, Itinerary::unchecked(vec![self.tile]));
+                }
+                self.course.known.is_best = true;
+            }
             None if self.course.is_finished() => {
                 self.course.route = default();
                 self.reroute("its tile does not count as its target");

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     board::{Board, Obstacle, Revision},
     crowd::traffic::Traffic,
-    field::{Field, Influences},
+    field::{Field, Influences, ground::Ground},
     plugin::{
         Agent, AgentReason, AgentState, AvoidCrowds, Chase, Destination, FollowRoute, FreeMover,
         KeepAway, Pathfinders, SearchBudget, Solid, SpawnOrder, Tile,
@@ -41,8 +41,10 @@ pub(in crate::plugin) struct Routing {
     /// The board of that pass.
     pub(in crate::plugin) board: Revision,
     pub(in crate::plugin) shared: SharedFields,
-    /// Whether any agent may have a course. A game with none is spared the pass.
+    /// Whether any agent has had a course. A game that has had none is spared the pass.
     pub(in crate::plugin) any_course: bool,
+    /// How many agents the last pass had.
+    count: usize,
     field_updates: u64,
     snapshots: EntityHashMap<Snapshot>,
     traffic: Traffic,
@@ -99,7 +101,7 @@ pub(super) fn update(
 
     let jammed: EntityHashSet =
         jams.cornered.iter().flatten().chain(&jams.held_up).copied().collect();
-    let mut candidates = Vec::new();
+    let mut candidates = Vec::with_capacity(routing.count);
     if routing.any_course || !jammed.is_empty() || sources.call_for_courses() {
         agents.iter_mut().for_each(|candidate| {
             if sources.needs_course(&candidate, board, fields_held)
@@ -109,22 +111,25 @@ pub(super) fn update(
             }
         });
     }
-    routing.any_course = !candidates.is_empty();
+    routing.count = candidates.len();
+    routing.any_course |= !candidates.is_empty();
     if candidates.is_empty() {
         (routing.shared, routing.snapshots, routing.traffic) = default();
         return;
     }
 
     let start = Instant::now();
-    let mut travelers: Vec<_> = candidates
-        .iter_mut()
-        .filter_map(|candidate| sources.traveler(candidate, board, is_before_step))
-        .collect();
+    let mut travelers = Vec::with_capacity(candidates.len());
+    for candidate in &mut candidates {
+        travelers.extend(sources.traveler(candidate, board, is_before_step));
+    }
     track(board, &mut travelers, &sources, routing, &mut pathfinders, fields_held);
-    for traveler in &mut travelers {
-        let has_budget = routing.allowance.left.is_some();
-        *traveler.waited =
-            if has_budget { traveler.waited.saturating_add(is_before_step.into()) } else { 0 };
+    if routing.allowance.left.is_none() {
+        travelers.iter_mut().for_each(|traveler| *traveler.waited = 0);
+    } else if is_before_step {
+        travelers
+            .iter_mut()
+            .for_each(|traveler| *traveler.waited = traveler.waited.saturating_add(1));
     }
     let time_so_far = work.field_time;
 
@@ -136,10 +141,7 @@ pub(super) fn update(
         allowance.leave_one_search();
     }
     searching::find_routes(board, &mut travelers, shared, allowance);
-    if is_before_step {
-        allowance.leave_one_search();
-    }
-    searching::check_routes(board, &mut travelers, shared, allowance);
+    searching::check_routes(board, &mut travelers, shared, allowance, is_before_step);
     if is_before_step {
         searching::allow_for_traffic(board, &mut travelers, traffic, allowance);
     }
@@ -164,30 +166,41 @@ fn track(
 ) {
     let old_snapshots = std::mem::take(&mut routing.snapshots);
     let mut edits_by_field = EntityHashMap::new();
-    let no_edits = Edits::default();
-
-    for traveler in travelers.iter_mut() {
+    for traveler in travelers.iter() {
         let (entity, field) = (traveler.field_entity, traveler.field);
-        let edits = edits_by_field.entry(entity).or_insert_with(|| {
+        edits_by_field.entry(entity).or_insert_with(|| {
             routing.snapshots.insert(entity, Snapshot::of(board, field));
             old_snapshots.get(&entity).and_then(|then| then.edits(board, field))
         });
-        let known = &traveler.course.known;
-        let was_in_last_pass = known.pass + 1 == routing.pass && known.field == Some(entity);
+    }
 
-        // The board's record of edits knows nothing of views, nor of a field's goals.
-        let view = traveler.view.clone();
-        let edits = if view.is_empty() && !known.has_view {
-            edits.as_ref()
-        } else {
-            fields_held.then_some(&no_edits)
+    let no_edits = Edits::default();
+    let mut track = |traveler: &mut Traveler, ground: &Ground| {
+        let known = &traveler.course.known;
+        let view = covered::hash_of(&traveler.view);
+        let is_as_before = known.pass + 1 == routing.pass
+            && known.field == Some(traveler.field_entity)
+            && known.view == view;
+        let edits = match view {
+            _ if !is_as_before => None,
+            None => edits_by_field[&traveler.field_entity].as_ref(),
+            // The board's record of edits knows nothing of views, nor of a field's goals.
+            Some(_) => fields_held.then_some(&no_edits),
         };
-        board.as_if(&view, |board| {
-            let edits = edits.filter(|_| was_in_last_pass);
-            traveler.track(&field.ground(board), edits, &sources.covers, pathfinders);
+
+        traveler.track(ground, edits, &sources.covers, pathfinders);
+        let known = &mut traveler.course.known;
+        known.pass = routing.pass;
+        known.field = Some(traveler.field_entity);
+        known.view = view;
+    };
+    for same in travelers
+        .chunk_by_mut(|one, other| one.field_entity == other.field_entity && one.view == other.view)
+    {
+        board.as_if(&same[0].view.clone(), |board| {
+            let ground = same[0].field.ground(board);
+            same.iter_mut().for_each(|traveler| track(traveler, &ground));
         });
-        traveler.course.known.pass = routing.pass;
-        traveler.course.known.field = Some(entity);
     }
 
     let allowed = routing.allowance.left.unwrap_or(usize::MAX);
@@ -195,11 +208,10 @@ fn track(
         let Some(edits) = edits.as_ref().filter(|edits| !edits.is_empty()) else { return };
         let Ok((field, ..)) = sources.fields.get(entity) else { return };
         let may_gain = |traveler: &&mut Traveler| {
-            let course = &*traveler.course;
             traveler.field_entity == entity
-                && course.known.is_best
-                && !course.needs_search
-                && course.kind.is_found_by_search()
+                && traveler.course.known.is_best
+                && traveler.given.is_none()
+                && traveler.may_gain()
         };
         let mut courses: Vec<_> =
             travelers.iter_mut().filter(may_gain).map(|traveler| &mut *traveler.course).collect();
@@ -274,7 +286,11 @@ impl Sources<'_, '_> {
         }
 
         let is_lost = agent.is_lost;
-        let Details { course, waited, unvisited, .. } = agent.trip.details();
+        let has_stepped = agent.has_stepped();
+        let Details { course, hold, waited, unvisited, .. } = agent.trip.details();
+        // It was disabled, or had no tile, and the goal was let go meanwhile.
+        hold.take_if(|_| !self.targets.is_holder(orders.entity));
+
         Some(Traveler {
             entity: orders.entity,
             order: **order,
@@ -287,6 +303,7 @@ impl Sources<'_, '_> {
                 .destination
                 .is_some_and(|destination| destination.accepts_nearest()),
             is_lost,
+            has_stepped,
             view: self.covers.view(board, orders.entity, tile.0),
             course: course.get_or_insert_with(|| Course {
                 from: **tile,

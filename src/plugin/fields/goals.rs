@@ -17,6 +17,7 @@ use crate::{
         FieldLost, GoalOf, SameGoalsAs, SpawnOrder, Tile, agents::sizes::Footprints,
         entity_list::EntityList,
     },
+    sort,
 };
 
 /// The jobs and exclusive goals that are taken, and so lead nobody else. It is made afresh from what
@@ -103,7 +104,7 @@ impl Goals<'_, '_> {
     ) -> EntityHashMap<Vec<PlacedGoal>> {
         let is_free = |goal: &GoalEntityItem| !self.holdings.taken.contains(&goal.entity);
         let mut goals: Vec<_> = self.goals.iter().filter(is_free).collect();
-        goals.sort_by_cached_key(|goal| *goal.order);
+        sort::by_key(&mut goals, |goal| [goal.order.rank()]);
 
         let mut lists = EntityHashMap::<Vec<_>>::new();
         for goal in goals {

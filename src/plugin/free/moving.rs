@@ -114,12 +114,14 @@ impl MoverItem<'_, '_> {
         self.steering.follow(guides.entity(&self.field));
         let spot = self.steering.spot;
         let ground = guides.ground(&self.field).filter(|it| it.grid.cell(spot.tile).is_some())?;
-        if self.awaits_course() {
-            self.steering.head_for(None);
-        } else if self.steering.is_due_a_look(seconds) {
-            let radius = self.radius_at_walls(ground);
-            let agent = self.agent.bypass_change_detection();
-            self.steering.head_for(Self::waypoint(agent, &self.field, guides, spot, radius));
+        if self.steering.is_due_a_look(seconds) {
+            let mut waypoint = None;
+            if !self.awaits_course() {
+                let radius = self.radius_at_walls(ground);
+                let agent = self.agent.bypass_change_detection();
+                waypoint = Self::waypoint(agent, &self.field, guides, spot, radius);
+            }
+            self.steering.head_for(waypoint);
         }
         let end = match self.agent.trip.course().map(|course| course.target) {
             Some(Target::Area(area)) => ground.grid.cell(area.min.0),

@@ -5,7 +5,10 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::plugin::{Agent, Turns};
+use crate::{
+    plugin::{Agent, Turns},
+    sort,
+};
 
 /// When an entity got its [`Tile`](crate::plugin::Tile), compared with others. Ties between entities are settled by it.
 ///
@@ -34,6 +37,13 @@ use crate::plugin::{Agent, Turns};
 #[component(on_insert = number, clone_behavior = Custom(|_, _| {}))]
 #[type_path = "bevy_gridflow::plugin::tiles::spawn_order"]
 pub struct SpawnOrder(pub(in crate::plugin) u64);
+
+impl SpawnOrder {
+    /// A number that sorts as it does.
+    pub(in crate::plugin) fn rank(self) -> i64 {
+        i64::MIN.wrapping_add_unsigned(self.0)
+    }
+}
 
 /// Orders from here up were given in a world without the plugin, such as a prefab's.
 const PROVISIONAL: u64 = 1 << 63;
@@ -79,9 +89,8 @@ pub(super) fn adopt_given_orders(
     mut turns: Option<ResMut<Turns>>,
 ) {
     let changed = orders.p0();
-    let mut new: Vec<_> =
-        changed.iter().map(|(&order, entity)| (order, entity.index(), entity)).collect();
-    new.sort_unstable();
+    let mut new: Vec<_> = changed.iter().map(|(&order, entity)| (order, entity)).collect();
+    sort::by_key(&mut new, |(order, entity)| [order.rank(), entity.index_u32().into()]);
     let place_among_new = |order: SpawnOrder| new.binary_search_by_key(&order, |new| new.0).ok();
     let lowest = new.first().map_or(u64::MAX, |(order, ..)| order.0);
     let highest = new.last().map_or(0, |(order, ..)| order.0);

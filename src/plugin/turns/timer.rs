@@ -114,11 +114,13 @@ impl Turns {
 
     /// Counts a turn, and returns its time.
     pub(super) fn begin_turn(&mut self) -> Time {
+        /// At a rate of 0 the interval has no end, and one turn would use up all time.
+        const LONGEST: Duration = Duration::from_hours(24);
         self.number = self.number.wrapping_add(1);
 
         let mut time = Time::default();
         time.advance_to(self.time);
-        self.time = self.time.saturating_add(self.interval);
+        self.time = self.time.saturating_add(self.interval.min(LONGEST));
         time.advance_to(self.time);
         time
     }

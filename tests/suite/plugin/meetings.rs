@@ -255,3 +255,62 @@ fn the_diagnostic_counts_the_searches_of_the_frame() {
     game.turn();
     assert_eq!([Measures::SEARCHES, Measures::FLOODS].map(|it| game.measured(it)), [0.0, 1.0]);
 }
+
+#[test]
+fn an_agent_that_was_disabled_on_its_way_goes_on() {
+    use bevy::ecs::entity_disabling::Disabled;
+    for has_job in [true, false] {
+        for disabled_in in [1, 10, 12, 18] {
+            let (mut game, agent) = before_held_door();
+            let goal = game.goal(at(5, 0));
+            game.insert_if(has_job, goal, Job::default());
+            game.turns(disabled_in);
+            game.entity(agent).insert(Disabled);
+            game.turns(2);
+            game.entity(agent).remove::<Disabled>();
+            game.turns(40);
+
+            assert_eq!(game.state(agent), AgentState::Arrived);
+            assert_eq!(game.field(game.main()).goals().is_empty(), has_job, "a job is taken");
+        }
+    }
+}
+
+#[test]
+fn a_slow_agent_that_is_walled_in_between_steps_has_no_route_throughout() {
+    let mut game = Game::new(Board::new(9, 1));
+    game.goal(at(8, 0));
+    let agent = game.spawn((Agent::default().with_period(5), Tile::new(0, 0)));
+    game.turn();
+    game.board_mut().set(at(4, 0), Terrain::WALL);
+    for _ in 0..8 {
+        game.turn();
+        assert_eq!(game.state(agent), AgentState::NoRoute);
+    }
+}
+
+#[test]
+fn under_a_budget_those_who_were_cut_off_set_out_soon_after_a_gate_opens() {
+    let mut game = Game::new(Board::from_fn(200, 200, |tile| tile.x == 10));
+    let agents: Vec<_> =
+        (0..100).map(|y| game.spawn((Tile::new(0, y), Destination::new(at(12, y))))).collect();
+    game.turn();
+    game.insert_resource(SearchBudget::per_turn(4 * 200 * 200));
+    game.board_mut().set(at(10, 50), Terrain::FLOOR);
+
+    game.turn();
+    assert!(agents.iter().all(|&agent| game.state(agent) != AgentState::NoRoute));
+    game.turns(10);
+    assert!(agents.iter().all(|&agent| game.state(agent) != AgentState::Searching));
+}
+
+#[test]
+fn one_of_many_that_is_put_in_a_pocket_settles_for_the_nearest() {
+    let mut game = Game::new(board("...#........."));
+    let order = Destination::new(at(12, 0)).or_nearest();
+    let agents = [(); 20].map(|()| game.spawn((order, Tile::new(4, 0))));
+    game.turn();
+    game.entity(agents[0]).insert(Tile::new(0, 0));
+    game.turns(3);
+    assert_eq!((game.tile(agents[0]), game.state(agents[0])), (at(2, 0), AgentState::Arrived));
+}

@@ -71,7 +71,7 @@ fn components_may_be_written_back_in_any_order_or_spawned_anew() {
                 let snapshot = Snapshot::of(rolled.world_mut());
                 for mispredicted in 0..dice.u64(..3) {
                     play(&mut rolled, dice, 1000 + turn, mispredicted);
-                    rolled.turn();
+                    rolled.world_mut().run_turn();
                     describe(&mut rolled);
                 }
                 snapshot.restore(rolled.world_mut(), dice.bool(), dice);
@@ -79,8 +79,10 @@ fn components_may_be_written_back_in_any_order_or_spawned_anew() {
 
             for game in [&mut steady, &mut rolled] {
                 play(game, dice, turn, 1);
-                game.turn();
             }
+            // Frames make no difference either.
+            steady.turn();
+            rolled.world_mut().run_turn();
             assert_same(&mut steady, &mut rolled, turn);
         }
     });

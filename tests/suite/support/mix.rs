@@ -55,7 +55,7 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
     for _ in 0..dice.u32(..4) {
         let tile = Tile(dice.tile(world.resource()));
         let agent = pick::<Agent>(world, dice);
-        match dice.u32(..14) {
+        match dice.u32(..15) {
             0..4 => dice.edit(&mut world.resource_mut()),
             4 | 5 => give_order(world, agent, dice),
             6 => repeat_order(&mut world.entity_mut(agent)),
@@ -64,6 +64,7 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
             9 => _ = spawn_agent(world, dice).insert(marker.clone()),
             10 => _ = world.spawn((dice.obstacle(), tile, marker.clone())),
             11 => _ = world.despawn(agent),
+            13 => _ = world.entity_mut(agent).insert(AgentSpeed::new(dice.pick(&[0.0, 3.0, 9.5]))),
             12 => {
                 let goal = pick::<Goal>(world, dice);
                 world.entity_mut(goal).insert(tile);

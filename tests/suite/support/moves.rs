@@ -12,7 +12,7 @@ use super::{
 struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, and on a mix. Only a change that means to alter moves may alter it.
-pub const PINNED_HASH: [u64; 2] = [12_283_141_381_148_209_927, 4_666_182_908_644_712_346];
+pub const PINNED_HASH: [u64; 2] = [17_494_600_834_852_314_499, 10_354_484_492_673_047_897];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
