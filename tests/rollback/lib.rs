@@ -1,7 +1,9 @@
 //! What a game adds to use bevy_gridflow with bevy_ggrs. `docs/rollback.md` explains it.
 
 use bevy::prelude::*;
-use bevy_ggrs::{LoadWorld, LoadWorldSystems, RollbackEntityMap, prelude::*};
+use bevy_ggrs::{
+    LoadWorld, LoadWorldSystems, RollbackEntityMap, SaveWorld, SaveWorldSystems, prelude::*,
+};
 use bevy_gridflow::{
     plugin::{Chase, Job, SpawnOrder},
     prelude::*,
@@ -26,7 +28,14 @@ pub fn roll_back_gridflow(app: &mut App) {
         .rollback_immutable_component_with_clone::<FollowRoute>()
         .rollback_immutable_component_with_clone::<Follows>()
         .rollback_immutable_component_with_clone::<GoalOf>()
+        .add_systems(SaveWorld, catch_up.before(SaveWorldSystems::Checksum))
         .add_systems(LoadWorld, finish_restoring.after(LoadWorldSystems::Mapping));
+}
+
+/// A frame that is played again has no `PostUpdate`, in which agents take in what the game did after the
+/// turn. Moves are the same without this, but checksums of `Agent` are not.
+fn catch_up(mut commands: Commands) {
+    commands.update_fields();
 }
 
 fn finish_restoring(

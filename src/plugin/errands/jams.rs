@@ -13,7 +13,7 @@ use crate::{
     board::{Board, Terrain, grid::Cell},
     crowd::{Itinerary, large},
     field::{PlacedGoal, flood::Effort, ground::Ground, search},
-    plugin::solids::planning::Jams,
+    plugin::{Pathfinders, solids::planning::Jams},
     sort,
 };
 
@@ -45,6 +45,7 @@ pub(super) fn resolve(
     board: &mut Board,
     travelers: &mut [Traveler],
     jams: &Jams,
+    pathfinders: &mut Pathfinders,
     allowance: &mut Allowance,
 ) {
     if jams.cornered.is_empty() && jams.held_up.is_empty() {
@@ -83,10 +84,8 @@ pub(super) fn resolve(
         let traveler = &mut travelers[index];
         traveler.begin_aside(Kind::MakingWay, way);
         board.as_if(&traveler.view.clone(), |board| {
-            traveler.look_past_aside(
-                &traveler.field.ground(board),
-                board.grid().cell_within(traveler.tile),
-            );
+            let ground = traveler.field.ground(board);
+            traveler.look_past_aside(&ground, ground.grid.cell_within(traveler.tile), pathfinders);
         });
     }
 

@@ -78,7 +78,7 @@ impl Traveler<'_> {
             return self.walk_out(ground, covers);
         }
         if self.course.kind.is_aside() {
-            if is_on_route && self.keeps_aside(ground, cell) {
+            if is_on_route && self.keeps_aside(ground, cell, pathfinders) {
                 return;
             }
             self.end_aside();
@@ -107,8 +107,7 @@ impl Traveler<'_> {
             self.settle_for_nearest(ground, cell, is_as_it_was, pathfinders);
         }
         if self.waits_for_a_way() && !is_as_it_was {
-            let goals = self.course.goals(self.field, ground.grid);
-            if pathfinders.for_movement(ground.movement).can_reach_any(ground.board, cell, &goals) {
+            if self.can_reach(ground, cell, pathfinders) {
                 self.reroute("a way has opened");
             }
             self.course.known.is_best = true;
@@ -121,7 +120,17 @@ impl Traveler<'_> {
 
     /// Whether it is cut off, and the board's regions can tell when that ends. They need no search.
     pub(super) fn waits_for_a_way(&self) -> bool {
-        self.course.is_cut_off() && self.view.is_empty() && self.course.known.may_stay
+        self.course.is_cut_off() && self.can_ask_regions()
+    }
+
+    /// The regions are of the real board, and of its passable tiles.
+    fn can_ask_regions(&self) -> bool {
+        self.view.is_empty() && self.course.known.may_stay
+    }
+
+    fn can_reach(&self, ground: &Ground, cell: Cell, pathfinders: &mut Pathfinders) -> bool {
+        let goals = self.course.goals(self.field, ground.grid);
+        pathfinders.for_movement(ground.movement).can_reach_any(ground.board, cell, &goals)
     }
 
     fn reroute(&mut self, why: &str) {
@@ -162,7 +171,7 @@ impl Traveler<'_> {
     }
 
     /// Whether a way round or out of a pocket still serves.
-    fn keeps_aside(&mut self, ground: &Ground, cell: Cell) -> bool {
+    fn keeps_aside(&mut self, ground: &Ground, cell: Cell, pathfinders: &mut Pathfinders) -> bool {
         let can_be_walked = self.course.kind != Kind::WalkingOut
             && self.memory.is_some()
             && self.course.route.price(ground) != Price::Cut
@@ -171,7 +180,7 @@ impl Traveler<'_> {
             return false;
         }
         self.course.target = self.aim.target;
-        self.look_past_aside(ground, cell);
+        self.look_past_aside(ground, cell, pathfinders);
         if self.course.kind == Kind::MakingWay {
             return true;
         }
@@ -180,11 +189,17 @@ impl Traveler<'_> {
         let field = self.field.guide(ground.board).filter(|_| self.can_follow_field());
         let end = self.course.route.tiles().last().map_or(cell, |end| ground.grid.cell_within(end));
         !self.course.known.is_at_target
+            && !self.course.known.is_lost
             && field.is_none_or(|field| field.distance(end) < field.distance(cell))
     }
 
     /// Notes how it stands with its target, of which an aside says nothing.
-    pub(super) fn look_past_aside(&mut self, ground: &Ground, cell: Cell) {
+    pub(super) fn look_past_aside(
+        &mut self,
+        ground: &Ground,
+        cell: Cell,
+        pathfinders: &mut Pathfinders,
+    ) {
         let mut is_lost = self.is_lost;
         let goal = match self.field.guide(ground.board).filter(|_| self.can_follow_field()) {
             Some(field) => {
@@ -192,7 +207,12 @@ impl Traveler<'_> {
                 field.is_arrival(cell).then(|| field.goal_at(self.tile)).flatten()
             }
             None if self.unvisited.is_some_and(|unvisited| unvisited > 0) => None,
-            None => self.goal_at(ground, cell),
+            None => {
+                if self.given.is_none() && self.can_ask_regions() {
+                    is_lost = !self.can_reach(ground, cell, pathfinders);
+                }
+                self.goal_at(ground, cell)
+            }
         };
 
         let known = &mut *self.course.known;

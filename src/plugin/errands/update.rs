@@ -145,7 +145,7 @@ pub(super) fn update(
     if is_before_step {
         searching::allow_for_traffic(board, &mut travelers, traffic, allowance);
     }
-    jams::resolve(board, &mut travelers, &jams, allowance);
+    jams::resolve(board, &mut travelers, &jams, &mut pathfinders, allowance);
 
     work.searches += travelers.iter().map(|traveler| traveler.searches).sum::<usize>();
     for candidate in &mut candidates {
