@@ -32,7 +32,7 @@ struct Options {
     #[arg(long, conflicts_with = "address")]
     no_serve: bool,
 
-    /// Optimise little: it builds much sooner, and is a far larger download
+    /// Do not optimise: it builds much sooner, and is a far larger download
     #[arg(long)]
     quick: bool,
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::{
     diagnostic::{DiagnosticPath, DiagnosticsStore},
-    ecs::system::SystemState,
+    ecs::{schedule::SingleThreadedExecutor, system::SystemState},
     prelude::*,
     time::TimeUpdateStrategy,
 };
@@ -27,6 +27,11 @@ impl Game {
             GridflowDiagnosticsPlugin::default(),
         ))
         .insert_resource(Turns::manual());
+
+        // Waking threads for each schedule would be most of a frame. Searches still use them all.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         Self(app)
     }
 

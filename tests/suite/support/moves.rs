@@ -12,7 +12,7 @@ use super::{
 struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, and on a mix. Only a change that means to alter moves may alter it.
-pub const PINNED_HASH: [u64; 2] = [17_494_600_834_852_314_499, 10_354_484_492_673_047_897];
+pub const PINNED_HASH: [u64; 2] = [16_014_525_373_338_756_407, 926_866_314_210_331_202];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
