@@ -10,120 +10,149 @@
 //! Plain PIBT always shoves, so a crowd with nowhere to go churns for ever. Here an agent shoves
 //! only when it is passing through. Otherwise it asks, and the occupant leaves only by a step that
 //! it wants to take anyway.
+//!
+//! PIBT looks one step ahead. A member that makes no headway searches the joint moves of those in its
+//! way, and they follow the script that it finds.
 
-mod dead_ends;
+mod choosing;
 mod detour;
+pub(crate) mod footprint;
+pub(crate) mod groups;
 mod guide;
+mod hold_ups;
 mod itinerary;
 mod jams;
-pub(crate) mod large;
+mod joint;
 mod member;
 mod memory;
 mod options;
 mod order;
+mod party;
+mod passage;
 mod queueing;
 mod reservations;
 mod route_guide;
+mod script;
+mod surroundings;
 mod swap;
 pub(crate) mod traffic;
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use bevy::log::info_span;
 use prefetch_index::prefetch_index;
 
+use groups::SolidGroups;
 pub(crate) use guide::Guide;
+pub(crate) use hold_ups::HoldUps;
 pub(crate) use itinerary::{Itinerary, Price};
-pub(crate) use member::Member;
+pub(crate) use jams::Jam;
+pub(crate) use member::{Class, Member};
 pub(crate) use memory::Memory;
-pub(crate) use route_guide::{Manner, RouteGuide};
+pub(crate) use route_guide::{LAST_STRETCH, Manner, RouteGuide, TargetArea};
 
-use crate::{
-    board::grid::{Cell, Grid},
-    field::ground::Ground,
-    sort,
-};
+use crate::board::grid::{Cell, Grid};
 
 /// How many members ahead a pass asks for memory.
 pub(crate) const PREFETCHED: usize = 40;
 
 /// An index into the members of a turn.
-type Id = u32;
+pub(crate) type Id = u32;
 
 /// The planner's buffers, kept between turns. A turn touches only the cells that members are near.
 #[derive(Default)]
 pub(crate) struct Crowd {
+    /// What the members who are in jams remember. The caller puts it in, and takes it out again.
+    pub(crate) jams: BTreeMap<Id, Jam>,
     reservations: reservations::Reservations,
     by_rank: Vec<(u128, Id)>,
     behind_others: Vec<Id>,
-    /// The members that are choosing. Each is on the tile that the one before it wants.
-    chain: Vec<Choice>,
+    /// The members that are choosing. Each is on a tile that the one before it wants.
+    chain: Vec<choosing::Choice>,
     /// The cells that those members have yet to try.
     options: Vec<Cell>,
+    /// Those who have claimed a step since the chain began.
+    claims: Vec<Id>,
+    /// Those who could not leave while a large member claimed the cells round them. They choose again.
+    refused: Vec<Id>,
     ranked: Vec<options::Ranked>,
     detours: detour::Buffers,
-    cornered: Vec<jams::Cornered>,
-    kept: Vec<dead_ends::Kept>,
-    any_fixed: bool,
-    /// The members of more than one tile.
-    large: Vec<Id>,
 }
 
-/// The choice that one member is in the middle of.
-struct Choice {
-    id: Id,
-    /// Its untried part of [`Crowd::options`].
-    options: Range<usize>,
-    first_option: usize,
-    /// It is being shoved, or is backing out of a corridor: it will take any step, and shoves too.
-    forced: bool,
-    /// Who is to follow it as it backs out.
-    follower: Option<Id>,
-    may_detour: bool,
-    /// Its options are only its wish so far. Most get that, so listing the rest is put off.
-    unlisted: bool,
+/// What a round of steps is planned from.
+pub(crate) struct Situation<'a> {
+    pub(crate) grid: Grid,
+    pub(crate) guides: &'a [Guide<'a>],
+    /// For each guide, a number that it shares with those that lead to the same place.
+    pub(crate) ends: &'a [u32],
+    pub(crate) classes: &'a [Class],
+    pub(crate) trails: &'a [Trail],
+    /// Only the first round of a turn has searches.
+    pub(crate) is_first_round: bool,
 }
 
-/// One turn being planned.
+/// Where a member that cannot move is still shown, though its own cell is a later one.
+#[derive(Clone, Copy)]
+pub(crate) struct Trail {
+    pub(crate) id: Id,
+    pub(crate) cell: Cell,
+}
+
+/// One round being planned.
 struct Plan<'a> {
     grid: Grid,
     guides: &'a [Guide<'a>],
-    /// For each guide, a number that it shares with those that lead to the same place.
     ends: &'a [u32],
+    classes: &'a [Class],
+    trails: &'a [Trail],
+    is_first_round: bool,
     members: &'a mut [Member],
     crowd: &'a mut Crowd,
     /// Whether those who are choosing give way to better bids.
     bids_count: bool,
-    /// Whether the members have more than one guide between them.
+    /// Whether the members differ in guide or in pace.
     mixed: bool,
+    any_immovable: bool,
 }
 
 impl Crowd {
-    /// Decides where each of `members` goes, and updates what each remembers.
-    ///
-    /// Guides that lead to the same place have the same number in `ends`. `members` must be in the order of their cells.
+    /// Decides where each of `members` goes, and updates what each remembers. They must be in the order
+    /// of their cells, and then of their spawning.
     pub(crate) fn plan<'a>(
         &'a mut self,
-        grid: Grid,
-        guides: &'a [Guide<'a>],
-        ends: &'a [u32],
+        situation: Situation<'a>,
         members: &'a mut [Member],
-    ) {
+    ) -> HoldUps {
         let _span = info_span!("plan crowd").entered();
         debug_assert!(members.is_sorted_by_key(|member| member.cell));
+        let Situation { grid, guides, ends, classes, trails, is_first_round } = situation;
         self.reservations.reset(grid.cell_count(), members.len());
-        self.cornered.clear();
-        self.kept.clear();
-        self.large.clear();
-        self.any_fixed = false;
-        let mut plan =
-            Plan { grid, guides, ends, members, crowd: self, bids_count: false, mixed: false };
+        let mut plan = Plan {
+            grid,
+            guides,
+            ends,
+            classes,
+            trails,
+            is_first_round,
+            members,
+            crowd: self,
+            bids_count: false,
+            mixed: false,
+            any_immovable: false,
+        };
+
         plan.place();
-        plan.place_large();
+        plan.place_trails();
+        let in_jams = plan.survey();
+        plan.follow_scripts();
+        if is_first_round {
+            plan.search_jams(&in_jams);
+        }
         plan.choose_all();
-        plan.conclude();
-        plan.free_cornered();
-        debug_assert!(plan.is_safe());
+
+        let held_up = plan.conclude();
+        plan.forget_jams();
+        if is_first_round { plan.hold_ups(held_up) } else { HoldUps::default() }
     }
 }
 
@@ -136,6 +165,16 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     fn guide(&self, id: Id) -> Option<&'a Guide<'a>> {
         self.guides.get(self.member(id).guide.get()? as usize)
+    }
+
+    #[inline(always)]
+    fn class(&self, id: Id) -> &Class {
+        &self.classes[usize::from(self.member(id).class)]
+    }
+
+    #[inline(always)]
+    fn has_classes(&self) -> bool {
+        self.classes.len() > 1
     }
 
     /// Whether both have guides, and those lead to the same place.
@@ -167,9 +206,10 @@ impl<'a> Plan<'a> {
         Some(soon as Id)
     }
 
+    /// Puts each member on its cells, and finds its wish.
     #[inline(never)]
     fn place(&mut self) {
-        let mut first_guide = None;
+        let mut first_walker = None;
         for id in self.ids() {
             if let Some(soon) = self.prefetch(id)
                 && let Some(guide) = self.guide(soon)
@@ -179,168 +219,74 @@ impl<'a> Plan<'a> {
             if let Some(guide) = self.guide(id) {
                 let member = &mut self.members[id as usize];
                 member.look(guide);
-                self.mixed |= *first_guide.get_or_insert(member.guide) != member.guide;
+                let walker = (member.guide, member.slowness);
+                self.mixed |= *first_walker.get_or_insert(walker) != walker;
             }
-            if self.member(id).is_large() {
-                self.crowd.large.push(id);
-                continue;
+
+            let Member { cell, size, immovable, .. } = *self.member(id);
+            self.any_immovable |= immovable;
+            if size == 1 {
+                self.occupy(cell, id);
+            } else {
+                self.grid.square(cell, size).for_each(|cell| self.occupy(cell, id));
             }
-            let cell = self.member(id).cell;
-            let Some(other) = self.crowd.reservations.occupant(cell) else {
-                self.crowd.reservations.occupy(cell, id);
-                if self.members.get(id as usize + 1).is_none_or(|next| next.cell != cell) {
-                    self.bid(id);
-                }
-                continue;
-            };
-            // Of several on one tile, one owns it and the rest have to leave.
-            let right_to_stay = |id| {
-                let member = self.member(id);
-                (member.guide.get().is_some(), !member.immovable, member.spawn_order)
-            };
-            let (owner, surplus) =
-                if right_to_stay(id) < right_to_stay(other) { (id, other) } else { (other, id) };
-            self.crowd.reservations.occupy(cell, owner);
-            self.members[surplus as usize].surplus = true;
-            self.members[owner as usize].shares_tile = true;
+            self.bid(id);
         }
     }
 
-    /// Chooses for `first`, and for everyone who has to move for it.
-    fn choose(&mut self, first: Id) {
-        self.begin_choosing(first, self.member(first).surplus);
-        self.finish_choosing();
-    }
-
-    /// Makes `id` take any step, and tries `first` before the others.
-    fn shove(&mut self, id: Id, first: Option<Cell>) {
-        self.begin_choosing(id, true);
-        sort::by_key(&mut self.crowd.options, |&cell| [(Some(cell) != first).into()]);
-        self.finish_choosing();
-    }
-
-    fn finish_choosing(&mut self) {
-        while let Some(choice) = self.crowd.chain.last_mut() {
-            let (id, forced) = (choice.id, choice.forced);
-            let Some(index) = choice.options.next() else {
-                if !self.add_other_steps() && !self.add_detour() {
-                    if forced {
-                        self.note_cornered();
-                    }
-                    self.stay(id);
-                    self.end_choosing();
-                }
-                continue;
-            };
-            let cell = self.crowd.options[index];
-            if self.is_outbid(id, cell) || self.obstruction(id, cell).is_some() {
-                continue;
-            }
-            self.claim(id, cell);
-            match self
-                .crowd
-                .reservations
-                .occupant(cell)
-                .filter(|&other| self.member(other).next().is_none())
-            {
-                Some(other) => {
-                    let shoves = forced || self.is_passing(id, other);
-                    self.begin_choosing(other, shoves && !self.member(other).immovable);
-                }
-                // The cell is free, so each in the chain can follow the one after it.
-                None => {
-                    while let Some(choice) = self.end_choosing() {
-                        self.pull_follower(&choice);
-                    }
-                }
-            }
-        }
-    }
-
-    fn end_choosing(&mut self) -> Option<Choice> {
-        let choice = self.crowd.chain.pop()?;
-        self.crowd.options.truncate(choice.first_option);
-        Some(choice)
-    }
-
-    /// Whether shoving `other` would get `id` anywhere. One with the same guide is going the same way
-    /// already, and one that is queued would only be stopped further on.
-    fn is_passing(&self, id: Id, other: Id) -> bool {
-        let (member, other) = (self.member(id), self.member(other));
-        !member.queued
-            && (!self.go_together(member, other) || other.holds_goal || self.keeps_dead_end(id))
-    }
-
-    /// Who rules out the step of `id` to `cell`, given the moves that are chosen so far.
     #[inline(always)]
-    fn obstruction(&self, id: Id, cell: Cell) -> Option<Id> {
-        let from = self.member(id).cell;
-        if let Some(other) = self.crowd.reservations.claimant(cell).or(self.heading_for(cell, from))
-        {
-            return Some(other);
+    fn occupy(&mut self, cell: Cell, id: Id) {
+        if self.blockers_on(id, cell).next().is_some() {
+            self.find_surplus(cell, id);
         }
-        if !self.crowd.kept.is_empty()
-            && let Some(keeper) = self.keeper(id, cell)
-        {
-            return Some(keeper);
+        self.crowd.reservations.occupy(cell, id, self.members[id as usize].class);
+    }
+
+    /// Closes cells that members have stopped on their way out of.
+    fn place_trails(&mut self) {
+        for &Trail { id, cell } in self.trails {
+            let Member { size, class, .. } = *self.member(id);
+            for cell in self.grid.square(cell, size) {
+                self.crowd.reservations.occupy(cell, id, class);
+                self.crowd.reservations.claim(cell, id, class);
+            }
         }
-        self.crosser(from, cell)
     }
 
-    /// Whose step would cross the one between `from` and `to`.
-    #[inline(always)]
-    fn crosser(&self, from: Cell, to: Cell) -> Option<Id> {
-        let [left, right] = Ground::crossing(self.grid, from, to)?;
-        self.heading_for(left, right).or(self.heading_for(right, left))
-    }
-
-    /// Who may be stepping from `start` to `end`. The surplus on a shared tile is not in the
-    /// reservations, so all keep clear of such a tile.
-    #[inline(always)]
-    fn heading_for(&self, start: Cell, end: Cell) -> Option<Id> {
-        self.crowd.reservations.occupant(start).filter(|&other| {
-            let other = self.member(other);
-            other.next() == Some(end) || other.shares_tile
-        })
-    }
-
-    #[inline]
-    fn claim(&mut self, id: Id, cell: Cell) {
-        self.members[id as usize].set_next(cell);
-        self.crowd.reservations.claim(cell, id);
-    }
-
-    fn stay(&mut self, id: Id) {
-        self.claim(id, self.member(id).cell);
-    }
-
-    /// Whether every small member that steps is the only one to end on its cell.
-    fn is_safe(&self) -> bool {
-        let mut ends: Vec<_> = self
-            .members
-            .iter()
-            .filter(|it| !it.is_large())
-            .map(|it| (it.step().unwrap_or(it.cell), it.step().is_some()))
-            .collect();
-        sort::by_key(&mut ends, |&(cell, steps)| [cell.into(), steps.into()]);
-        ends.array_windows().all(|[(one, _), (other, steps)]| one != other || !steps)
-    }
-
-    /// Notes who was held up by whom.
+    /// Of those on one cell who block each other, all but one have to leave.
     #[inline(never)]
-    fn conclude(&mut self) {
+    fn find_surplus(&mut self, cell: Cell, id: Id) {
+        let right_to_stay = |id| {
+            let member = self.member(id);
+            (member.guide.get().is_some(), !member.immovable, !member.size, member.spawn_order)
+        };
+        if self.blockers_on(id, cell).any(|other| right_to_stay(other) < right_to_stay(id)) {
+            self.members[id as usize].surplus = true;
+        } else {
+            for other in Vec::from_iter(self.blockers_on(id, cell)) {
+                self.members[other as usize].surplus = true;
+            }
+        }
+    }
+
+    /// Notes who was held up by whom, and returns those who are due to look for a way round.
+    #[inline(never)]
+    fn conclude(&mut self) -> Vec<Id> {
+        let mut held_up = Vec::new();
         for id in self.ids() {
             self.prefetch(id);
             let member = self.member(id);
-            let wish = member.wish().filter(|_| member.ready && member.step().is_none());
-            let blocker = wish.and_then(|cell| {
-                let in_the_way =
-                    || self.obstruction(id, cell).or(self.crowd.reservations.occupant(cell));
-                if member.is_large() { member.blocker.get() } else { in_the_way() }
-            });
-            self.members[id as usize].remember(blocker);
-            self.crowd.any_fixed |= self.members[id as usize].will_not_make_way();
+            let wish = member.wish().filter(|_| member.is_held_up());
+            let blocker = wish.and_then(|cell| self.passage(id, cell).blocker());
+            let queue = self.queue_of(id);
+
+            let member = &mut self.members[id as usize];
+            member.remember(blocker, queue);
+            if blocker.is_some() && member.is_due_a_way_round() {
+                held_up.push(id);
+            }
         }
+        held_up
     }
 }
 
@@ -362,7 +308,16 @@ mod tests {
             (member.guide, member.ready, member.immovable) = (Some(0).into(), true, false);
             member
         });
-        Crowd::default().plan(grid, &guides, &[0], &mut members);
+        let classes = &[Class::default()];
+        let situation = Situation {
+            grid,
+            guides: &guides,
+            ends: &[0],
+            classes,
+            trails: &[],
+            is_first_round: true,
+        };
+        Crowd::default().plan(situation, &mut members);
         assert_eq!([members[0].step(), members[1].step()], [None, grid.cell(IVec2::X)]);
         assert_eq!(members[0].blocker.get(), Some(1));
     }

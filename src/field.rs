@@ -8,7 +8,7 @@ pub(crate) mod distance;
 mod flight;
 pub(crate) mod flood;
 mod goal;
-mod goals;
+pub(crate) mod goals;
 pub(crate) mod ground;
 pub(crate) mod guide;
 mod influence;

@@ -188,11 +188,11 @@ pub mod prelude {
         level::Level,
         plugin::{
             ActiveLevel, Agent, AgentArrived, AgentAtBreakable, AgentBlocked, AgentLostPrey,
-            AgentLostRoute, AgentReason, AgentRoutes, AgentState, AgentStepped, AvoidCrowds,
-            Destination, Flee, FollowRoute, Follows, FreeMover, FromLevel, Glide, GoalOf,
-            GridflowCommands, GridflowPlugin, GridflowSystems, KeepAway, LevelLoaded, LevelSource,
-            MainField, ManualTransform, Occupancy, Pathfinders, SameGoalsAs, SearchBudget, Solid,
-            Tile, TileFromTransform, Turn, TurnSystems, Turns,
+            AgentLostRoute, AgentReason, AgentRoutes, AgentState, AgentStepped, AgentStuck,
+            AvoidCrowds, Destination, Flee, FollowRoute, Follows, FreeMover, FromLevel, Glide,
+            GoalOf, GridflowCommands, GridflowPlugin, GridflowSystems, KeepAway, LevelLoaded,
+            LevelSource, MainField, ManualTransform, Occupancy, Pathfinders, SameGoalsAs,
+            SearchBudget, Solid, Tile, TileFromTransform, Turn, TurnSystems, Turns,
         },
     };
 }

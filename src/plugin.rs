@@ -24,6 +24,7 @@ pub use agents::{
     agent::Agent,
     events::{
         AgentArrived, AgentAtBreakable, AgentBlocked, AgentLostPrey, AgentLostRoute, AgentStepped,
+        AgentStuck,
     },
     state::{AgentReason, AgentState},
 };
@@ -51,6 +52,7 @@ pub use tiles::{
 };
 pub use turns::Turns;
 
+pub use crate::crowd::groups::{GroupSet, SolidGroups};
 use crate::field::Movement;
 
 /// Keeps fields current and moves agents. Insert a [`Board`], then spawn [`Goal`]s and [`Agent`]s.

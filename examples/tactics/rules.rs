@@ -27,7 +27,7 @@ impl Rules<'_, '_> {
     pub fn range(&self, entity: Entity) -> MoveRange {
         let Ok((_, unit, tile)) = self.units.get(entity) else { return default() };
         let rules = MoveRules::default()
-            .blocking(|tile| self.enemy_at(tile, unit.side).is_some())
+            .blocking(self.occupancy.blocking(entity))
             .not_stopping_on(self.occupancy.held_by_others(entity))
             .forcing_stop_on(|tile| self.is_beside_enemy(tile, unit.side));
         let points = if unit.may_move { MOVE_POINTS } else { 0 };

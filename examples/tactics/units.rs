@@ -1,7 +1,10 @@
 //! The units, and carrying out the orders of either side.
 
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{
+    plugin::{GroupSet, SolidGroups},
+    prelude::*,
+};
 
 pub const FULL_HEALTH: u32 = 5;
 const TILES_PER_SECOND: f32 = 6.0;
@@ -47,7 +50,10 @@ pub fn plugin(app: &mut App) {
 pub fn unit(side: Side, tile: IVec2) -> impl Bundle {
     let unit = Unit { side, health: FULL_HEALTH, may_move: true, may_shoot: true };
     let agent = Agent::default().arrive_after_glide();
-    (unit, agent, AgentSpeed::new(TILES_PER_SECOND), Solid::default(), Tile(tile))
+    // It walks through friends, and nobody pushes it aside.
+    let friends = GroupSet::group(side as u32);
+    let groups = SolidGroups::new(friends).blocked_by(!friends).shoved_by(GroupSet::NONE);
+    (unit, agent, AgentSpeed::new(TILES_PER_SECOND), Solid::default(), groups, Tile(tile))
 }
 
 /// Whether the last order has been carried out.
@@ -65,8 +71,7 @@ fn obey(
         Order::Move { unit, route } => {
             let Ok(mut mover) = units.get_mut(unit) else { return };
             mover.may_move = false;
-            // While it is not solid, it passes through friends and does not push them aside.
-            commands.entity(unit).remove::<Solid>().insert(FollowRoute::new(route));
+            commands.entity(unit).insert(FollowRoute::new(route));
         }
         Order::Shoot { unit, target, damage } => {
             let Ok(mut shooter) = units.get_mut(unit) else { return };
@@ -82,7 +87,7 @@ fn obey(
 }
 
 fn halt(arrival: On<AgentArrived>, mut commands: Commands) {
-    commands.entity(arrival.entity).remove::<FollowRoute>().insert(Solid::default());
+    commands.entity(arrival.entity).remove::<FollowRoute>();
 }
 
 fn land_shots(

@@ -1,42 +1,61 @@
-//! Walking round those who stand in the way. Fields do not see agents, so this takes a short search.
+//! Walking round those who stand in the way. Fields do not see agents, so this takes a search.
 //!
-//! A detour ends on a tile of lower distance than it began on, so a crowd still comes to rest.
+//! A detour ends on a tile of lower distance than it began on, so a crowd still comes to rest. A short
+//! one is found again at each step. A long one, past a whole queue, becomes the member's route.
 
-use bevy::prelude::*;
+use super::{
+    Guide, Id, Itinerary, LAST_STRETCH, Plan,
+    queueing::{DEEPEST, OPEN_STRETCH},
+};
+use crate::{
+    board::grid::Cell,
+    field::{distance::STRAIGHT, store::Distances},
+};
 
-use super::{Guide, Id, Plan};
-use crate::{board::grid::Cell, field::distance::Units};
-
-/// The most steps in a detour. It takes seven to get to the far side of one who is nearly surrounded.
-const LONGEST: i32 = 7;
-/// A member that is held up looks for a detour once in this many turns.
-const SHORT_WAIT: u8 = 4;
-/// Once it has been held up for this many, it looks only once in this many.
-const LONG_WAIT: u8 = 8;
+/// The most steps in a short detour. It takes seven to get to the far side of one who is nearly
+/// surrounded.
+const LONGEST_SHORT: usize = 7;
+/// The most cells that are searched for a long one.
+const MOST_SEARCHED: usize = 4096;
+/// A member that is held up looks for a short detour once in this many turns.
+pub(super) const SHORT_WAIT: u8 = 4;
+/// Once it has been held up for this many, it looks only once in this many, and for a long one too.
+pub(super) const LONG_WAIT: u8 = 8;
 
 #[derive(Clone, Copy)]
-struct Trail {
+struct Visit {
     cell: Cell,
-    /// From where the search began.
-    offset: IVec2,
-    first_step: Option<Cell>,
-    steps: i32,
+    /// The index of the one before.
+    previous: usize,
+    steps: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    trails: Vec<Trail>,
+    visits: Vec<Visit>,
+    /// A bit for each cell, which is set only during a search.
+    seen: Vec<u64>,
+}
+
+impl Buffers {
+    /// The cells that lead to the visit at `end`, from that back to the start.
+    fn cells_back(&self, end: usize) -> impl Iterator<Item = Cell> {
+        let previous = |&index: &usize| (index > 0).then(|| self.visits[index].previous);
+        std::iter::successors(Some(end), previous).map(|index| self.visits[index].cell)
+    }
 }
 
 impl Plan<'_> {
-    /// Gives the last choice in the chain, which is out of options, a detour as one more. Returns whether it did.
+    /// Gives the last choice in the chain, which is out of options, a detour as one more. Returns
+    /// whether it did.
     pub(super) fn add_detour(&mut self) -> bool {
         let Some(choice) = self.crowd.chain.last_mut() else { return false };
         let id = choice.id;
         if !std::mem::take(&mut choice.may_detour) || !self.is_due_a_detour(id) {
             return false;
         }
-        let Some(cell) = self.begin_detour(id) else { return false };
+
+        let Some(cell) = self.next_on_detour(id) else { return false };
         self.crowd.options.push(cell);
         if let Some(choice) = self.crowd.chain.last_mut() {
             choice.options.end += 1;
@@ -47,64 +66,153 @@ impl Plan<'_> {
     fn is_due_a_detour(&self, id: Id) -> bool {
         let member = self.member(id);
         let stalled = member.memory.stalled;
-        let period = if stalled < LONG_WAIT { SHORT_WAIT } else { LONG_WAIT };
-        let phase = stalled % period;
-        let ahead = member.wish().and_then(|cell| self.crowd.reservations.occupant(cell));
-        let behind_same_guide =
-            ahead.is_some_and(|other| self.go_together(member, self.member(other)));
-        if member.queued { phase == 0 } else { behind_same_guide && phase == SHORT_WAIT - 1 }
+        let phase = stalled % if stalled < LONG_WAIT { SHORT_WAIT } else { LONG_WAIT };
+        if member.queued {
+            return phase == 0;
+        }
+        phase == SHORT_WAIT - 1
+            && self.ahead_of(id).is_some_and(|other| self.go_together(member, self.member(other)))
     }
 
-    /// The first step of a detour for `id`, if there is one.
-    pub(super) fn begin_detour(&mut self, id: Id) -> Option<Cell> {
+    /// The next step of the detour that `id` is on, or the first of a new one. If there is none, it is
+    /// on no detour.
+    pub(super) fn next_on_detour(&mut self, id: Id) -> Option<Cell> {
         // One that may leave out no tile would only have to come back.
-        let guide = self.guide(id).filter(|it| !matches!(it, Guide::Route(it) if it.is_exact()))?;
-        let distance = self.member(id).distance;
-        let step = self.find_detour(id, guide, distance)?;
-        self.members[id as usize].memory.set_detour_from(Some(distance));
-        Some(step)
-    }
+        let guide = self.guide(id).filter(|guide| !guide.is_exact())?;
+        let member = self.member(id);
+        let below = member.memory.detour_from(member.distance).unwrap_or(member.distance);
 
-    /// The next step of the detour that `id` is on. If that has closed, it is given up.
-    pub(super) fn continue_detour(&mut self, id: Id, guide: &Guide) -> Option<Cell> {
-        let from = self.member(id).memory.detour_from(self.member(id).distance)?;
-        let step = self.find_detour(id, guide, from);
-        self.members[id as usize].memory.set_detour_from(step.and(Some(from)));
+        // The far side of a crowd round its target is further off, the further out it is itself.
+        let tiles_left = (below / STRAIGHT) as usize;
+        let is_near_target = tiles_left < LAST_STRETCH;
+        let longest = LONGEST_SHORT + if is_near_target { 2 * tiles_left } else { 0 };
+        let longest = longest * usize::from(member.size);
+
+        let mut buffers = std::mem::take(&mut self.crowd.detours);
+        let is_vacant = |from, to| {
+            let ground = guide.ground();
+            self.is_vacant(id, from, to)
+                && ground.leads_back(from, to)
+                && !ground.is_by_link(from, to)
+        };
+        let mut end = None;
+        let mut search = |is_end: &dyn Fn(Cell) -> bool| {
+            end = self.find_detour(id, guide, longest, is_vacant, is_end, &mut buffers);
+        };
+        let sees_target = matches!(guide, Guide::Route(route) if route.is_on_last_stretch()
+            && route.round_target(below, &mut |distances| search(&|cell| distances.get(cell) < below)));
+        if !sees_target {
+            search(&|cell| guide.distance(cell) < below);
+        }
+
+        let step = end.and_then(|end| buffers.cells_back(end).nth(buffers.visits[end].steps - 1));
+        self.crowd.detours = buffers;
+
+        self.members[id as usize].memory.set_detour_from(step.and(Some(below)));
         step
     }
 
-    /// The first step of the shortest walk over free tiles to one whose distance is below `below`.
-    fn find_detour(&mut self, id: Id, guide: &Guide, below: Units) -> Option<Cell> {
-        let (member, ground) = (&self.members[id as usize], guide.ground());
-        let (reservations, trails) = (&self.crowd.reservations, &mut self.crowd.detours.trails);
+    #[inline(always)]
+    fn is_vacant(&self, id: Id, from: Cell, to: Cell) -> bool {
+        let is_free =
+            |cell| self.blockers_on(id, cell).next().or(self.claimant(id, cell)).is_none();
+        if self.member(id).is_large() || self.has_classes() {
+            self.in_way_of(id, from, to).next().is_none() && self.entered(id, from, to).all(is_free)
+        } else {
+            is_free(to)
+        }
+    }
+
+    /// A route for `id` past the queue that it is in, if that is quicker than waiting, and how many
+    /// cells were searched for it.
+    pub(super) fn way_past_queue(&mut self, id: Id) -> (Option<Itinerary>, usize) {
+        let Some(guide) = self.guide(id).filter(|guide| !guide.is_exact()) else {
+            return (None, 0);
+        };
+        let is_waiting = |other| self.member(other).memory.setback > 0;
+        let member = self.member(id);
+        let mut queue = vec![member.cell];
+        let mut depth = 0;
+        while queue.len() <= DEEPEST.min(depth + OPEN_STRETCH)
+            && let Some(next) = guide.next_move(queue[queue.len() - 1])
+        {
+            if self.find_at(id, next, is_waiting).is_some() {
+                depth = queue.len();
+            }
+            queue.push(next);
+        }
+
+        // There is nothing beyond a queue that is for the target itself.
+        if queue.len() <= depth + OPEN_STRETCH {
+            return (None, 0);
+        }
+
+        // Each step up the queue would take about as long as it has waited for this one.
+        let longest = depth * usize::from(member.memory.turns_without_headway());
+        let below = guide.distance(queue[queue.len() - 1]);
+        let mut buffers = std::mem::take(&mut self.crowd.detours);
+        let is_waiting = |other| self.member(other).memory.setback > 0;
+        let is_past_queue = |cell| guide.distance(cell) <= below || guide.is_target(cell);
+        let avoids_queue = |_, to| {
+            !queue.contains(&to)
+                && self
+                    .find_at(id, to, |other| is_waiting(other) || self.is_at_end(other))
+                    .is_none()
+        };
+        let end = self.find_detour(id, guide, longest, avoids_queue, &is_past_queue, &mut buffers);
+
+        let way = end.map(|end| {
+            let tiles: Vec<_> = buffers.cells_back(end).map(|cell| self.grid.tile(cell)).collect();
+            Itinerary::new(guide.ground(), tiles.into_iter().rev())
+        });
+        self.crowd.detours = buffers;
+        (way, self.crowd.detours.visits.len())
+    }
+
+    /// The shortest walk by steps that `is_open` allows, to a cell that `is_end`.
+    /// Returns the index of its last visit.
+    fn find_detour(
+        &self,
+        id: Id,
+        guide: &Guide,
+        longest: usize,
+        is_open: impl Fn(Cell, Cell) -> bool,
+        is_end: &dyn Fn(Cell) -> bool,
+        Buffers { visits, seen }: &mut Buffers,
+    ) -> Option<usize> {
+        let member = self.member(id);
+        let ground = guide.ground();
         // A detour ignores costs, so it keeps off terrain that is dearer than the route has here.
         let costliest =
             ground.cost(member.cell).max(member.wish().map_or(0, |cell| ground.cost(cell)));
-        let mut seen = [0_u16; 2 * LONGEST as usize + 1];
-        trails.clear();
-        trails.push(Trail { cell: member.cell, offset: IVec2::ZERO, first_step: None, steps: 0 });
-        let mut explored = 0;
-        while let Some(&trail) = trails.get(explored) {
-            explored += 1;
-            if trail.steps > 0 && guide.distance(trail.cell) < below {
-                return trail.first_step;
+        let bit = |cell: Cell| (cell as usize / 64, 1 << (cell % 64));
+
+        seen.resize(self.grid.cell_count().div_ceil(64), 0);
+        visits.clear();
+        visits.push(Visit { cell: member.cell, previous: 0, steps: 0 });
+        let mut end = None;
+        let mut index = 0;
+        while let Some(&Visit { cell, steps, .. }) = visits.get(index) {
+            if steps > 0 && is_end(cell) {
+                end = Some(index);
+                break;
             }
-            if trail.steps == LONGEST {
-                continue;
+            if steps < longest && visits.len() < MOST_SEARCHED {
+                ground.moves_from(cell, |step| {
+                    let (word, mask) = bit(step.cell);
+                    if seen[word] & mask == 0
+                        && ground.cost(step.cell) <= costliest
+                        && is_open(cell, step.cell)
+                    {
+                        seen[word] |= mask;
+                        visits.push(Visit { cell: step.cell, previous: index, steps: steps + 1 });
+                    }
+                });
             }
-            ground.moves_from(trail.cell, |step| {
-                let Some(direction) = step.offset() else { return };
-                let (cell, offset) = (step.cell, trail.offset + direction);
-                let (row, bit) =
-                    (&mut seen[(offset.y + LONGEST) as usize], 1 << (offset.x + LONGEST));
-                let free = || reservations.occupant(cell).or(reservations.claimant(cell)).is_none();
-                if *row & bit == 0 && free() && ground.cost(cell) <= costliest {
-                    let first_step = trail.first_step.or(Some(cell));
-                    trails.push(Trail { cell, offset, first_step, steps: trail.steps + 1 });
-                }
-                *row |= bit;
-            });
+            index += 1;
         }
-        None
+
+        visits.iter().for_each(|visit| seen[bit(visit.cell).0] = 0);
+        end
     }
 }

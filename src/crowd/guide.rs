@@ -65,6 +65,38 @@ impl<'a> Guide<'a> {
         }
     }
 
+    /// The same, unless something has to be broken first.
+    #[inline(always)]
+    pub(crate) fn next_move(&self, cell: Cell) -> Option<Cell> {
+        self.wished_cell(cell).filter(|&next| self.ground().breakable_in_way(cell, next).is_none())
+    }
+
+    /// Whether there is such a step, with nothing to break.
+    pub(super) fn can_move(&self, from: Cell, to: Cell) -> bool {
+        let ground = self.ground();
+        ground.step_cost(from, to).is_some() && ground.breakable_in_way(from, to).is_none()
+    }
+
+    /// Whether it is a route of which no tile may be left out.
+    pub(super) fn is_exact(&self) -> bool {
+        matches!(self, Self::Route(route) if route.manner.exact)
+    }
+
+    /// Whether its agent may settle behind those who are at its target.
+    #[inline]
+    pub(super) fn accepts_nearest(&self) -> bool {
+        matches!(self, Self::Route(route) if route.manner.accepts_nearest)
+    }
+
+    /// Whether an agent would have arrived on `cell`, though this guide may not lead there.
+    #[inline]
+    pub(super) fn is_target(&self, cell: Cell) -> bool {
+        match self {
+            Self::Field(field) => field.is_arrival(cell),
+            Self::Route(route) => route.is_target(cell),
+        }
+    }
+
     /// Whether it leads anywhere from `cell`.
     #[inline]
     pub(crate) fn has_route(&self, cell: Cell) -> bool {

@@ -1,8 +1,12 @@
-//! A solid agent as the planner sees it.
+//! A solid entity as the planner sees it.
 
 use bevy::prelude::*;
 
-use super::{Guide, Id, Memory};
+use super::{
+    Guide, Id, Memory, SolidGroups,
+    detour::SHORT_WAIT,
+    memory::{Fortune, Queue},
+};
 use crate::{
     board::grid::Cell,
     field::distance::{FAR, STRAIGHT, Units},
@@ -10,6 +14,8 @@ use crate::{
 
 /// How far above its own distance a member tells distances apart.
 const HORIZON: Units = 8 * STRAIGHT;
+/// Turns without headway after which the game is told.
+const STUCK_AFTER: u16 = 16;
 
 /// An optional index or cell, in half the room of an `Option`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +35,13 @@ impl From<Option<u32>> for Maybe {
     }
 }
 
+/// What few members have of their own. It is kept in a table, which begins with the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Class {
+    pub(crate) groups: SolidGroups,
+    pub(crate) blocks_corners: bool,
+}
+
 /// It fills one cache line, since a large crowd's turn is mostly a wait for memory.
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
@@ -39,9 +52,13 @@ pub(crate) struct Member {
     /// The low bits, which are enough to settle ties.
     pub(super) spawn_order: u32,
     pub(crate) priority: i16,
-    pub(crate) immovable: bool,
-    /// How many tiles wide it is. 0 counts as 1.
+    /// An index into the classes.
+    pub(crate) class: u16,
+    /// How long a step takes it, in parts of a turn that are the same for all.
+    pub(crate) slowness: u16,
+    /// How many tiles wide it is.
     pub(crate) size: u8,
+    pub(crate) immovable: bool,
     /// Whether it may move this turn.
     pub(crate) ready: bool,
     /// It rests at an exclusive goal, so nobody else is bound where it is.
@@ -53,14 +70,16 @@ pub(crate) struct Member {
     pub(super) distance: Units,
     /// The step that it would take alone.
     wish: Maybe,
-    /// Its route ends in someone who will not make way.
+    /// Shoving would get it nowhere.
     pub(crate) queued: bool,
-    /// Another member owns its tile.
+    /// One with a better right to stay is on its tiles.
     pub(super) surplus: bool,
-    /// It owns a tile that others are on too.
-    pub(super) shares_tile: bool,
     /// One with another guide wants the same tile.
     pub(super) contests_other_guide: bool,
+    /// Once planned, whether the crowd's jams hold one for it.
+    pub(crate) has_jam: bool,
+    /// A script says what it does.
+    pub(super) scripted: bool,
     /// Once planned, whether it is sure to have a route, and to be at no goal.
     pub(crate) mid_route: bool,
     next: Maybe,
@@ -72,7 +91,8 @@ impl Member {
     /// A member that stays on `cell`, until it is given a guide and made ready.
     #[inline]
     pub(crate) fn standing(cell: Cell, spawn_order: u64) -> Self {
-        Self { cell, spawn_order: spawn_order as u32, immovable: true, distance: FAR, ..default() }
+        let spawn_order = spawn_order as u32;
+        Self { cell, spawn_order, size: 1, immovable: true, distance: FAR, ..default() }
     }
 
     #[inline(always)]
@@ -92,6 +112,22 @@ impl Member {
         self.ready && self.wish().is_some() && self.step().is_none()
     }
 
+    /// Once planned, whether it has been held up for so long that the game is to be told.
+    #[inline]
+    pub(crate) fn is_stuck(&self) -> bool {
+        let has_stood = self.memory.stalled >= SHORT_WAIT || self.memory.is_hopeless;
+        self.memory.turns_without_headway() >= STUCK_AFTER
+            && has_stood
+            && self.blocker.get().is_some()
+            && !self.scripted
+    }
+
+    /// Once planned, whether it takes a step that is not its own.
+    #[inline]
+    pub(crate) fn is_making_way(&self) -> bool {
+        self.step().is_some() && (self.wish().is_none() || self.scripted && self.next != self.wish)
+    }
+
     #[inline(always)]
     pub(super) fn wish(&self) -> Option<Cell> {
         self.wish.get()
@@ -104,17 +140,14 @@ impl Member {
     }
 
     #[inline(always)]
-    pub(super) fn set_next(&mut self, cell: Cell) {
-        self.next = Some(cell).into();
+    pub(super) fn set_next(&mut self, cell: Option<Cell>) {
+        self.next = cell.into();
     }
 
     #[inline]
     pub(super) fn look(&mut self, guide: &Guide) {
         self.distance = guide.distance(self.cell);
-        let can_take = |&to: &Cell| {
-            !self.holds_goal && guide.ground().breakable_in_way(self.cell, to).is_none()
-        };
-        self.wish = guide.wished_cell(self.cell).filter(can_take).into();
+        self.wish = if self.holds_goal { None } else { guide.next_move(self.cell) }.into();
         // With links, a shove could take it to a goal or out of reach in one step.
         self.mid_route =
             guide.is_mid_route(self.cell) && !self.holds_goal && !guide.ground().has_links();
@@ -127,17 +160,33 @@ impl Member {
         guide.distance(cell).min(self.distance + HORIZON)
     }
 
+    /// Ends its turn.
     #[inline]
-    pub(super) fn remember(&mut self, blocker: Option<Id>) {
+    pub(super) fn remember(&mut self, blocker: Option<Id>, queue: Queue) {
+        let has_moved = self.step().is_some();
+        let is_blocked = blocker.is_some();
+        let has_wish = self.wish().is_some();
+        let fortune = if self.step() != self.wish() && queue != Queue::Settled {
+            Fortune::Hindered
+        } else if has_moved {
+            Fortune::HadItsWish
+        } else {
+            Fortune::Rested
+        };
+
         self.blocker = blocker.into();
-        let moved = self.step().is_some();
-        let starts_over = self.wish().is_none();
         let memory = &mut self.memory;
-        memory.urgency = if starts_over { 0 } else { memory.urgency.saturating_add(1) };
-        memory.lent_priority = if starts_over { 0 } else { memory.lent_priority };
-        memory.stalled =
-            if moved { 0 } else { memory.stalled.wrapping_add(blocker.is_some().into()) };
-        memory.tries = memory.tries.wrapping_add((moved || blocker.is_some()).into());
-        memory.queued = self.queued;
+        if self.ready && !self.scripted {
+            memory.add(fortune);
+        }
+        memory.age = if has_wish { memory.age.saturating_add(1) } else { 0 };
+        memory.stalled = if has_moved {
+            0
+        } else {
+            memory.stalled.checked_add(is_blocked.into()).unwrap_or(u8::MAX / 2 + 1)
+        };
+        memory.draws = memory.draws.wrapping_add((has_moved || is_blocked).into());
+        memory.queue = queue;
+        memory.is_hopeless &= has_wish;
     }
 }

@@ -1,26 +1,28 @@
 //! The steps that a member tries, from the best to the worst.
 
-use super::{Choice, Guide, Id, Plan, jams::Cornered};
+use super::{Guide, Id, Member, Plan, choosing::Choice, footprint};
 use crate::{
     board::grid::Cell,
     field::distance::{FAR, STRAIGHT, Units},
-    sort,
 };
+
+/// Turns without headway after which a member shoves one who rests, and no longer walks round.
+const WALKS_ROUND_FOR: u16 = 2;
 
 /// A step, ordered by its fields in turn.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Ranked {
-    /// It is by a link that does not lead back, and is not on its way.
-    strands: bool,
+    /// For a large member that has to come apart from others, how many cells it would still share.
+    shared: usize,
     /// The length of the best route that starts with it.
-    length: Units,
-    /// Someone rests there.
+    pub(super) length: Units,
+    /// Someone rests there, or is slower.
     disturbs: bool,
     hindrance: u8,
     occupied: bool,
     lot: u32,
-    cell: Cell,
-    downhill: bool,
+    pub(super) cell: Cell,
+    pub(super) downhill: bool,
 }
 
 /// The members next to one that have other guides than it has, and so may want to go other ways.
@@ -36,6 +38,14 @@ impl Neighbors {
     }
 }
 
+impl Member {
+    /// Whether it is enough faster than `other` to gain by walking round.
+    #[inline(always)]
+    fn overtakes(&self, other: &Self) -> bool {
+        2 * u32::from(other.slowness) >= 3 * u32::from(self.slowness)
+    }
+}
+
 impl Plan<'_> {
     /// Adds `id` to the chain of choices, with its options.
     pub(super) fn begin_choosing(&mut self, id: Id, forced: bool) {
@@ -44,24 +54,37 @@ impl Plan<'_> {
             id,
             options: 0..0,
             first_option,
+            first_claim: self.crowd.claims.len(),
             forced,
             follower: None,
+            is_for_large: self
+                .crowd
+                .chain
+                .last()
+                .is_some_and(|before| before.is_for_large || self.member(before.id).is_large()),
             may_detour: false,
             unlisted: false,
         };
-        if let Some(guide) = self.guide(id).filter(|_| forced || self.member(id).wish().is_some()) {
-            let detours = !forced && self.member(id).memory.is_on_detour();
-            if let Some(cell) = detours.then(|| self.continue_detour(id, guide)).flatten() {
-                self.crowd.options.push(cell);
-            } else if !forced
-                && (self.bids_count || !self.meets_other_guides(id))
-                && !self.member(id).defers()
-            {
-                self.crowd.options.extend(self.member(id).wish());
-                (choice.unlisted, choice.may_detour) = (true, true);
-            } else {
-                self.list_options(&mut choice, guide);
+
+        let Member { memory, .. } = *self.member(id);
+        let wish = self.member(id).wish();
+        match self.guide(id) {
+            Some(guide) if forced => self.list_options(&mut choice, guide),
+            Some(guide) if wish.is_some() => {
+                let on_detour = memory.is_on_detour().then(|| self.next_on_detour(id)).flatten();
+                if on_detour.is_some() || memory.is_settled() {
+                    self.crowd.options.extend(on_detour.or(wish));
+                } else if (self.bids_count || !self.meets_strangers(id))
+                    && !self.member(id).defers()
+                {
+                    self.crowd.options.extend(wish);
+                    choice.unlisted = true;
+                    choice.may_detour = true;
+                } else {
+                    self.list_options(&mut choice, guide);
+                }
             }
+            _ => {}
         }
         choice.options = first_option..self.crowd.options.len();
         self.crowd.chain.push(choice);
@@ -70,13 +93,14 @@ impl Plan<'_> {
     /// Gives the last choice, whose wish has failed, its other good steps. Returns whether it has any.
     pub(super) fn add_other_steps(&mut self) -> bool {
         let Some(choice) = self.crowd.chain.last_mut() else { return false };
-        let (id, count) = (choice.id, self.crowd.options.len());
-        let Some(guide) = std::mem::take(&mut choice.unlisted).then(|| self.guide(id)).flatten()
-        else {
-            return false;
-        };
-        let (cell, wish) = (self.member(id).cell, self.member(id).wish());
+        let id = choice.id;
+        let is_unlisted = std::mem::take(&mut choice.unlisted);
+        let Some(guide) = self.guide(id).filter(|_| is_unlisted) else { return false };
+
+        let cell = self.member(id).cell;
+        let wish = self.member(id).wish();
         let options = &mut self.crowd.options;
+        let count = options.len();
         if guide.equal_steps_down(cell, |step| options.extend((Some(step) != wish).then_some(step)))
         {
             // As they would be ranked, so that moves do not depend on how a field is stored.
@@ -88,27 +112,20 @@ impl Plan<'_> {
             self.crowd.options.extend(good_steps(&ranked).filter(|&step| Some(step) != wish));
             self.crowd.ranked = ranked;
         }
+
         if let Some(choice) = self.crowd.chain.last_mut() {
             choice.options.end = self.crowd.options.len();
         }
         self.crowd.options.len() > count
     }
 
-    /// The steps of `id` that are better than waiting, from the best.
-    pub(super) fn all_good_steps(&self, id: Id, guide: &Guide) -> Vec<Cell> {
-        let mut ranked = Vec::new();
-        self.rank_steps(id, guide, &Neighbors::default(), &mut ranked);
-        good_steps(&ranked).collect()
-    }
-
-    /// Whether one with another guide is beside `id`, or where it wants to go.
+    /// Whether one with another guide is beside `id` or where it wants to go, or a slower one is there.
     #[inline]
-    pub(super) fn meets_other_guides(&self, id: Id) -> bool {
-        let (member, Some(guide)) = (self.member(id), self.guide(id).filter(|_| self.mixed)) else {
-            return false;
-        };
-        let ahead = member.wish().and_then(|cell| self.crowd.reservations.occupant(cell));
-        ahead.is_some_and(|other| self.goes_elsewhere(member, self.member(other)))
+    pub(super) fn meets_strangers(&self, id: Id) -> bool {
+        let Some(guide) = self.guide(id).filter(|_| self.mixed) else { return false };
+        let member = self.member(id);
+        let ahead = self.ahead_of(id).map(|other| self.member(other));
+        ahead.is_some_and(|other| self.goes_elsewhere(member, other) || member.overtakes(other))
             || self.neighbors(id, guide).count > 0
     }
 
@@ -116,10 +133,8 @@ impl Plan<'_> {
         let neighbors = self.neighbors(choice.id, guide);
         let mut ranked = std::mem::take(&mut self.crowd.ranked);
         self.rank_steps(choice.id, guide, &neighbors, &mut ranked);
-        let best = ranked.first().copied();
-        choice.follower = best
-            .filter(|best| best.downhill)
-            .and_then(|best| self.swap_partner(choice.id, best.cell, &neighbors));
+        let best = ranked.first().copied().filter(|best| best.downhill);
+        choice.follower = best.and_then(|best| self.swap_partner(choice.id, best.cell, &neighbors));
 
         if let Some(follower) = choice.follower {
             self.list_retreats(choice, follower, &mut ranked);
@@ -127,8 +142,9 @@ impl Plan<'_> {
             self.crowd.options.extend(ranked.iter().map(|step| step.cell));
         } else if let Some(best) = best {
             let member = self.member(choice.id);
-            if best.downhill && best.disturbs && member.memory.is_polite() && !member.queued {
-                let way_round = self.begin_detour(choice.id);
+            let is_patient = member.memory.turns_without_headway() < WALKS_ROUND_FOR;
+            if best.disturbs && is_patient && !member.queued {
+                let way_round = self.next_on_detour(choice.id);
                 self.crowd.options.extend(way_round);
             }
             self.crowd.options.extend(good_steps(&ranked));
@@ -137,39 +153,13 @@ impl Plan<'_> {
         self.crowd.ranked = ranked;
     }
 
-    /// Lists the steps by which `choice` backs away to let `follower_id` by.
-    fn list_retreats(&mut self, choice: &mut Choice, follower_id: Id, ranked: &mut [Ranked]) {
-        let (member, follower) = (self.member(choice.id), self.member(follower_id));
-        let (memory, cell, shoved) = (member.memory, member.cell, choice.forced);
-        // Backing out is of use only if the other can follow at once.
-        if shoved || follower.ready {
-            // Shoving the follower back too comes last, or the two would take turns for ever.
-            let spared = Some(follower.cell).filter(|_| !memory.chooses_by_chance(cell));
-            sort::by_key(ranked, |step| {
-                [
-                    step.strands.into(),
-                    step.downhill.into(),
-                    (Some(step.cell) == spared).into(),
-                    -step.length,
-                ]
-            });
-            let away = ranked.iter().filter(|step| shoved || !step.downhill);
-            self.crowd.options.extend(away.map(|step| step.cell));
-        }
-        if !shoved && memory.gives_up_rank(cell) {
-            self.crowd.cornered.push(Cornered { id: follower_id, by: choice.id, first: choice.id });
-        }
-        choice.forced = true;
-    }
-
     fn neighbors(&self, id: Id, guide: &Guide) -> Neighbors {
-        let (member, mut neighbors) = (self.member(id), Neighbors::default());
+        let member = self.member(id);
+        let mut neighbors = Neighbors::default();
         if self.mixed {
             guide.ground().adjacent(member.cell, |cell| {
-                let occupant = self.crowd.reservations.occupant(cell);
-                if let Some(other) =
-                    occupant.filter(|&other| self.goes_elsewhere(member, self.member(other)))
-                {
+                let is_stranger = |other| self.goes_elsewhere(member, self.member(other));
+                if let Some(other) = self.find_at(id, cell, is_stranger) {
                     neighbors.ids[neighbors.count] = other;
                     neighbors.count += 1;
                 }
@@ -180,60 +170,67 @@ impl Plan<'_> {
 
     fn rank_steps(&self, id: Id, guide: &Guide, neighbors: &Neighbors, ranked: &mut Vec<Ranked>) {
         let member = self.member(id);
+        let wish = member.wish();
         // Alone it keeps to its own route. Beside others, ties go by lot, or two could mirror each
         // other's sidesteps for ever.
-        let favorite = member.wish().filter(|_| neighbors.count == 0);
-        let heeds = neighbors.count > 0 && !member.memory.chooses_by_chance(member.cell);
+        let favorite = wish.filter(|_| neighbors.count == 0);
+
         ranked.clear();
         guide.ground().moves_from(member.cell, |step| {
-            let distance = member.sees(guide, step.cell);
-            let occupant = heeds.then(|| self.crowd.reservations.occupant(step.cell)).flatten();
-            let downhill = distance < member.distance || member.wish() == Some(step.cell);
-            let is_one_way = || {
-                step.offset().is_none()
-                    && guide.ground().step_cost(step.cell, member.cell).is_none()
-            };
+            let cell = step.cell;
+            // A shove must not strand it, so any other step that cannot be taken back is left to a search.
+            if wish != Some(cell)
+                && !member.surplus
+                && !guide.ground().leads_back(member.cell, cell)
+            {
+                return;
+            }
+            let distance = member.sees(guide, cell);
+            let occupant = if self.mixed { self.find_at(id, cell, |_| true) } else { None };
+            let occupant = occupant
+                .map(|other| self.member(other))
+                .filter(|other| neighbors.count > 0 || member.overtakes(other));
             ranked.push(Ranked {
-                strands: !downhill && is_one_way(),
+                shared: if member.surplus { self.cells_still_shared(id, cell) } else { 0 },
                 length: distance.min(FAR) + step.cost,
-                disturbs: occupant.is_some_and(|other| self.member(other).wish().is_none()),
-                hindrance: if heeds {
-                    self.hindrance(member.cell, step.cell, neighbors)
-                } else {
-                    0
-                },
+                disturbs: occupant.is_some_and(|it| it.wish().is_none() || member.overtakes(it)),
+                hindrance: self.hindrance(id, cell, neighbors),
                 occupied: occupant.is_some(),
-                lot: if favorite == Some(step.cell) {
-                    0
-                } else {
-                    member.memory.lot(member.cell, step.cell)
-                },
-                cell: step.cell,
-                downhill,
+                lot: if favorite == Some(cell) { 0 } else { member.memory.lot(member.cell, cell) },
+                cell,
+                downhill: distance < member.distance || wish == Some(cell),
             });
         });
+
         // Only its guide knows that it may walk through its own obstacle.
-        if let Some(cell) =
-            member.wish().filter(|&wish| ranked.iter().all(|step| step.cell != wish))
-        {
-            ranked.push(Ranked {
-                length: member.distance,
-                cell,
-                downhill: true,
-                ..Default::default()
-            });
+        if let Some(cell) = wish.filter(|&wish| ranked.iter().all(|step| step.cell != wish)) {
+            let length = member.distance;
+            ranked.push(Ranked { length, cell, downhill: true, ..Default::default() });
         }
         ranked.sort_unstable();
     }
 
-    /// How many of `neighbors` a step from `from` to `to` stays in the way of (Okumura and Nagai, 2025).
-    fn hindrance(&self, from: Cell, to: Cell, neighbors: &Neighbors) -> u8 {
-        let hinders = |&&id: &&Id| {
-            let other = self.member(id);
-            other.cell != to
-                && self
-                    .guide(id)
-                    .is_some_and(|guide| other.sees(guide, to) < other.sees(guide, from))
+    fn cells_still_shared(&self, id: Id, to: Cell) -> usize {
+        let own = self.area_at(id, self.member(id).cell);
+        let kept = self.grid.square(to, self.member(id).size);
+        kept.filter(|&cell| own.contains(self.grid.tile(cell)))
+            .filter(|&cell| self.blockers_on(id, cell).next().is_some())
+            .count()
+    }
+
+    /// How many of `neighbors` a step of `id` stays in the way of (Okumura and Nagai, 2025).
+    fn hindrance(&self, id: Id, to: Cell, neighbors: &Neighbors) -> u8 {
+        let member = self.member(id);
+        let hinders = |&&other_id: &&Id| {
+            let other = self.member(other_id);
+            let Some(guide) = self.guide(other_id) else { return false };
+            if other.is_large() || member.is_large() {
+                let steps = std::iter::successors(other.wish(), |&cell| guide.next_cell(cell));
+                let is_in_way =
+                    |cell| footprint::overlap(self.area_at(other_id, cell), self.area_at(id, to));
+                return steps.take(usize::from(member.size) + 1).any(is_in_way);
+            }
+            other.cell != to && other.sees(guide, to) < other.sees(guide, member.cell)
         };
         neighbors.ids().iter().filter(hinders).count() as u8
     }

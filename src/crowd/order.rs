@@ -6,21 +6,27 @@
 
 use prefetch_index::prefetch_index;
 
-use super::{Id, Member, PREFETCHED, Plan};
+use super::{Id, Member, PREFETCHED, Plan, passage::Passage};
 use crate::board::grid::Cell;
+
+/// How many turns longer on its way a member counts as for being in a narrow place, and for making headway.
+const HEAD_START: u16 = 256;
 
 impl Plan<'_> {
     /// Bids for the tile that `id` wants.
     #[inline]
     pub(super) fn bid(&mut self, id: Id) {
         let member = self.member(id);
-        let Some(cell) = member.wish().filter(|_| member.ready) else { return };
+        let Some(cell) = member.wish().filter(|_| member.ready && member.is_ordinary()) else {
+            return;
+        };
         let Some(rival_id) = self.crowd.reservations.bidder(cell) else {
             return self.crowd.reservations.bid(cell, id);
         };
+
         let rival = self.member(rival_id);
-        let (wins, differ) = (member.rank() < rival.rank(), !self.go_together(member, rival));
-        if wins {
+        let differ = !self.go_together(member, rival);
+        if member.rank() < rival.rank() {
             self.crowd.reservations.bid(cell, id);
         }
         self.members[id as usize].contests_other_guide |= differ;
@@ -30,32 +36,44 @@ impl Plan<'_> {
     /// Whether `id` must leave `cell` to one who outbid it.
     #[inline]
     pub(super) fn is_outbid(&self, id: Id, cell: Cell) -> bool {
-        let stands = |bidder| bidder != id && self.member(bidder).next().is_none();
+        let stands = |bidder| self.blocks(id, bidder) && self.member(bidder).next().is_none();
         self.bids_count && self.crowd.reservations.bidder(cell).is_some_and(stands)
     }
 
-    pub(super) fn choose_all(&mut self) {
-        let mut ranked = std::mem::take(&mut self.crowd.by_rank);
-        ranked.clear();
+    /// Finds who is queued and who chooses by rank, and returns those who are in jams.
+    #[inline(never)]
+    pub(super) fn survey(&mut self) -> Vec<Id> {
+        let mut in_jams = Vec::new();
+        self.crowd.by_rank.clear();
         for id in self.ids() {
-            if let Some(soon) = self.prefetch(id).filter(|&soon| self.member(soon).memory.queued)
+            if let Some(soon) = self.prefetch(id)
+                && self.member(soon).memory.is_queued()
                 && let Some(guide) = self.guide(soon)
             {
                 guide.prefetch_steps(self.member(soon).cell);
             }
-            self.members[id as usize].queued = !self.member(id).is_large() && self.is_queued(id);
-            self.keep_dead_end(id);
+            self.members[id as usize].queued = self.is_queued(id);
+
             let member = self.member(id);
             if !member.ready || member.guide.get().is_none() {
                 self.stay(id);
-            } else if member.surplus || member.wish().is_some() && self.needs_rank(id) {
-                ranked.push((member.rank(), id));
+            } else if member.surplus {
+                self.crowd.by_rank.push((member.rank(), id));
+            } else if member.wish().is_some() {
+                let is_in_jam = self.is_in_jam(id);
+                if self.needs_rank(id) {
+                    self.crowd.by_rank.push((self.rank_among_strangers(id), id));
+                }
+                if is_in_jam {
+                    in_jams.push(id);
+                }
             }
         }
-        self.sort_kept();
-        if !self.crowd.large.is_empty() {
-            self.choose_large();
-        }
+        in_jams
+    }
+
+    pub(super) fn choose_all(&mut self) {
+        let mut ranked = std::mem::take(&mut self.crowd.by_rank);
         ranked.sort_unstable();
         let (before, after) =
             ranked.split_at(ranked.partition_point(|&(_, id)| !self.member(id).defers()));
@@ -103,13 +121,15 @@ impl Plan<'_> {
     /// Returns `false` if `id` has to know first what the one on its wished tile does.
     #[inline(always)]
     fn choose_unless_behind(&mut self, id: Id) -> bool {
-        let (member, reservations) = (self.member(id), &self.crowd.reservations);
+        let member = self.member(id);
         let Some(cell) = member.wish().filter(|_| member.next().is_none()) else { return true };
-        if reservations.occupant(cell).is_some_and(|other| self.member(other).next().is_none()) {
+        let passage = self.passage(id, cell);
+        if matches!(passage, Passage::Occupied(_)) {
             return false;
         }
-        let won = reservations.bidder(cell) == Some(id) && !member.memory.is_on_detour();
-        if won && self.obstruction(id, cell).is_none() {
+
+        let has_won = self.crowd.reservations.bidder(cell) == Some(id);
+        if has_won && passage == Passage::Open && !member.memory.is_on_detour() {
             self.claim(id, cell);
         } else {
             self.choose(id);
@@ -131,39 +151,54 @@ impl Plan<'_> {
         }
     }
 
+    /// A stream that keeps its direction gets more through a door than two that take turns.
+    fn rank_among_strangers(&self, id: Id) -> u128 {
+        let member = self.member(id);
+        let is_in_narrows = self.guide(id).is_some_and(|it| it.ground().is_narrow(member.cell));
+        let makes_headway = member.memory.setback == 0;
+        let head_start = HEAD_START * (u16::from(is_in_narrows) + u16::from(makes_headway));
+        member.rank_at(member.memory.age.saturating_add(head_start))
+    }
+
     #[inline]
     fn needs_rank(&self, id: Id) -> bool {
         let member = self.member(id);
-        member.shares_tile
+        !member.is_ordinary()
             || member.immovable
-            || member.rank_priority() != 0
-            || self.mixed && member.memory.is_jammed() && !member.queued
+            || member.priority != 0
             || member.contests_other_guide
-            || self.meets_other_guides(id)
+            || self.meets_strangers(id)
     }
 }
 
 impl Member {
     /// The lowest chooses first.
     #[inline]
-    pub(super) fn rank(&self) -> u128 {
-        let class = u128::from(!self.surplus) << 1 | u128::from(!self.immovable);
-        let rank = class << u16::BITS | u128::from(i16::MAX.abs_diff(self.rank_priority()));
+    fn rank(&self) -> u128 {
+        self.rank_at(self.memory.age)
+    }
+
+    #[inline]
+    fn rank_at(&self, age: u16) -> u128 {
+        let rank = u128::from(!self.surplus) << 1 | u128::from(!self.immovable);
+        let rank = rank << u16::BITS | u128::from(i16::MAX.abs_diff(self.priority));
         // One that can only wait must not take from others the tiles that they would leave by.
-        let rank = rank << 1 | u128::from(self.queued | self.memory.queued);
-        let rank = rank << u32::BITS | u128::from(!self.memory.urgency);
+        let rank = rank << 1 | u128::from(self.queued | self.memory.is_queued());
+        let rank = rank << u8::BITS | u128::from(!self.size);
+        let rank = rank << u16::BITS | u128::from(!age);
         // Long trips first: those who arrive early would only be shoved off their goals again.
         let rank = rank << u16::BITS | u128::from(!self.memory.trip);
         rank << u32::BITS | u128::from(self.spawn_order)
     }
 
-    #[inline]
-    pub(super) fn rank_priority(&self) -> i16 {
-        self.priority.saturating_add(self.memory.lent_priority)
+    /// Whether one cell is all that it wants, and it would keep anyone else off that.
+    #[inline(always)]
+    fn is_ordinary(&self) -> bool {
+        self.size == 1 && self.class == 0
     }
 
-    /// Whether it ranks below every ordinary member.
+    /// Whether it ranks below every member of the default priority.
     pub(super) fn defers(&self) -> bool {
-        self.rank_priority() < 0 && !self.immovable && !self.surplus
+        self.priority < 0 && !self.immovable && !self.surplus
     }
 }

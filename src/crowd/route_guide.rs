@@ -9,8 +9,11 @@ use super::Itinerary;
 use crate::{
     board::grid::Cell,
     field::{
+        Goal, Reach,
         distance::{FAR, Units},
+        goals::Goals,
         ground::{Ground, Step},
+        search::{self, Direction, Lent},
         steering::{Shortcuts, Steerable},
     },
 };
@@ -25,6 +28,9 @@ const NEAR_STEPS: usize = 8;
 /// How many of them have distances.
 const FAR_STEPS: usize = 260;
 
+/// With fewer steps than this left, a new route costs no more than a way back onto the old.
+pub(crate) const LAST_STRETCH: usize = 8;
+
 /// How an itinerary is to be followed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Manner {
@@ -33,31 +39,37 @@ pub(crate) struct Manner {
     /// No tile may be left out.
     pub(crate) exact: bool,
     pub(crate) on_own_obstacle: bool,
+    pub(crate) accepts_nearest: bool,
+    /// What it leads to, if other tiles than its last may count too.
+    pub(crate) target: Option<TargetArea>,
+}
+
+/// The tiles within reach of a rectangle.
+#[derive(Clone, Copy)]
+pub(crate) struct TargetArea {
+    pub(crate) tiles: IRect,
+    pub(crate) reach: Reach,
 }
 
 #[derive(Clone)]
 pub(crate) struct RouteGuide<'a> {
     pub(crate) ground: &'a Ground<'a>,
     itinerary: &'a Itinerary,
-    manner: Manner,
+    pub(super) manner: Manner,
     /// Most agents meet nobody in a turn, and never need it.
     near: OnceCell<Box<[Units; SIDE * SIDE]>>,
+    goals: OnceCell<Box<Goals>>,
 }
 
 impl<'a> RouteGuide<'a> {
     #[inline]
     pub(crate) fn new(ground: &'a Ground<'a>, itinerary: &'a Itinerary, manner: Manner) -> Self {
-        Self { ground, itinerary, manner, near: OnceCell::new() }
+        Self { ground, itinerary, manner, near: OnceCell::new(), goals: OnceCell::new() }
     }
 
     #[inline]
     pub(crate) fn has_route(&self) -> bool {
         !self.itinerary.is_empty()
-    }
-
-    /// Whether no tile of it may be left out.
-    pub(crate) fn is_exact(&self) -> bool {
-        self.manner.exact
     }
 
     /// How many steps on `cell` is, if it is on the route.
@@ -147,6 +159,46 @@ impl<'a> RouteGuide<'a> {
     pub(crate) fn is_arrival(&self, cell: Cell) -> bool {
         let steps = self.itinerary.steps();
         self.manner.arrives && steps <= FAR_STEPS && self.steps_to(cell) == Some(steps)
+    }
+
+    pub(super) fn is_on_last_stretch(&self) -> bool {
+        self.itinerary.steps() < LAST_STRETCH
+    }
+
+    /// Whether `cell` is its end, or counts as much.
+    pub(super) fn is_target(&self, cell: Cell) -> bool {
+        let grid = self.ground.grid;
+        if !self.manner.arrives || self.itinerary.steps() > FAR_STEPS {
+            return false;
+        }
+        let is_end = self.itinerary.tiles().next_back() == Some(grid.tile(cell));
+        let is_one_cell = |area: TargetArea| {
+            area.reach == Reach::steps(0)
+                && area.tiles.min == area.tiles.max
+                && self.ground.size() == 1
+        };
+        if self.manner.target.is_none_or(is_one_cell) {
+            return is_end;
+        }
+        is_end || self.goals().is_some_and(|goals| goals.best_at(self.ground, cell).is_some())
+    }
+
+    fn goals(&self) -> Option<&Goals> {
+        let TargetArea { tiles, reach } = self.manner.target?;
+        Some(self.goals.get_or_init(|| {
+            let goal = Goal::default().within(reach);
+            let list = Vec::from_iter(self.ground.grid.tiles_in(tiles).map(|tile| goal.at(tile)));
+            Box::new(Goals::on(self.ground, &list))
+        }))
+    }
+
+    /// Lends `read` the distances of all cells that are at most `limit` from its target, whichever
+    /// side they are on. Returns whether it did.
+    pub(super) fn round_target(&self, limit: Units, read: &mut dyn FnMut(&Lent)) -> bool {
+        let Some(goals) = self.goals().filter(|_| self.manner.arrives) else { return false };
+        let mut seeds = Vec::new();
+        goals.seeds(self.ground, &mut |cell, _| seeds.push(cell));
+        search::around(self.ground, &seeds, Direction::ToSeeds, limit, read).is_some()
     }
 }
 

@@ -28,6 +28,8 @@ const OPPOSED_IN_CORRIDOR: Units = 400;
 const ANY_IN_CORRIDOR: Units = 20;
 const OPPOSED_IN_OPEN: Units = 40;
 const ANY_IN_OPEN: Units = 10;
+/// How many routes in each direction one that rests on a tile counts as.
+const ROUTES_OF_ONE_AT_REST: i16 = 3;
 /// A delay of less than one part in this many of a route is not worth a search.
 const LENGTH_PER_LEAST_DELAY: Units = 8;
 /// Expanding one cell of the search.
@@ -76,6 +78,13 @@ impl Traffic {
     }
 
     fn count(&mut self, itinerary: &Itinerary, change: i16) {
+        // One that rests is in the way from every side.
+        if let Some(tile) = itinerary.tile(0).filter(|_| itinerary.steps() == 0) {
+            let flows = &mut self.flows[self.grid.cell_within(tile) as usize];
+            flows
+                .iter_mut()
+                .for_each(|flow| *flow = flow.wrapping_add_signed(change * ROUTES_OF_ONE_AT_REST));
+        }
         for (from, to) in itinerary.tiles().zip(itinerary.tiles().skip(1)).take(STEPS_COUNTED) {
             if let Some(direction) = grid::direction(to - from) {
                 let flow =
@@ -94,7 +103,7 @@ impl Traffic {
             return 0;
         }
         let opposed = Units::from(flows[usize::from(direction + 4) % 8]);
-        match (ground.open_sides(to) <= 2, heed) {
+        match (ground.is_narrow(to), heed) {
             (true, Heed::All) => OPPOSED_IN_CORRIDOR * opposed + ANY_IN_CORRIDOR * all,
             (true, Heed::Corridors) => OPPOSED_IN_CORRIDOR * opposed,
             (false, Heed::All) => OPPOSED_IN_OPEN * opposed + ANY_IN_OPEN * all,

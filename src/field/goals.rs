@@ -40,7 +40,7 @@ pub(crate) struct Goals {
 
 impl Goals {
     /// The table of `list` on `ground`.
-    pub(super) fn on(ground: &Ground, list: &[PlacedGoal]) -> Self {
+    pub(crate) fn on(ground: &Ground, list: &[PlacedGoal]) -> Self {
         let mut goals = Self { list: list.to_vec(), ..default() };
         goals.apply(ground, &mut Vec::new());
         goals
@@ -150,7 +150,7 @@ impl Goals {
     }
 
     /// Visits the passable cells that goals start at a distance, some perhaps more than once.
-    pub(super) fn seeds(&self, ground: &Ground, visit: &mut dyn FnMut(Cell, Units)) {
+    pub(crate) fn seeds(&self, ground: &Ground, visit: &mut dyn FnMut(Cell, Units)) {
         self.by_cell.iter().for_each(|(&cell, biases)| {
             ground.cells_at_goal(cell, false, &mut |cell| visit(cell, biases.own_tile));
             if biases.adjacent_tiles < FAR {
@@ -171,7 +171,7 @@ impl Goals {
     }
 
     /// The goal that an agent on `cell` is at: the one of lowest bias, and then the first.
-    pub(super) fn best_at(&self, ground: &Ground, cell: Cell) -> Option<PlacedGoal> {
+    pub(crate) fn best_at(&self, ground: &Ground, cell: Cell) -> Option<PlacedGoal> {
         if self.pending {
             return Self::best_of(ground, &self.list, cell);
         }

@@ -170,6 +170,20 @@ impl<'a> Ground<'a> {
         self.links.is_some() || self.fences.is_some()
     }
 
+    /// Whether the step from `from` to `to` can be taken back, or is off an impassable cell.
+    #[inline(always)]
+    pub(crate) fn leads_back(&self, from: Cell, to: Cell) -> bool {
+        let is_plain = self.links.is_none_or(|links| links.leaving(from).is_empty())
+            && self.fences.is_none_or(|fences| !fences.is_near(from));
+        is_plain || self.has_move_back(from, to)
+    }
+
+    #[inline(never)]
+    fn has_move_back(&self, from: Cell, to: Cell) -> bool {
+        self.step_cost(to, from).is_some() && self.breakable_in_way(to, from).is_none()
+            || !self.is_passable(from)
+    }
+
     /// The board's links, if there are any that the movement takes.
     #[inline]
     pub(super) fn links(&self) -> Option<&'a Links> {
@@ -312,12 +326,12 @@ impl<'a> Ground<'a> {
         if slips_through { Directions::MAX } else { self.grid.sides(cell) }
     }
 
-    /// How many of the neighbours that share a side with `cell` can be stepped to.
+    /// Whether at most two of the neighbours that share a side with `cell` can be stepped to.
     #[inline]
-    pub(crate) fn open_sides(&self, cell: Cell) -> u8 {
+    pub(crate) fn is_narrow(&self, cell: Cell) -> bool {
         let mut count = 0;
         Self { diagonal: None, ..*self }.adjacent(cell, |_| count += 1);
-        count
+        count <= 2
     }
 
     /// Every tile that some movement counts as adjacent to `tile`.

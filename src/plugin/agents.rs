@@ -47,7 +47,8 @@ pub(super) fn plugin(app: &mut App) {
             Turn,
             (
                 events::find_observers.in_set(MoveSystems::FindObservers),
-                (stride::begin_turn, stepping::take_steps).chain().in_set(MoveSystems::Steps),
+                stride::begin_turn.in_set(MoveSystems::Strides),
+                stepping::take_steps.in_set(MoveSystems::Steps),
                 judging::judge.in_set(MoveSystems::SetStates),
                 events::trigger.in_set(MoveSystems::TriggerEvents),
                 stride::take_in_changes::<true>.after(TurnSystems::AfterMove),

@@ -11,7 +11,6 @@ pub(super) mod destination;
 mod edits;
 pub(super) mod follow_route;
 pub(super) mod holding;
-mod jams;
 pub(super) mod jobs;
 pub(super) mod routes;
 pub(super) mod search_budget;
@@ -20,6 +19,7 @@ mod sharing;
 pub(super) mod target;
 mod tracking;
 pub(super) mod update;
+mod ways_round;
 
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},

@@ -103,6 +103,8 @@ pub(super) enum MoveSystems {
     UpdateBeforeStep,
     FindObservers,
     RoutesBeforeStep,
+    Strides,
+    Spacing,
     Steps,
     UpdateAfterStep,
     RoutesAfterStep,
@@ -126,6 +128,7 @@ pub(super) enum StepSystems {
     Sharing,
     Solid,
     Strides,
+    Spacing,
 }
 
 /// Takes in what the game has spawned or restored. It looks at every entity, so no turn has it.
@@ -173,6 +176,8 @@ pub(super) fn plugin(app: &mut App) {
             UpdateBeforeStep,
             FindObservers,
             RoutesBeforeStep,
+            Strides,
+            Spacing,
             Steps,
             UpdateAfterStep,
             RoutesAfterStep,
@@ -188,5 +193,8 @@ pub(super) fn plugin(app: &mut App) {
         use UpdateSystems::*;
         (Required, Board, Occupancy, Holdings, Fields).chain()
     })
-    .configure_sets(Step, (StepSystems::Sharing, StepSystems::Solid, StepSystems::Strides).chain());
+    .configure_sets(Step, {
+        use StepSystems::*;
+        (Sharing, Solid, Strides, Spacing).chain()
+    });
 }

@@ -5,7 +5,7 @@ use bevy_ggrs::{
     LoadWorld, LoadWorldSystems, RollbackEntityMap, SaveWorld, SaveWorldSystems, prelude::*,
 };
 use bevy_gridflow::{
-    plugin::{Chase, Job, SpawnOrder},
+    plugin::{Chase, Job, SolidGroups, SpawnOrder},
     prelude::*,
 };
 
@@ -21,6 +21,7 @@ pub fn roll_back_gridflow(app: &mut App) {
         .rollback_component_with_clone::<Job>()
         .rollback_component_with_clone::<Obstacle>()
         .rollback_component_with_clone::<Solid>()
+        .rollback_component_with_clone::<SolidGroups>()
         .rollback_component_with_clone::<SpawnOrder>()
         .rollback_component_with_clone::<Tile>()
         .rollback_immutable_component_with_clone::<Chase>()

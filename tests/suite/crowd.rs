@@ -1,7 +1,10 @@
 mod determinism;
 mod endless;
+mod groups;
 mod jams;
 mod large;
 mod passing;
+mod puzzles;
 mod rules;
 mod settling;
+mod speeds;

@@ -62,6 +62,8 @@ pub(in crate::plugin) struct ThisTurn {
     pub(in crate::plugin) is_mid_route: bool,
     /// As the turn began it was not yet shown on its tile, or it has stepped since.
     pub(in crate::plugin) is_mid_step: bool,
+    /// Its step was for another's sake.
+    pub(in crate::plugin) is_making_way: bool,
     /// Its speed leaves time for another step.
     pub(in crate::plugin) has_time_left: bool,
 }
@@ -72,6 +74,10 @@ pub(in crate::plugin) enum Outcome {
     #[default]
     Stood,
     Blocked,
+    /// It has been blocked for long.
+    Stuck,
+    /// It stands behind those who came to its target first.
+    Settled,
     /// It is between two steps.
     SatOut,
     Stepped,

@@ -71,13 +71,26 @@ pub struct AgentLostPrey {
 }
 
 /// A solid agent wanted to step and could not. It is triggered in each turn that this is so,
-/// whatever the agent's speed.
+/// whatever the agent's speed. [`AgentStuck`] comes only after a while.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AgentBlocked {
     /// The agent.
     pub entity: Entity,
     /// The solid entity that was in its way.
+    pub by: Entity,
+}
+
+/// A solid agent has got no nearer its target for 16 turns, and cannot step. A game may give up the
+/// errand, or attack.
+///
+/// It is triggered again only after the agent has moved. The agent goes on by itself once it can.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AgentStuck {
+    /// The agent.
+    pub entity: Entity,
+    /// The solid entity that is in its way.
     pub by: Entity,
 }
 
@@ -135,6 +148,7 @@ impl AgentAtBreakable {
 pub(in crate::plugin) enum AgentEvent {
     Stepped(AgentStepped),
     Blocked(AgentBlocked),
+    Stuck(AgentStuck),
     AtBreakable(AgentAtBreakable),
     Arrived(AgentArrived),
     LostRoute(AgentLostRoute),
@@ -146,6 +160,7 @@ pub(in crate::plugin) enum AgentEvent {
 pub(in crate::plugin) struct PendingEvents {
     pub(in crate::plugin) steps_observed: bool,
     pub(in crate::plugin) blocks_observed: bool,
+    pub(in crate::plugin) stalls_observed: bool,
     pub(in crate::plugin) obstructions_observed: bool,
     pub(in crate::plugin) arrivals_observed: bool,
     pub(in crate::plugin) losses_observed: bool,
@@ -170,6 +185,7 @@ pub(in crate::plugin) fn find_observers(world: &mut World) {
     let listeners = PendingEvents {
         steps_observed: is_observed::<AgentStepped>(world),
         blocks_observed: is_observed::<AgentBlocked>(world),
+        stalls_observed: is_observed::<AgentStuck>(world),
         obstructions_observed: is_observed::<AgentAtBreakable>(world),
         arrivals_observed: is_observed::<AgentArrived>(world),
         losses_observed: is_observed::<AgentLostRoute>(world),
@@ -190,6 +206,9 @@ pub(in crate::plugin) fn trigger(world: &mut World) {
         match event {
             AgentEvent::Stepped(event) if exists(event.entity) => world.trigger(event),
             AgentEvent::Blocked(event) if exists(event.entity) && exists(event.by) => {
+                world.trigger(event)
+            }
+            AgentEvent::Stuck(event) if exists(event.entity) && exists(event.by) => {
                 world.trigger(event)
             }
             AgentEvent::AtBreakable(event) if exists(event.entity) => world.trigger(event),

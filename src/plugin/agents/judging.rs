@@ -122,8 +122,12 @@ pub(super) fn judge(
 #[inline(always)]
 fn on_the_way(agent: &Agent) -> Option<AgentReason> {
     match agent.this_turn.outcome {
+        Outcome::Stepped if agent.this_turn.is_making_way => Some(AgentReason::MakingWay),
+        Outcome::SatOut if agent.reason == AgentReason::MakingWay => Some(AgentReason::MakingWay),
         Outcome::Stepped | Outcome::SatOut => Some(AgentReason::OnItsWay),
         Outcome::Blocked => Some(AgentReason::Blocked),
+        Outcome::Stuck => Some(AgentReason::Stuck),
+        Outcome::Settled => Some(AgentReason::AsNearAsPossible),
         Outcome::Stood => agent.is_paused().then_some(AgentReason::Paused),
     }
 }
@@ -136,7 +140,7 @@ fn set_reason(entity: Entity, agent: &mut Agent, state: &mut Mut<AgentState>, re
         use AgentReason::*;
         match reason {
             // In a crowd these change in every turn.
-            OnItsWay | Blocked => trace!("{entity} is {:?}: {reason}", reason.state()),
+            OnItsWay | MakingWay | Blocked => trace!("{entity} is {:?}: {reason}", reason.state()),
             _ => debug!("{entity} is {:?}: {reason}", reason.state()),
         }
         if !matches!(reason, MakingWay | WalkingOut | BudgetSpent) {
@@ -172,30 +176,25 @@ impl Judge<'_, '_> {
         };
 
         let kind = course.map_or(Kind::Field, |course| course.kind);
-        let is_moving = on_the_way(agent) == Some(AgentReason::OnItsWay);
-        if guide.is_arrival(cell) || course.is_some_and(Course::is_aside_at_target) {
+        let by_body = on_the_way(agent);
+        let is_moving = by_body.is_some_and(|reason| reason.state() == AgentState::Moving);
+        if guide.is_arrival(cell) || agent.this_turn.outcome == Outcome::Settled {
             arrival(agent)
         } else if course.is_some_and(Course::is_searching) {
             AgentReason::BudgetSpent
         } else if !guide.has_route(cell) {
-            let is_shoved =
-                agent.has_stepped() || is_moving && agent.reason == AgentReason::MakingWay;
+            let is_shoved = agent.has_stepped() || by_body == Some(AgentReason::MakingWay);
             if is_shoved && agent.is_lost {
                 AgentReason::MakingWay
             } else {
                 self.why_no_route(agent, judged, guides)
             }
-        } else if is_moving {
-            match kind {
-                Kind::Round => AgentReason::GoingRound,
-                Kind::MakingWay => AgentReason::MakingWay,
-                Kind::WalkingOut => AgentReason::WalkingOut,
-                _ => AgentReason::OnItsWay,
-            }
-        } else if course.is_some_and(|course| kind == Kind::MakingWay && course.known.is_lost) {
-            self.why_no_route(agent, judged, guides)
+        } else if is_moving && matches!(kind, Kind::Round | Kind::PastQueue) {
+            AgentReason::GoingRound
+        } else if is_moving && kind == Kind::WalkingOut {
+            AgentReason::WalkingOut
         } else {
-            on_the_way(agent).unwrap_or_else(|| self.why_it_stood(judged, &guide, cell))
+            by_body.unwrap_or_else(|| self.why_it_stood(judged, &guide, cell))
         }
     }
 
@@ -314,7 +313,9 @@ impl Judge<'_, '_> {
 fn arrival(agent: &Agent) -> AgentReason {
     if agent.arrives_after_glide() && agent.this_turn.is_mid_step && !was_resting(agent) {
         AgentReason::OnItsWay
-    } else if agent.trip.course().is_some_and(|course| !course.nearest.is_empty()) {
+    } else if agent.this_turn.outcome == Outcome::Settled
+        || agent.trip.course().is_some_and(|course| !course.nearest.is_empty())
+    {
         AgentReason::AsNearAsPossible
     } else {
         AgentReason::AtTarget

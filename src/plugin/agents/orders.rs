@@ -15,6 +15,7 @@ use bevy::{
 use super::sizes::Large;
 use crate::plugin::{
     Agent, AgentReason, AgentState, errands::update::Routing, fields::goals::Holdings,
+    solids::spacing::Paces,
 };
 
 /// The hashes of the orders that are being replaced or removed at this moment.
@@ -77,6 +78,7 @@ pub(super) fn adopt_agents(
     mut agents: Query<(Entity, &mut Agent, &mut AgentState, Option<&Large>), Changed<Agent>>,
     mut holdings: ResMut<Holdings>,
     mut routing: ResMut<Routing>,
+    mut paces: ResMut<Paces>,
 ) {
     agents.iter_mut().for_each(|(entity, mut agent, mut state, large)| {
         let agent = agent.bypass_change_detection();
@@ -93,6 +95,7 @@ pub(super) fn adopt_agents(
         state.set_if_neq(agent.reason.state());
 
         routing.any_course |= agent.trip.course().is_some();
+        paces.any_stride |= agent.trip.stride().is_some();
         if agent.trip.hold().is_some() {
             holdings.bypass_change_detection().new_holders.push(entity);
         }

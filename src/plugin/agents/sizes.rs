@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
     board::Board,
-    crowd::large,
+    crowd::footprint,
     field::Field,
     plugin::{
         Agent, Tile,
@@ -28,7 +28,7 @@ impl Footprints<'_, '_> {
     /// The tiles that `entity` is on, as an agent and as an obstacle. Both corners are included.
     pub(in crate::plugin) fn of(&self, entity: Entity) -> Option<IRect> {
         let (tile, size) = self.entities.get(entity).ok()?;
-        let body = large::area(tile.0, size.map_or(1, |size| size.0));
+        let body = footprint::area(tile.0, size.map_or(1, |size| size.0));
         Some(self.layers.area_of(entity).map_or(body, |obstacle| obstacle.union(body)))
     }
 }

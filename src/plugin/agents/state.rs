@@ -51,7 +51,7 @@ pub enum AgentState {
 pub enum AgentReason {
     /// Moving along its route.
     OnItsWay,
-    /// Moving round something solid that will not make way.
+    /// Moving round a queue, or something solid that will not make way.
     GoingRound,
     /// Moving out of another's way, whether or not it has a route.
     MakingWay,
@@ -67,6 +67,8 @@ pub enum AgentReason {
     Paused,
     /// Waiting for something solid to leave its way.
     Blocked,
+    /// Waiting as for `Blocked`, and for so long that it has had an [`AgentStuck`](crate::plugin::AgentStuck).
+    Stuck,
     /// Waiting before something that has to be broken.
     AtBreakable,
     /// Waiting at the low point of a flee field.
@@ -101,7 +103,9 @@ impl AgentReason {
         use AgentReason::*;
         match self {
             OnItsWay | GoingRound | MakingWay | WalkingOut => AgentState::Moving,
-            NewOrders | AboutToStep | Paused | Blocked | AtBreakable | Safe => AgentState::Waiting,
+            NewOrders | AboutToStep | Paused | Blocked | Stuck | AtBreakable | Safe => {
+                AgentState::Waiting
+            }
             AtTarget | AsNearAsPossible => AgentState::Arrived,
             OffBoard | NoField | NoGoal | AllTaken | PreyGone | CutOff => AgentState::NoRoute,
             BudgetSpent => AgentState::Searching,
@@ -131,6 +135,7 @@ impl fmt::Display for AgentReason {
             Self::AboutToStep => "it is about to step",
             Self::Paused => "the game has paused it",
             Self::Blocked => "another is in its way",
+            Self::Stuck => "it cannot get past another",
             Self::AtBreakable => "it has something to break",
             Self::Safe => "no step leads anywhere better",
             Self::AtTarget => "it has arrived",

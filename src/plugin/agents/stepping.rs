@@ -9,6 +9,7 @@ use super::{
     guides::{GuideSources, Guides},
     prefetch::Prefetcher,
 };
+use crate::crowd::LAST_STRETCH;
 use crate::plugin::{
     Agent, AgentStepped, FreeMover, Solid, SpawnOrder, Tile,
     fields::{relations::AgentField, update::FieldUpdates},
@@ -17,8 +18,6 @@ use crate::plugin::{
 
 /// Enough for the highest speed at the default rate of turns.
 const MOST_ROUNDS: usize = 512;
-/// With fewer steps than this left, a new route costs no more than a way back onto the old.
-const LEAST_STEPS_TO_REJOIN: usize = 8;
 
 #[derive(Resource, Default)]
 pub(in crate::plugin) struct Round {
@@ -73,7 +72,7 @@ impl MovingAgentItem<'_, '_> {
         if self.agent.trip.course().is_some()
             && let Some(ground) = guides.ground(&self.field)
         {
-            self.agent().trip.follow(to, ground, LEAST_STEPS_TO_REJOIN);
+            self.agent().trip.follow(to, ground, LAST_STRETCH);
         }
         if events.steps_observed {
             let stepped = AgentStepped { entity: self.entity, from, to };

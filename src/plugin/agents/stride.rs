@@ -33,7 +33,7 @@ struct PastStep {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub(in crate::plugin) struct Stride {
-    tile: Tile,
+    pub(super) tile: Tile,
     /// The steps to that tile that it has yet to be shown to finish, and at least the last.
     steps: Vec<PastStep>,
     /// How far it will be from its tile at the next turn. Below 0, it gets there sooner.
@@ -47,7 +47,51 @@ pub(in crate::plugin) struct Stride {
     is_stopping: bool,
 }
 
+/// How far behind an agent is shown, in parts of one of its steps.
+#[derive(Clone, Copy)]
+pub(in crate::plugin) struct Lag(i64);
+
+impl Lag {
+    const STEP: i64 = 1 << 10;
+}
+
 impl Stride {
+    pub(super) fn at(tile: Tile) -> Self {
+        Self { tile, ..default() }
+    }
+
+    /// How far from its tile it was shown as the turn began.
+    fn shown_before(&self) -> Progress {
+        self.shown_left().saturating_add(self.shown_pace).clamp(0, FURTHEST)
+    }
+
+    /// Whether it is shown to move in this turn, or is yet to be.
+    pub(in crate::plugin) fn is_under_way(&self) -> bool {
+        self.shown_before() > 0
+    }
+
+    /// Whether it is shown to stand still in this turn, short of its tile.
+    pub(in crate::plugin) fn is_stopped_short(&self) -> bool {
+        self.left > 0 && self.shown_pace == 0
+    }
+
+    /// Whether its speed is above 0.
+    pub(in crate::plugin) fn has_pace(&self) -> bool {
+        self.pace > 0
+    }
+
+    /// The tiles that it is shown leaving in this turn, each with how much of that is left after it.
+    pub(in crate::plugin) fn trail(&self) -> impl Iterator<Item = (Tile, Lag)> {
+        let mut later: i128 = 0;
+        self.steps.iter().rev().map_while(move |step| {
+            let length = i128::from(step.length.max(1));
+            let lag = (i128::from(self.left) - later) * i128::from(Lag::STEP) / length;
+            let is_unfinished = i128::from(self.shown_before()) > later;
+            later += length;
+            is_unfinished.then_some((step.from, Lag(lag as i64)))
+        })
+    }
+
     #[inline]
     fn shown_left(&self) -> Progress {
         if self.is_stopping { self.left } else { self.left.max(0) }
@@ -132,6 +176,57 @@ impl Stride {
     }
 }
 
+impl Agent {
+    /// Keeps the stride of an agent that has no speed. It only says where the agent is shown.
+    pub(in crate::plugin) fn follow_tile<const IS_BEFORE_STEPS: bool>(&mut self, tile: Tile) {
+        const LENGTH: Progress = 1 << 24;
+        let Some(stride) = self.trip.stride() else { return };
+        let has_moved = stride.tile != tile;
+        if IS_BEFORE_STEPS && (has_moved || stride.left <= 0) {
+            self.trip.details().stride = None;
+            return;
+        }
+
+        let Some(stride) = &mut self.trip.details().stride else { return };
+        let rest = if IS_BEFORE_STEPS {
+            stride.shown_pace = 0;
+            stride.forget_finished_steps();
+            self.rest.saturating_sub(1)
+        } else if has_moved {
+            stride.add_step(tile, LENGTH, stride.tile.0.chebyshev_distance(tile.0) > 1);
+            self.rest
+        } else {
+            return;
+        };
+
+        // It gets to its tile, at an even pace, as it may next step.
+        let before = stride.shown_before();
+        stride.shown_pace = before / (Progress::from(rest) + 1);
+        stride.left = before - stride.shown_pace;
+    }
+
+    /// Leaves at least `lag` of its last step for after this turn. Returns whether that is a change.
+    pub(in crate::plugin) fn hold_back(&mut self, lag: Lag, may_sit_out: bool) -> bool {
+        let Some(stride) = &mut self.trip.details().stride else { return false };
+        let length = stride.steps.last().map_or(0, |step| step.length);
+        let before = stride.shown_before();
+        let left = (i128::from(lag.0) * i128::from(length)).div_euclid(Lag::STEP.into());
+        let left = left.clamp((-FURTHEST).into(), before.into()) as Progress;
+        if left <= stride.left {
+            return false;
+        }
+
+        stride.left = left;
+        stride.is_stopping &= left <= 0;
+        stride.shown_pace = before - stride.shown_left();
+        self.this_turn.has_time_left &= left < 0;
+        if may_sit_out && left > 0 {
+            self.rest = self.rest.max(1);
+        }
+        true
+    }
+}
+
 /// Makes those who have too far to go sit out the turn.
 pub(super) fn begin_turn(
     turns: Option<Res<Turns>>,
@@ -140,11 +235,7 @@ pub(super) fn begin_turn(
     let interval = turns.map_or_else(|| Turns::default().interval(), |turns| turns.interval());
     agents.iter_mut().for_each(|(mut agent, &speed, &tile)| {
         let agent = agent.bypass_change_detection();
-        let stride = &mut agent.trip.details().stride;
-        stride.take_if(|stride| stride.tile != tile);
-
-        let stride = stride.get_or_insert_with(|| Stride { tile, ..default() });
-        if !stride.begin_turn(speed, interval) {
+        if !agent.trip.stride_from(tile).begin_turn(speed, interval) {
             agent.rest = agent.rest.max(1);
         }
     });

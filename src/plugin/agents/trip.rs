@@ -71,6 +71,13 @@ impl Trip {
         self.details.as_ref()?.stride.as_ref()
     }
 
+    /// Gives it a stride, if it has none on `tile`.
+    pub(in crate::plugin) fn stride_from(&mut self, tile: Tile) -> &mut Stride {
+        let stride = &mut self.details().stride;
+        stride.take_if(|stride| stride.tile != tile);
+        stride.get_or_insert_with(|| Stride::at(tile))
+    }
+
     pub(in crate::plugin) fn unvisited(&self) -> Option<usize> {
         self.details.as_ref()?.unvisited
     }

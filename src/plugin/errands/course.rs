@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::target::{Area, Target};
 use crate::{
     board::grid::Grid,
-    crowd::{Itinerary, Manner},
+    crowd::{Itinerary, Manner, TargetArea},
     field::{Field, PlacedGoal, Reach, distance::Units, ground::Ground},
     plugin::{Tile, unsaved::Unsaved},
 };
@@ -27,8 +27,8 @@ pub(in crate::plugin) enum Kind {
     Given,
     /// Round those that will not move, and back to where it was going.
     Round,
-    /// Out of a pocket that another wants to get into.
-    MakingWay,
+    /// Past a queue. It is still one of those who are bound for its target, and shoves none of them.
+    PastQueue,
     /// Out from under an obstacle.
     WalkingOut,
 }
@@ -40,7 +40,7 @@ impl Kind {
 
     /// Whether the route is a short one that comes before that to the target.
     pub(super) fn is_aside(self) -> bool {
-        matches!(self, Self::Round | Self::MakingWay | Self::WalkingOut)
+        matches!(self, Self::Round | Self::PastQueue | Self::WalkingOut)
     }
 }
 
@@ -73,10 +73,7 @@ pub(in crate::plugin) struct Findings {
     pub(in crate::plugin) goal: Option<Entity>,
     /// Which of the shared fields leads to its target.
     pub(in crate::plugin) shared_slot: Option<u32>,
-    /// During an aside, whether its tile counts as the target.
-    pub(super) is_at_target: bool,
-    /// During an aside, whether it has no route to its target.
-    pub(in crate::plugin) is_lost: bool,
+    pub(super) accepts_nearest: bool,
     /// It can stand on its tile, whatever its own obstacle makes of that.
     pub(super) may_stay: bool,
     /// The hash of its view, if it sees the board as other than it is.
@@ -93,6 +90,13 @@ impl Course {
             arrives: !self.needs_search && !self.kind.is_aside() && !self.known.flees,
             exact: self.kind == Kind::Given,
             on_own_obstacle: self.known.may_stay,
+            accepts_nearest: self.known.accepts_nearest,
+            target: match self.target {
+                Target::Area(area) if self.kind != Kind::Given && self.nearest.is_empty() => {
+                    Some(TargetArea { tiles: area.tiles(0), reach: area.reach })
+                }
+                _ => None,
+            },
         }
     }
 
@@ -104,10 +108,6 @@ impl Course {
     /// Whether it has a route, and is at the end of that.
     pub(in crate::plugin) fn is_finished(&self) -> bool {
         !self.route.is_empty() && self.route.steps() == 0
-    }
-
-    pub(in crate::plugin) fn is_aside_at_target(&self) -> bool {
-        self.kind.is_aside() && self.known.is_at_target
     }
 
     /// Whether a search has found no route to a target of the agent's own.
@@ -151,7 +151,7 @@ impl Course {
 
         let may_rejoin = match self.kind {
             Kind::Shortest | Kind::Adapted { .. } => self.route.steps() >= least_steps,
-            Kind::Round | Kind::MakingWay => true,
+            Kind::Round | Kind::PastQueue => true,
             Kind::Field | Kind::Given | Kind::WalkingOut => false,
         };
         let shortest = self.route.length();

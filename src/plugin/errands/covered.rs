@@ -14,7 +14,7 @@ use crate::{
         Board, Terrain,
         grid::{self, Cell},
     },
-    crowd::{Itinerary, large},
+    crowd::{Itinerary, footprint},
     field::ground::Ground,
     plugin::{Agent, Tile, tiles::obstacles::Layers},
 };
@@ -72,7 +72,7 @@ impl Covers<'_, '_> {
         old: &Itinerary,
     ) -> Itinerary {
         let grid = ground.grid;
-        let footprint = |tile| grid.tiles_in(large::area(tile, ground.size()));
+        let footprint = |tile| grid.tiles_in(footprint::area(tile, ground.size()));
         let mut over = vec![agent];
         over.extend(
             footprint(tile).flat_map(|tile| self.layers.at(tile)).map(|layer| layer.entity),
@@ -84,7 +84,7 @@ impl Covers<'_, '_> {
             let is_open = |tile| {
                 ground.movement.cost(self.terrain_without(&over, ground.board, tile)).is_some()
             };
-            let area = large::area(tile, ground.size());
+            let area = footprint::area(tile, ground.size());
             let is_on_board = grid.cell(area.min).and(grid.cell(area.max)).is_some();
             is_on_board && footprint(tile).any(is_over) && footprint(tile).all(is_open)
         };
@@ -138,7 +138,7 @@ pub(super) fn is_covered(board: &Board, tile: IVec2, size: u8) -> bool {
     if size == 1 {
         return board.is_covered(tile);
     }
-    board.grid().tiles_in(large::area(tile, size)).any(|tile| board.is_covered(tile))
+    board.grid().tiles_in(footprint::area(tile, size)).any(|tile| board.is_covered(tile))
 }
 
 /// Whether an agent on `tile` is so deep under an obstacle that no one step gets it out.

@@ -65,6 +65,9 @@ impl Destination {
 
     /// While there is no route, sends the agent to the tile that it can reach and that is nearest in
     /// a straight line. It arrives there, and goes on by itself if a way opens.
+    ///
+    /// A [`Solid`](crate::plugin::Solid) agent also arrives behind those who have come there first, so
+    /// a squad that is sent to one tile settles round it.
     #[must_use]
     pub const fn or_nearest(self) -> Self {
         Self { or_nearest: true, ..self }

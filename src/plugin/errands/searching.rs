@@ -33,8 +33,8 @@ const OVERHEAD: usize = 2;
 const BATCHES: usize = 64;
 const LARGEST_BATCH: usize = 64;
 /// All traffic is heeded when one agent in this many is held up, or the chooser has been for so long.
-const THICK_FROM_ONE_IN: usize = 5;
-const HELD_UP_FOR: u8 = 4;
+const THICK_FROM_ONE_IN: usize = 8;
+const HELD_UP_FOR: u16 = 4;
 /// The least turns between two choices. In a thin crowd a choice is seldom more than a look.
 const PERIOD_IN_THICK: u16 = 12;
 const PERIOD_IN_THIN: u16 = 4;
@@ -261,8 +261,11 @@ impl Traveler<'_> {
         [-i64::from(*self.waited), self.order.rank()]
     }
 
-    fn turns_held_up(&self) -> u8 {
-        self.memory.as_ref().map_or(0, |memory| memory.turns_without_headway())
+    fn turns_held_up(&self) -> u16 {
+        self.memory
+            .as_ref()
+            .filter(|_| self.course.route.steps() > 0)
+            .map_or(0, |memory| memory.turns_without_headway())
     }
 
     /// Whether it has had its search, and an edit could give it a better route than it got.

@@ -30,7 +30,6 @@ pub(super) struct Traveler<'a> {
     pub(super) aim: Aim,
     pub(super) given: Option<&'a FollowRoute>,
     pub(super) accepts_nearest: bool,
-    pub(super) is_lost: bool,
     pub(super) has_stepped: bool,
     pub(super) view: View,
     pub(super) course: &'a mut Course,
@@ -66,6 +65,7 @@ impl Traveler<'_> {
             goal: self.aim.entity.or(found_goal),
             may_stay: cell.is_some_and(|cell| ground.is_passable(cell)),
             flees: self.aim.target == Target::Goals && self.field.is_flight(),
+            accepts_nearest: self.accepts_nearest,
             ..default()
         };
 
@@ -170,7 +170,7 @@ impl Traveler<'_> {
         self.course.route = covers.way_out(ground, self.entity, self.tile, &self.course.route);
     }
 
-    /// Whether a way round or out of a pocket still serves.
+    /// Whether a way round still serves.
     fn keeps_aside(&mut self, ground: &Ground, cell: Cell, pathfinders: &mut Pathfinders) -> bool {
         let can_be_walked = self.course.kind != Kind::WalkingOut
             && self.memory.is_some()
@@ -180,45 +180,15 @@ impl Traveler<'_> {
             return false;
         }
         self.course.target = self.aim.target;
-        self.look_past_aside(ground, cell, pathfinders);
-        if self.course.kind == Kind::MakingWay {
-            return true;
-        }
 
-        // The goals may have moved.
-        let field = self.field.guide(ground.board).filter(|_| self.can_follow_field());
-        let end = self.course.route.tiles().last().map_or(cell, |end| ground.grid.cell_within(end));
-        !self.course.known.is_at_target
-            && !self.course.known.is_lost
-            && field.is_none_or(|field| field.distance(end) < field.distance(cell))
-    }
-
-    /// Notes how it stands with its target, of which an aside says nothing.
-    pub(super) fn look_past_aside(
-        &mut self,
-        ground: &Ground,
-        cell: Cell,
-        pathfinders: &mut Pathfinders,
-    ) {
-        let mut is_lost = self.is_lost;
-        let goal = match self.field.guide(ground.board).filter(|_| self.can_follow_field()) {
-            Some(field) => {
-                is_lost = field.distance(cell) == FAR;
-                field.is_arrival(cell).then(|| field.goal_at(self.tile)).flatten()
-            }
-            None if self.unvisited.is_some_and(|unvisited| unvisited > 0) => None,
-            None => {
-                if self.given.is_none() && self.can_ask_regions() {
-                    is_lost = !self.can_reach(ground, cell, pathfinders);
-                }
-                self.goal_at(ground, cell)
-            }
+        // The goals may have moved, or been cut off.
+        let Some(field) = self.field.guide(ground.board).filter(|_| self.can_follow_field()) else {
+            return self.goal_at(ground, cell).is_none()
+                && (!self.can_ask_regions() || self.can_reach(ground, cell, pathfinders));
         };
-
-        let known = &mut *self.course.known;
-        known.is_lost = is_lost;
-        known.is_at_target = goal.is_some();
-        known.goal = self.aim.entity.or(goal.and_then(PlacedGoal::entity));
+        let end = self.course.route.tiles().last().map_or(cell, |end| ground.grid.cell_within(end));
+        let left = field.distance(cell);
+        field.distance(end) < left && left < FAR && !field.is_arrival(cell)
     }
 
     /// A flee field cannot be had without the agent's own obstacle, since its threat's field has that

@@ -14,11 +14,11 @@ use super::{
     course::{Course, Kind},
     covered::{self, Covers},
     edits::{Edits, Snapshot},
-    jams,
     searching::{self, Allowance},
     sharing::SharedFields,
     target::{Orders, Target, Targets},
     tracking::Traveler,
+    ways_round,
 };
 use crate::{
     board::{Board, Obstacle, Revision},
@@ -30,7 +30,7 @@ use crate::{
         agents::trip::Details,
         diagnostics::Work,
         fields::{derived::Derivation, main_field::Main, update::FieldUpdates},
-        solids::planning::Jams,
+        solids::planning::Diversions,
     },
 };
 
@@ -85,12 +85,12 @@ pub(super) fn update(
     sources: Sources,
     mut agents: Query<Candidate>,
     mut routing: ResMut<Routing>,
-    mut jams: ResMut<Jams>,
+    mut diversions: ResMut<Diversions>,
     mut pathfinders: ResMut<Pathfinders>,
     mut work: ResMut<Work>,
 ) {
     let routing = &mut *routing;
-    let jams = std::mem::take(&mut *jams);
+    let diversions = std::mem::take(&mut *diversions);
     let is_before_step = std::mem::take(&mut routing.is_before_step);
     let fields_held = std::mem::replace(&mut routing.field_updates, sources.updates.count)
         == sources.updates.count;
@@ -99,13 +99,14 @@ pub(super) fn update(
     let board = board.bypass_change_detection();
     routing.board = board.revision();
 
-    let jammed: EntityHashSet =
-        jams.cornered.iter().flatten().chain(&jams.held_up).copied().collect();
+    let held_up = diversions.barriers.iter().flat_map(|barrier| barrier.held_up.iter().copied());
+    let diverted: EntityHashSet =
+        diversions.found.iter().map(|&(entity, _)| entity).chain(held_up).collect();
     let mut candidates = Vec::with_capacity(routing.count);
-    if routing.any_course || !jammed.is_empty() || sources.call_for_courses() {
+    if routing.any_course || !diverted.is_empty() || sources.call_for_courses() {
         agents.iter_mut().for_each(|candidate| {
             if sources.needs_course(&candidate, board, fields_held)
-                || jammed.contains(&candidate.orders.entity)
+                || diverted.contains(&candidate.orders.entity)
             {
                 candidates.push(candidate);
             }
@@ -145,7 +146,7 @@ pub(super) fn update(
     if is_before_step {
         searching::allow_for_traffic(board, &mut travelers, traffic, allowance);
     }
-    jams::resolve(board, &mut travelers, &jams, &mut pathfinders, allowance);
+    ways_round::begin(board, &mut travelers, diversions, allowance);
 
     work.searches += travelers.iter().map(|traveler| traveler.searches).sum::<usize>();
     for candidate in &mut candidates {
@@ -285,7 +286,6 @@ impl Sources<'_, '_> {
             **memory = default();
         }
 
-        let is_lost = agent.is_lost;
         let has_stepped = agent.has_stepped();
         let Details { course, hold, waited, unvisited, .. } = agent.trip.details();
         // It was disabled, or had no tile, and the goal was let go meanwhile.
@@ -302,7 +302,6 @@ impl Sources<'_, '_> {
             accepts_nearest: orders
                 .destination
                 .is_some_and(|destination| destination.accepts_nearest()),
-            is_lost,
             has_stepped,
             view: self.covers.view(board, orders.entity, tile.0),
             course: course.get_or_insert_with(|| Course {

@@ -1,13 +1,13 @@
 use std::sync::OnceLock;
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 
 use crate::{
     board::{
         Board,
         grid::{Cell, Grid},
     },
-    plugin::{Solid, SpawnOrder, Tile, agents::sizes::Large, entity_list::EntityList},
+    plugin::{Solid, SolidGroups, SpawnOrder, Tile, agents::sizes::Large, entity_list::EntityList},
 };
 
 /// Which [`Solid`] entity is on each tile. A large agent is on all that it covers.
@@ -21,11 +21,22 @@ use crate::{
 pub struct Occupancy {
     #[reflect(ignore)]
     grid: Grid,
-    /// For each cell, one more than an index into `solids`. It is made when first asked for.
+    /// It is made when first asked for.
     #[reflect(ignore)]
-    slots: OnceLock<Vec<u32>>,
+    slots: OnceLock<Slots>,
     #[reflect(ignore)]
     solids: Vec<Occupant>,
+    /// How many of them have groups, since nothing else tells when those are removed.
+    #[reflect(ignore)]
+    grouped: usize,
+}
+
+/// Each is one more than an index into the solids.
+#[derive(Default)]
+struct Slots {
+    /// For each cell, the earliest spawned, or 0.
+    first: Vec<u32>,
+    others: HashMap<Cell, Vec<u32>>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,6 +45,7 @@ struct Occupant {
     order: SpawnOrder,
     cell: Option<Cell>,
     size: u8,
+    groups: SolidGroups,
 }
 
 impl Occupant {
@@ -48,30 +60,50 @@ impl Occupant {
 }
 
 impl Occupancy {
-    /// The solid entity on `tile`. Of several that have yet to come apart, the earliest spawned.
+    /// The solid entity on `tile`. Of several, the earliest spawned.
     pub fn solid_at(&self, tile: IVec2) -> Option<Entity> {
-        let cell = self.grid.cell(tile).filter(|_| !self.solids.is_empty())?;
-        let slots = self.slots.get_or_init(|| self.fill(vec![0; self.grid.cell_count()]));
-        Some(self.solids[slots[cell as usize].checked_sub(1)? as usize].entity)
+        self.occupants(tile).next().map(|occupant| occupant.entity)
     }
 
     /// A test for the tiles that a solid entity other than `asker` is on, for
-    /// [`MoveRules::blocking`](crate::field::MoveRules::blocking).
+    /// [`MoveRules`](crate::field::MoveRules).
     pub fn held_by_others(&self, asker: Entity) -> impl Fn(IVec2) -> bool {
-        move |tile| self.solid_at(tile).is_some_and(|solid| solid != asker)
+        move |tile| self.occupants(tile).any(|occupant| occupant.entity != asker)
     }
 
-    fn fill(&self, mut slots: Vec<u32>) -> Vec<u32> {
+    /// The same for those alone that block `asker`, by their [`SolidGroups`].
+    pub fn blocking(&self, asker: Entity) -> impl Fn(IVec2) -> bool {
+        let own = self.solids.iter().find(|solid| solid.entity == asker);
+        let groups = own.map(|solid| solid.groups).unwrap_or_default();
+        move |tile| self.occupants(tile).any(|it| it.entity != asker && groups.blocks(it.groups))
+    }
+
+    fn occupants(&self, tile: IVec2) -> impl Iterator<Item = &Occupant> {
+        let cell = self.grid.cell(tile).filter(|_| !self.solids.is_empty());
+        let slots = cell.into_iter().flat_map(|cell| {
+            let slots = self.slots.get_or_init(|| self.fill(vec![0; self.grid.cell_count()]));
+            [&slots.first[cell as usize]]
+                .into_iter()
+                .chain(slots.others.get(&cell).into_iter().flatten())
+        });
+        slots.filter_map(|slot| self.solids.get(slot.checked_sub(1)? as usize))
+    }
+
+    fn fill(&self, mut first: Vec<u32>) -> Slots {
+        let mut others = HashMap::<_, Vec<_>>::new();
         for (slot, occupant) in (1..).zip(&self.solids) {
             occupant.for_each_cell(self.grid, |cell| {
-                let other =
-                    slots[cell as usize].checked_sub(1).map(|other| self.solids[other as usize]);
-                if other.is_none_or(|other| occupant.order < other.order) {
-                    slots[cell as usize] = slot;
+                let first = &mut first[cell as usize];
+                if *first == 0 {
+                    *first = slot;
+                } else if occupant.order < self.solids[*first as usize - 1].order {
+                    others.entry(cell).or_default().push(std::mem::replace(first, slot));
+                } else {
+                    others.entry(cell).or_default().push(slot);
                 }
             });
         }
-        slots
+        Slots { first, others }
     }
 }
 
@@ -83,18 +115,25 @@ impl std::fmt::Debug for Occupancy {
 
 pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
-    solids: Query<(Entity, &Tile, &SpawnOrder, Option<&Large>), With<Solid>>,
-    moved: Query<(), (With<Solid>, Or<(Changed<Tile>, Changed<SpawnOrder>)>)>,
+    solids: Query<(Entity, &Tile, &SpawnOrder, Option<&Large>, Option<&SolidGroups>), With<Solid>>,
+    grouped: Query<(), (With<Solid>, With<SolidGroups>)>,
+    moved: Query<(), (With<Solid>, Or<(Changed<Tile>, Changed<SpawnOrder>, Changed<SolidGroups>)>)>,
     mut occupancy: ResMut<Occupancy>,
     mut present: Local<EntityList>,
 ) {
     let grid = board.map(|board| board.grid()).unwrap_or_default();
-    let regrouped = present.refresh(solids.iter().map(|(entity, ..)| entity));
-    if grid == occupancy.grid && !regrouped && moved.iter().count() == 0 {
+    let others_are_present = present.refresh(solids.iter().map(|(entity, ..)| entity));
+    let grouped = grouped.iter().len();
+    if grid == occupancy.grid
+        && grouped == occupancy.grouped
+        && !others_are_present
+        && moved.iter().count() == 0
+    {
         return;
     }
     let occupancy = &mut *occupancy;
-    let mut slots = occupancy.slots.take().filter(|_| grid == occupancy.grid).unwrap_or_default();
+    let mut slots =
+        occupancy.slots.take().filter(|_| grid == occupancy.grid).unwrap_or_default().first;
     if !slots.is_empty() {
         occupancy
             .solids
@@ -102,10 +141,12 @@ pub(in crate::plugin) fn update(
             .for_each(|it| it.for_each_cell(grid, |cell| slots[cell as usize] = 0));
     }
     occupancy.grid = grid;
+    occupancy.grouped = grouped;
     occupancy.solids.clear();
-    solids.iter().for_each(|(entity, tile, &order, large)| {
+    solids.iter().for_each(|(entity, tile, &order, large, groups)| {
         let size = large.map_or(1, |large| large.0);
-        occupancy.solids.push(Occupant { entity, order, cell: grid.cell(tile.0), size });
+        let groups = groups.copied().unwrap_or_default();
+        occupancy.solids.push(Occupant { entity, order, cell: grid.cell(tile.0), size, groups });
     });
     if !slots.is_empty() {
         occupancy.slots = occupancy.fill(slots).into();

@@ -1,218 +1,274 @@
 //! The turn of the solid agents: handing them to the crowd planner, and carrying out its plan.
 
 use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use prefetch_index::prefetch_index;
 
+use super::{
+    roster::Roster,
+    spacing::{self, Paces},
+};
 use crate::{
-    board::grid::{Cell, Grid},
-    crowd::{Crowd, Guide, Member, PREFETCHED},
+    board::grid::Grid,
+    crowd::{Crowd, Guide, HoldUps, Itinerary, Member, Situation},
+    field::AgentSpeed,
     plugin::{
-        Agent, AgentBlocked, AgentReason, AvoidCrowds, FreeMover, Solid, SpawnOrder, Tile,
+        Agent, AgentBlocked, AgentReason, AgentStuck, AvoidCrowds, FreeMover, Solid, SolidGroups,
+        SpawnOrder, Tile, Turns,
         agents::{
             agent::Outcome,
             events::{AgentEvent, PendingEvents},
             guides::{Guidance, GuideSources, Guides},
             stepping::{MovingAgent, Round},
         },
-        errands::{course::Course, target::Target},
+        errands::{
+            course::{Course, Kind},
+            target::Target,
+        },
     },
+    sort,
 };
 
-/// The agents that the planner cannot get out of their jams, and that need a route for it.
+/// The agents that are to leave their routes for a way round.
 #[derive(Resource, Default)]
-pub(in crate::plugin) struct Jams {
-    /// Agents that rest in a pocket, each with the one that wants to get in.
-    pub(in crate::plugin) cornered: Vec<[Entity; 2]>,
+pub(in crate::plugin) struct Diversions {
+    /// Those for whom the planner has found one.
+    pub(in crate::plugin) found: Vec<(Entity, Itinerary)>,
+    pub(in crate::plugin) barriers: Vec<Barrier>,
+}
+
+/// The tiles of those who will not make way for some agents that are held up.
+pub(in crate::plugin) struct Barrier {
     pub(in crate::plugin) held_up: Vec<Entity>,
-    /// The tiles of those that will not move, if anyone is held up.
-    pub(in crate::plugin) fixed: HashSet<IVec2>,
+    pub(in crate::plugin) tiles: HashSet<IVec2>,
 }
 
-/// A solid entity on the board.
-#[derive(Clone, Copy)]
-struct Slot {
-    cell: Cell,
-    /// Its place among all solid entities, in the order that they are queried.
-    index: u32,
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct SolidAgent {
+    moving: MovingAgent,
+    solid: &'static mut Solid,
+    groups: Option<&'static SolidGroups>,
+    speed: Option<&'static AgentSpeed>,
 }
 
-#[derive(Default)]
-pub(in crate::plugin) struct Planner {
-    crowd: Crowd,
-    /// By cell, as the members are.
-    slots: Vec<Slot>,
-    members: Vec<Member>,
-    /// For each solid entity, the index of its member, or one past any.
-    member_of: Vec<u32>,
+/// The roster lists the agents first, and then the rest.
+#[derive(SystemParam)]
+pub(super) struct Solids<'w, 's> {
+    agents: Query<'w, 's, SolidAgent, Without<FreeMover>>,
+    others: Query<
+        'w,
+        's,
+        (Entity, &'static Tile, &'static SpawnOrder, &'static Solid, Option<&'static SolidGroups>),
+        Or<(Without<Agent>, With<FreeMover>)>,
+    >,
+    turns: Option<Res<'w, Turns>>,
+    paces: ResMut<'w, Paces>,
+    roster: Local<'s, Roster>,
+    crowd: Local<'s, Crowd>,
 }
-
-impl Planner {
-    /// Gives a member to each of `tiles` that is on the board.
-    fn sort(&mut self, grid: Grid, tiles: impl Iterator<Item = IVec2>) {
-        self.slots.clear();
-        self.member_of.clear();
-        tiles.for_each(|tile| {
-            let index = self.member_of.len() as u32;
-            self.slots.extend(grid.cell(tile).map(|cell| Slot { cell, index }));
-            self.member_of.push(u32::MAX);
-        });
-        radsort::sort_by_key(&mut self.slots, |slot| slot.cell);
-        for (member, slot) in (0..).zip(&self.slots) {
-            self.member_of[slot.index as usize] = member;
-        }
-        self.members.resize_with(self.slots.len(), default);
-    }
-}
-
-/// The member of the solid entity at `index`, in a pass over them all.
-#[inline(always)]
-fn member_at<'a>(
-    members: &'a mut [Member],
-    member_of: &[u32],
-    index: usize,
-) -> Option<&'a mut Member> {
-    if let Some(&soon) = member_of.get(index + PREFETCHED) {
-        prefetch_index(&*members, soon as usize);
-    }
-    members.get_mut(member_of[index] as usize)
-}
-
-type Agents<'w, 's> = Query<'w, 's, (MovingAgent, &'static mut Solid), Without<FreeMover>>;
 
 pub(super) fn step_solid(
     sources: GuideSources,
     round: Res<Round>,
-    mut agents: Agents,
-    non_agents: Query<
-        (Entity, &Tile, &SpawnOrder),
-        (With<Solid>, Or<(Without<Agent>, With<FreeMover>)>),
-    >,
+    mut solids: Solids,
     mut events: ResMut<PendingEvents>,
     mut avoiding: Query<&mut AvoidCrowds>,
-    mut jams: ResMut<Jams>,
-    mut planner: Local<Planner>,
+    mut diversions: ResMut<Diversions>,
 ) {
-    let is_first = round.is_first;
-    if !is_first && !round.agents.iter().any(|&agent| agents.contains(agent)) {
+    let is_first_round = round.is_first;
+    if !is_first_round && !round.agents.iter().any(|&agent| solids.agents.contains(agent)) {
         return;
     }
-    if agents.is_empty() {
+    if solids.agents.is_empty() {
         return avoiding.iter_mut().for_each(|mut field| field.end_turn(&[]));
     }
 
     let grid = sources.board().map(|board| board.grid()).unwrap_or_default();
     let guides = sources.guides();
-    let standing = non_agents.iter().map(|(_, tile, _)| tile.0);
-    planner.sort(grid, agents.iter().map(|(moving, _)| moving.tile.0).chain(standing));
-    let Planner { crowd, slots, members, member_of } = &mut *planner;
+    let on_routes = solids.enlist(grid, &guides, is_first_round);
 
-    let mut places = 0..;
-    let mut on_routes = Vec::new();
-    agents.iter_mut().fold(
-        (),
-        #[inline(always)]
-        |(), (mut moving, solid)| {
-            let agent = moving.agent();
-            let ready = if is_first { agent.begin_turn() } else { agent.this_turn.has_time_left };
-            let Some(place) = places.next().and_then(|index| member_at(members, member_of, index))
-            else {
-                return;
-            };
-
-            let agent = &*moving.agent;
-            let guide = guides.guidance(agent, &moving.field).map(|guidance| match guidance {
-                Guidance::Field(index) => index,
-                Guidance::Route(_) => {
-                    on_routes.push(moving.entity);
-                    (guides.of_fields.len() + on_routes.len() - 1) as u32
-                }
-            });
-
-            let mut member = Member::standing(grid.cell_within(moving.tile.0), moving.order.0);
-            member.guide = guide.filter(|_| !agent.is_paused()).into();
-            member.priority = solid.priority();
-            member.immovable = solid.is_immovable();
-            member.ready = ready;
-            member.size = agent.extra_size + 1;
-            member.holds_goal = agent.trip.hold().is_some_and(|hold| hold.is_resting)
-                && agent.trip.course().is_some_and(Course::is_finished);
-            if !is_first || agent.reason() != AgentReason::NewOrders {
-                member.memory = solid.memory;
-            }
-            *place = member;
-        },
-    );
-    for ((_, tile, order), index) in non_agents.iter().zip(places) {
-        if let Some(place) = member_at(members, member_of, index) {
-            *place = Member::standing(grid.cell_within(tile.0), order.0);
-        }
-    }
-
-    let (all_guides, ends) = list_guides(&guides, &agents, &on_routes);
-    crowd.plan(grid, &all_guides, &ends, members);
+    let Solids { agents, roster, crowd, .. } = &mut solids;
+    let Roster { members, classes, trails, .. } = &mut **roster;
+    let (all_guides, ends) = list_guides(&guides, agents, &on_routes);
+    let situation =
+        Situation { grid, guides: &all_guides, ends: &ends, classes, trails, is_first_round };
+    let hold_ups = crowd.plan(situation, members);
     drop(all_guides);
 
-    let mut entities = Vec::new();
-    if is_first && (events.blocks_observed || !crowd.in_need_of_way_out().is_empty()) {
-        let standing = non_agents.iter().map(|(entity, ..)| entity);
-        entities.extend(agents.iter().map(|(moving, _)| moving.entity).chain(standing));
+    if is_first_round {
+        if !avoiding.is_empty() {
+            let waiting = members.iter().filter(|it| it.blocker.get().is_some() && !it.queued);
+            let waiting: Vec<_> = waiting.map(|member| grid.tile(member.cell)).collect();
+            avoiding.iter_mut().for_each(|mut field| field.end_turn(&waiting));
+        }
+        *diversions = solids.diversions(grid, hold_ups);
     }
-    let entity_of = |member: u32| entities[slots[member as usize].index as usize];
+    solids.carry_out(grid, &guides, is_first_round, &mut events);
+}
 
-    let (events, jams) = (&mut *events, &mut *jams);
-    let counts_waiting = !avoiding.is_empty();
-    let mut waiting = Vec::new();
-    let mut places = 0..;
-    agents.iter_mut().fold(
-        (),
-        #[inline(always)]
-        |(), (mut moving, mut solid)| {
-            let Some(member) = places.next().and_then(|index| member_at(members, member_of, index))
-            else {
-                return;
-            };
-            // To one that has no step in it, a later round is as if it had not been.
-            if !is_first && member.step().is_none() {
-                return;
-            }
-            solid.bypass_change_detection().memory = member.memory;
-            moving.agent().this_turn.is_mid_route = member.mid_route;
+impl Solids<'_, '_> {
+    /// Makes a member of each that is on the board, and returns the agents that have routes of their own.
+    fn enlist(&mut self, grid: Grid, guides: &Guides, is_first_round: bool) -> Vec<Entity> {
+        let Self { agents, others, roster, crowd, .. } = self;
+        let (roster, crowd) = (&mut **roster, &mut **crowd);
+        let of_agents = agents.iter().map(|agent| (agent.moving.tile, agent.moving.order));
+        roster.sort(grid, of_agents.chain(others.iter().map(|(_, tile, order, ..)| (tile, order))));
 
-            if let Some(cell) = member.step() {
-                moving.step(grid.tile(cell), &guides, events);
-                return;
-            }
-            if member.is_held_up() {
-                moving.agent().this_turn.outcome = Outcome::Blocked;
-            }
-            if let Some(blocker) = member.blocker.get() {
-                if events.blocks_observed {
-                    let blocked = AgentBlocked { entity: moving.entity, by: entity_of(blocker) };
-                    events.push(*moving.order, AgentEvent::Blocked(blocked));
+        let interval = self.turns.as_deref().unwrap_or(&Turns::default()).interval();
+        let mut any_slow = false;
+        let mut indices = 0..;
+        let mut on_routes = Vec::new();
+        agents.iter_mut().fold(
+            (),
+            #[inline(always)]
+            |(), SolidAgentItem { mut moving, mut solid, groups, speed }| {
+                let agent = moving.agent();
+                let ready =
+                    if is_first_round { agent.begin_turn() } else { agent.this_turn.has_time_left };
+                let Some(id) = indices.next().and_then(|index| roster.id_at(index)) else { return };
+
+                let is_stopped_short =
+                    speed.is_some() && spacing::note_trail(agent, id, grid, roster);
+                let agent = &*moving.agent;
+                let solid = solid.bypass_change_detection();
+                let slowness = spacing::slowness(agent, speed, interval);
+                any_slow |= speed.is_some() || agent.period() > 1;
+                let guide = guides.guidance(agent, &moving.field).map(|guidance| match guidance {
+                    Guidance::Field(index) => index,
+                    Guidance::Route(_) => {
+                        on_routes.push(moving.entity);
+                        (guides.of_fields.len() + on_routes.len() - 1) as u32
+                    }
+                });
+                let guide =
+                    guide.filter(|_| !agent.is_paused() && slowness.is_some() && !is_stopped_short);
+
+                let mut member = Member::standing(grid.cell_within(moving.tile.0), moving.order.0);
+                member.guide = guide.into();
+                member.priority = solid.priority();
+                member.immovable = solid.is_immovable() || guide.is_none();
+                member.class = roster.class_of(grid, solid, groups);
+                member.slowness = slowness.unwrap_or(u16::MAX);
+                member.ready = ready;
+                member.size = agent.extra_size + 1;
+                member.holds_goal = agent.trip.hold().is_some_and(|hold| hold.is_resting)
+                    && agent.trip.course().is_some_and(Course::is_finished);
+
+                if is_first_round && agent.reason() == AgentReason::NewOrders {
+                    solid.take_new_orders();
                 }
-                jams.held_up.extend(member.wants_way_round().then_some(moving.entity));
-                waiting.extend((counts_waiting && !member.queued).then_some(moving.tile.0));
+                member.memory = solid.memory;
+                if let Some(jam) = solid.jam.0.take() {
+                    crowd.jams.insert(id, *jam);
+                }
+                roster.members[id as usize] = member;
+            },
+        );
+        sort::by_key(&mut roster.trails, |trail| [trail.id.into()]);
+        self.paces.note_round(any_slow);
+
+        for ((_, tile, order, solid, groups), index) in others.iter().zip(indices) {
+            if let Some(id) = roster.id_at(index) {
+                let mut member = Member::standing(grid.cell_within(tile.0), order.0);
+                member.class = roster.class_of(grid, solid, groups);
+                roster.members[id as usize] = member;
             }
-        },
-    );
-    if !is_first {
-        return;
+        }
+        on_routes
     }
 
-    avoiding.iter_mut().for_each(|mut field| field.end_turn(&waiting));
-    let cornered = crowd.in_need_of_way_out().iter();
-    jams.cornered.extend(cornered.map(|cornered| [cornered.id, cornered.by].map(entity_of)));
-    if !jams.held_up.is_empty() && crowd.may_have_fixed_members() {
-        for member in members.iter().filter(|it| it.will_not_make_way() && it.step().is_none()) {
-            jams.fixed
-                .extend(grid.square(member.cell, member.size.max(1)).map(|cell| grid.tile(cell)));
+    /// In the order of the roster's indices.
+    fn entities(&self) -> Vec<Entity> {
+        let others = self.others.iter().map(|(entity, ..)| entity);
+        self.agents.iter().map(|agent| agent.moving.entity).chain(others).collect()
+    }
+
+    fn diversions(&self, grid: Grid, HoldUps { ways_round, barriers }: HoldUps) -> Diversions {
+        if ways_round.is_empty() && barriers.is_empty() {
+            return default();
+        }
+        let entities = self.entities();
+        let entity_of = |id| entities[self.roster.index_of(id)];
+        let barriers = barriers.into_iter().map(|barrier| Barrier {
+            held_up: barrier.held_up.into_iter().map(entity_of).collect(),
+            tiles: barrier.cells.into_iter().map(|cell| grid.tile(cell)).collect(),
+        });
+        Diversions {
+            found: ways_round.into_iter().map(|(id, way)| (entity_of(id), way)).collect(),
+            barriers: barriers.collect(),
         }
     }
-    if jams.fixed.is_empty() {
-        jams.held_up.clear();
+
+    fn carry_out(
+        &mut self,
+        grid: Grid,
+        guides: &Guides,
+        is_first_round: bool,
+        events: &mut PendingEvents,
+    ) {
+        let names_blockers = is_first_round && (events.blocks_observed || events.stalls_observed);
+        let entities = if names_blockers { self.entities() } else { Vec::new() };
+        let (roster, crowd) = (&*self.roster, &mut *self.crowd);
+        let any_slow = self.paces.any_slow;
+
+        let mut indices = 0..;
+        self.agents.iter_mut().fold(
+            (),
+            #[inline(always)]
+            |(), SolidAgentItem { mut moving, mut solid, .. }| {
+                let Some(id) = indices.next().and_then(|index| roster.id_at(index)) else { return };
+                let member = &roster.members[id as usize];
+                let solid = solid.bypass_change_detection();
+                if member.has_jam {
+                    solid.jam.0 = crowd.jams.remove(&id).map(Box::new);
+                }
+                // To one that has no step in it, a later round is as if it had not been.
+                if !is_first_round && member.step().is_none() {
+                    return;
+                }
+
+                solid.memory = member.memory;
+                moving.agent().this_turn.is_mid_route = member.mid_route;
+                if let Some(cell) = member.step() {
+                    if any_slow {
+                        let from = *moving.tile;
+                        moving.agent().trip.stride_from(from);
+                    }
+                    moving.step(grid.tile(cell), guides, events);
+                    moving.agent().this_turn.is_making_way = member.is_making_way();
+                    return;
+                }
+
+                let Some(outcome) = outcome_of_standing(member) else { return };
+                moving.agent().this_turn.outcome = outcome;
+                let Some(blocker) = member.blocker.get().filter(|_| names_blockers) else { return };
+                let entity = moving.entity;
+                let by = entities[roster.index_of(blocker)];
+                if outcome != Outcome::Settled && events.blocks_observed {
+                    events.push(*moving.order, AgentEvent::Blocked(AgentBlocked { entity, by }));
+                }
+                if outcome == Outcome::Stuck && moving.agent.reason() != AgentReason::Stuck {
+                    events.push(*moving.order, AgentEvent::Stuck(AgentStuck { entity, by }));
+                }
+            },
+        );
+    }
+}
+
+/// What the judge is to know of a member that takes no step.
+#[inline(always)]
+fn outcome_of_standing(member: &Member) -> Option<Outcome> {
+    if member.memory.is_settled() {
+        Some(Outcome::Settled)
+    } else if !member.is_held_up() {
+        None
+    } else if member.is_stuck() {
+        Some(Outcome::Stuck)
+    } else {
+        Some(Outcome::Blocked)
     }
 }
 
@@ -220,19 +276,21 @@ pub(super) fn step_solid(
 /// with those that lead to the same place.
 fn list_guides<'a>(
     guides: &'a Guides,
-    agents: &'a Agents,
+    agents: &'a Query<SolidAgent, Without<FreeMover>>,
     on_routes: &[Entity],
 ) -> (Vec<Guide<'a>>, Vec<u32>) {
     let mut all = guides.of_fields.clone();
     let mut ends = Vec::from_iter(0..all.len() as u32);
     let mut end_of_area = HashMap::new();
 
-    for (moving, _) in on_routes.iter().filter_map(|&entity| agents.get(entity).ok()) {
+    for agent in on_routes.iter().filter_map(|&entity| agents.get(entity).ok()) {
+        let moving = agent.moving;
         let Some(Guidance::Route(route)) = guides.guidance(moving.agent, &moving.field) else {
             continue;
         };
         let own = all.len() as u32;
-        let course = moving.agent.trip.course().filter(|course| course.kind.is_found_by_search());
+        let heads_for_target = |kind: Kind| kind.is_found_by_search() || kind == Kind::PastQueue;
+        let course = moving.agent.trip.course().filter(|course| heads_for_target(course.kind));
         ends.push(match course.map(|course| course.target) {
             Some(Target::Area(area)) => *end_of_area.entry(area).or_insert(own),
             Some(Target::Goals) => guides.index(&moving.field).unwrap_or(own),

@@ -11,7 +11,7 @@ use super::frames::Frames;
 use crate::{
     board::{BoardLayout, BoardPlane, BoardShape, Obstacle, Placement, spot::to_middle_of_size},
     field::AgentSpeed,
-    plugin::{Agent, FreeMover, Tile, Turns, agents::stride::Stride},
+    plugin::{Agent, FreeMover, Solid, Tile, Turns, agents::stride::Stride},
 };
 
 /// How the `Transform` of an entity with a [`Tile`] follows it.
@@ -132,6 +132,7 @@ pub(in crate::plugin) fn follow_tiles(
             Option<&Obstacle>,
             Option<&ChildOf>,
             Has<AgentSpeed>,
+            Has<Solid>,
         ),
         (Without<ManualTransform>, Without<FreeMover>),
     >,
@@ -171,8 +172,10 @@ pub(in crate::plugin) fn follow_tiles(
     entities.iter_mut().fold(
         (),
         #[inline(always)]
-        |(), (tile, mut gliding, mut transform, agent, obstacle, child_of, has_speed)| {
-            let stride = agent.filter(|_| has_speed).and_then(|agent| agent.trip.stride());
+        |(), (tile, mut gliding, mut transform, agent, obstacle, child_of, has_speed, is_solid)| {
+            let stride = agent
+                .filter(|_| has_speed || is_solid && by_period)
+                .and_then(|agent| agent.trip.stride());
             let on_the_way = stride.and_then(|it| it.point(*tile, layout.shape(), share_to_come));
             let to_middle =
                 agent.filter(|_| obstacle.is_none()).map_or(0.0, |it| to_middle_of_size(it.size()));

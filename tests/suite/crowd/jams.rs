@@ -1,9 +1,15 @@
 //! Particular jams, each of which once lasted for ever.
 
-use bevy_gridflow::prelude::*;
+use std::collections::HashMap;
+
+use bevy_gridflow::{field::Reach, prelude::*};
 
 use super::endless::{Role, Town};
-use crate::support::{at, board, game::Game, random::cases};
+use crate::support::{
+    at, board,
+    game::Game,
+    random::{DOOR, cases},
+};
 
 #[test]
 fn haulers_let_each_other_out_of_a_store_room() {
@@ -108,7 +114,7 @@ fn turns_through_doors(avoids_crowds: bool) -> usize {
 #[test]
 fn a_field_that_avoids_crowds_spreads_a_stream_over_several_doors() {
     let [queueing, spreading] = [false, true].map(turns_through_doors);
-    assert!(4 * spreading < 3 * queueing, "{spreading} turns against {queueing}");
+    assert!(spreading < queueing && queueing < 150, "{spreading} turns against {queueing}");
 }
 
 #[test]
@@ -118,4 +124,58 @@ fn opposed_agents_with_destinations_take_different_aisles() {
     let agents = [game.traveller(at(0, 0), at(29, 0)), game.traveller(at(29, 0), at(0, 0))];
     game.turns(36);
     assert!(agents.iter().all(|&agent| game.state(agent) == AgentState::Arrived));
+}
+
+#[test]
+fn three_change_their_order_by_one_alcove() {
+    let mut game = Game::new(board("###.## ......"));
+    let agents = [[1, 3], [3, 2], [2, 0]].map(|[from, to]| game.traveller(at(from, 0), at(to, 0)));
+    game.turns(60);
+    assert_eq!(game.tiles(&agents), [3, 2, 0].map(|x| at(x, 0)));
+}
+
+#[test]
+fn the_one_at_a_breakable_door_stays_there_and_is_told() {
+    let mut board = Board::from_fn(5, 5, |tile| tile.y == 1);
+    board.set(at(2, 1), DOOR);
+    let mut game = Game::moving(board, Movement::four_way().with_breakable(DOOR, 4));
+    game.record::<AgentAtBreakable>();
+    let agents = [game.traveller(at(0, 3), at(0, 0)), game.traveller(at(4, 2), at(1, 0))];
+    game.turns(5);
+    game.recorded::<AgentAtBreakable>();
+
+    let tiles = game.tiles(&agents);
+    game.turns(100);
+    let told: Vec<_> = game.recorded::<AgentAtBreakable>().iter().map(|it| it.entity).collect();
+    assert_eq!((game.tiles(&agents), told), (tiles, vec![agents[1]; 100]));
+}
+
+#[test]
+fn a_queue_spreads_over_two_stairs_and_does_not_jitter() {
+    for (is_sent, avoids_crowds) in [(false, false), (false, true), (true, false)] {
+        let mut board = Board::from_fn(41, 24, |tile| tile.x == 20);
+        [4, 19].into_iter().for_each(|y| {
+            board.add_link(Link::two_way(at(18, y), at(22, y))).unwrap();
+        });
+        let mut game = Game::new(board);
+        game.record::<AgentStepped>();
+        let main = game.main();
+        game.insert_if(avoids_crowds, main, AvoidCrowds::default());
+        game.spawn((Goal::default().within(Reach::steps(2)), Tile::new(38, 4)));
+        for index in 0..165 {
+            let tile = Tile::new(index % 15, index / 15);
+            let agent = game.spawn((Agent::default().despawn_on_arrival(), Solid::default(), tile));
+            game.insert_if(is_sent, agent, Destination::new(at(38, 4)).within(Reach::steps(2)));
+        }
+
+        game.turns(190);
+        let steps = game.recorded::<AgentStepped>();
+        let on_stairs =
+            |y| steps.iter().filter(|it| [it.from, it.to] == [at(18, y), at(22, y)]).count();
+        let mut last_left = HashMap::new();
+        let steps_back =
+            steps.iter().filter(|it| last_left.insert(it.entity, it.from) == Some(it.to));
+        let outcome = (on_stairs(4), on_stairs(19), steps_back.count());
+        assert!(outcome.0 + outcome.1 == 165 && outcome.1 > 30 && outcome.2 < 165, "{outcome:?}");
+    }
 }

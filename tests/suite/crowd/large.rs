@@ -163,3 +163,39 @@ fn carts_and_colonists_that_work_without_end_all_keep_arriving() {
         }
     });
 }
+
+#[test]
+fn a_small_one_uses_a_bay_to_let_a_cart_by() {
+    let mut game = Game::new(board("###.#### ........ ........"));
+    let agents =
+        [cart(&mut game, &carts()[0], at(0, 0), at(4, 0)), game.traveller(at(6, 1), at(3, 1))];
+    game.turns(40);
+    assert_eq!(agents.map(|agent| game.state(agent)), [AgentState::Arrived; 2]);
+}
+
+#[test]
+fn a_cart_arrives_beside_one_that_has_arrived_in_its_way() {
+    let mut game = Game::new(Board::new(10, 6));
+    let agents = [[at(3, 2); 2], [at(0, 2), at(5, 2)]]
+        .map(|[from, to]| cart(&mut game, &carts()[0], from, to));
+    game.turns(20);
+    assert_eq!(agents.map(|agent| game.state(agent)), [AgentState::Arrived; 2]);
+}
+
+#[test]
+fn nine_carts_pack_in_round_one_tile() {
+    for (movement, is_sent) in carts().into_iter().flat_map(|it| [(it.clone(), false), (it, true)])
+    {
+        let mut game = Game::moving(Board::new(40, 20), movement);
+        game.goal(at(30, 10));
+        let agents = [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|index| {
+            let agent = game.solid(at(2 * index, 9));
+            game.insert_if(is_sent, agent, Destination::new(at(30, 10)))
+        });
+        game.turns(120);
+        let tiles = game.tiles(&agents);
+        game.turns(40);
+        assert_eq!(game.tiles(&agents), tiles);
+        assert!(tiles.iter().all(|tile| tile.chebyshev_distance(at(30, 10)) <= 5), "{tiles:?}");
+    }
+}

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{plugin::Chase, prelude::*};
 
 use crate::support::{
     at, board,
@@ -149,4 +149,46 @@ fn an_arrival_names_the_exclusive_goal_that_the_agent_got() {
     game.turns(2);
     let named: Vec<_> = game.recorded::<AgentArrived>().iter().map(|it| it.goal).collect();
     assert_eq!(named, benches);
+}
+
+#[test]
+fn eight_hunters_from_one_side_all_get_beside_their_prey() {
+    let mut game = Game::moving(Board::new(21, 11), Movement::eight_way());
+    let prey = game.spawn((Solid::default(), Tile::new(15, 5)));
+    let hunters = [0, 1, 2, 3, 4, 5, 6, 7].map(|index| {
+        game.spawn((Solid::default(), Tile::new(index / 3, 4 + index % 3), Chase::new(prey)))
+    });
+    game.turns(35);
+    assert_eq!(hunters.map(|hunter| game.state(hunter)), [AgentState::Arrived; 8]);
+}
+
+#[test]
+fn a_squad_that_takes_the_nearest_tiles_ends_round_its_target_and_each_is_told_once() {
+    cases(24, |dice| {
+        let board = Board::new(30, 21).with_shape(dice.shape());
+        let mut game =
+            Game::moving(board, dice.pick(&[Movement::four_way(), Movement::eight_way()]));
+        game.record::<AgentArrived>();
+        game.record::<AgentStuck>();
+        let target = at(22, 10);
+        if dice.one_in(3) {
+            game.spawn((Solid::default(), Tile(target)));
+        }
+        let (count, furthest) = dice.pick(&[(9, 3), (40, 6)]);
+        let mut starts: Vec<_> = game.board().tiles().filter(|tile| tile.x < 8).collect();
+        dice.shuffle(&mut starts);
+        let order = Destination::new(target).or_nearest();
+        let period = dice.pick(&[1, 1, 2]);
+        let agent = Agent::default().with_period(period);
+        let mut spawn = |&tile| game.spawn((agent.clone(), Solid::default(), Tile(tile), order));
+        let squad: Vec<_> = starts[..count].iter().map(&mut spawn).collect();
+
+        assert_settles(&mut game, &squad);
+        let mut told: Vec<_> = game.recorded::<AgentArrived>().iter().map(|it| it.entity).collect();
+        told.sort_by_key(|agent| squad.iter().position(|other| other == agent));
+        assert_eq!(told, squad);
+        let steps_away = |tile| game.board().shape().steps_apart(tile, target);
+        let tiles = game.tiles(&squad);
+        assert!(tiles.iter().all(|&tile| steps_away(tile) <= furthest), "{tiles:?}");
+    });
 }

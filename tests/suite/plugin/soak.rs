@@ -1,7 +1,11 @@
 //! Everything at once through a real `App`, checked against the oracle after every frame.
 
 use bevy::prelude::*;
-use bevy_gridflow::{field::PlacedGoal, plugin::Chase, prelude::*};
+use bevy_gridflow::{
+    field::PlacedGoal,
+    plugin::{Chase, Job},
+    prelude::*,
+};
 
 use crate::support::{
     game::Game,
@@ -17,6 +21,10 @@ struct Soak {
     game: Game,
     /// The first is the main one.
     fields: Vec<Entity>,
+    /// Fields that flee, keep away or avoid crowds, and that have the jobs. The oracle has no distances
+    /// for them, so only their agents' steps are checked.
+    derived: Vec<Entity>,
+    jobs: Vec<Entity>,
     goals: Vec<Member>,
     agents: Vec<Member>,
     obstacles: Vec<Entity>,
@@ -32,6 +40,15 @@ struct Member {
 fn thin<T>(list: &mut Vec<T>, keep: usize, most: usize, dice: &mut Dice) -> Option<T> {
     (list.len() > keep && (list.len() >= most || dice.one_in(3)))
         .then(|| list.remove(dice.usize(keep..list.len())))
+}
+
+fn spawn_derived(game: &mut Game, source: Entity, dice: &mut Dice) -> Entity {
+    let field = game.spawn(Field::new(dice.movement()));
+    if dice.one_in(3) {
+        return game.entity(field).insert(Flee::new(source)).id();
+    }
+    game.insert_if(dice.bool(), field, KeepAway::new(source));
+    game.insert_if(dice.bool(), field, AvoidCrowds::default())
 }
 
 impl Soak {
@@ -50,16 +67,31 @@ impl Soak {
                 gone = thin(&mut self.fields, 1, 4, dice);
                 self.fields.push(game.spawn(dice.empty_field()));
             }
+            61 => {
+                gone = thin(&mut self.derived, 0, 4, dice);
+                self.derived.push(spawn_derived(game, field, dice));
+            }
             5..15 => {
                 gone = thin(&mut self.goals, 0, 8, dice).map(|goal| goal.entity);
                 self.goals
                     .push(Member { entity: game.spawn((dice.goal(), tile, GoalOf(field))), field });
             }
+            62 | 63 => {
+                gone = thin(&mut self.jobs, 0, 6, dice);
+                let field =
+                    GoalOf(dice.choice(&self.derived).copied().unwrap_or(Entity::PLACEHOLDER));
+                if game.world().get_entity(field.0).is_ok() {
+                    self.jobs.push(game.spawn((dice.goal(), Job::default(), tile, field)));
+                }
+            }
             15..30 => {
+                let derived = dice.choice(&self.derived).filter(|_| dice.one_in(3));
+                let field = derived.copied().unwrap_or(field);
                 gone = thin(&mut self.agents, 0, 24, dice).map(|agent| agent.entity);
                 let entity =
                     game.spawn((Agent::default().with_period(dice.u16(..3)), tile, Follows(field)));
-                game.insert_if(dice.bool(), entity, Solid::default());
+                game.insert_if(dice.bool(), entity, dice.solid());
+                game.insert_if(dice.one_in(4), entity, dice.groups());
                 game.insert_if(dice.one_in(4), entity, AgentSpeed::new(dice.f32() * 8.0));
                 let nearby = Destination::new(tile.saturating_add(IVec2::new(3, -2)));
                 game.insert_if(dice.one_in(4), entity, nearby);
@@ -131,7 +163,8 @@ impl Soak {
 
     fn check_move(&self, Member { entity, field }: Member, from: IVec2) {
         let (game, to) = (&self.game, self.game.tile(entity));
-        if !self.fields.contains(&field) || !game.board().contains(from) {
+        let is_derived = self.derived.contains(&field);
+        if !self.fields.contains(&field) && !is_derived || !game.board().contains(from) {
             return assert_eq!((to, game.state(entity)), (from, AgentState::NoRoute));
         }
         let (agent, field) = (game.world().entity(entity), game.field(field));
@@ -147,6 +180,9 @@ impl Soak {
             to == from || walks_out || steps.iter().any(|&(step, _)| step == to),
             "from {from} to {to}"
         );
+        if is_derived {
+            return;
+        }
         let passable = rules.cost(to);
         let has_errand = agent.contains::<Destination>()
             || agent.contains::<Chase>()
@@ -175,6 +211,8 @@ fn soak(operations: u32) -> Option<isize> {
         let mut soak = Soak {
             fields: vec![game.main()],
             game,
+            derived: vec![],
+            jobs: vec![],
             goals: vec![],
             agents: vec![],
             obstacles: vec![],

@@ -8,7 +8,10 @@ use bevy::{
     prelude::*,
     time::TimeUpdateStrategy,
 };
-use bevy_gridflow::{plugin::GridflowDiagnosticsPlugin, prelude::*};
+use bevy_gridflow::{
+    plugin::{GridflowDiagnosticsPlugin, SolidGroups},
+    prelude::*,
+};
 
 use super::referee;
 
@@ -118,13 +121,24 @@ impl Game {
             let own_steps = steps.into_iter().flatten().filter(|step| step.entity == entity);
             let on_the_way = own_steps.skip(1).map(|step| step.from);
             let walk: Vec<_> = [from].into_iter().chain(on_the_way).chain([to]).collect();
-            walks.push((walk, self.world().get(entity).map_or(1, Agent::size)));
+            let size = self.world().get(entity).map_or(1, Agent::size);
+            let groups = self.world().get::<SolidGroups>(entity).copied().unwrap_or_default();
+            walks.push((walk, size, groups));
         }
 
-        for round in 1..walks.iter().map(|(walk, _)| walk.len()).max().unwrap_or(0) {
+        let is_one_group = walks.iter().all(|&(.., groups)| groups == default());
+        for round in 1..walks.iter().map(|(walk, ..)| walk.len()).max().unwrap_or(0) {
             let step = |walk: &[IVec2]| [round - 1, round].map(|at| walk[at.min(walk.len() - 1)]);
-            let moves: Vec<_> = walks.iter().map(|(walk, size)| (step(walk), *size)).collect();
-            assert_eq!(referee::collision_of_sizes(&moves), None);
+            let moves: Vec<_> = walks.iter().map(|(walk, size, _)| (step(walk), *size)).collect();
+            if is_one_group {
+                assert_eq!(referee::collision_of_sizes(&moves), None);
+                continue;
+            }
+            for (one, other) in (0..walks.len()).flat_map(|one| (0..one).map(move |it| (one, it))) {
+                if walks[one].2.blocks(walks[other].2) {
+                    assert_eq!(referee::collision_of_sizes(&[moves[one], moves[other]]), None);
+                }
+            }
         }
     }
 

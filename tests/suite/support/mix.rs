@@ -55,7 +55,7 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
     for _ in 0..dice.u32(..4) {
         let tile = Tile(dice.tile(world.resource()));
         let agent = pick::<Agent>(world, dice);
-        match dice.u32(..15) {
+        match dice.u32(..16) {
             0..4 => dice.edit(&mut world.resource_mut()),
             4 | 5 => give_order(world, agent, dice),
             6 => repeat_order(&mut world.entity_mut(agent)),
@@ -65,6 +65,7 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
             10 => _ = world.spawn((dice.obstacle(), tile, marker.clone())),
             11 => _ = world.despawn(agent),
             13 => _ = world.entity_mut(agent).insert(AgentSpeed::new(dice.pick(&[0.0, 3.0, 9.5]))),
+            15 => _ = world.entity_mut(agent).insert(dice.groups()),
             12 => {
                 let goal = pick::<Goal>(world, dice);
                 world.entity_mut(goal).insert(tile);
@@ -107,7 +108,10 @@ fn spawn_agent<'w>(world: &'w mut World, dice: &mut Dice) -> EntityWorldMut<'w> 
         world.spawn((Agent::default().with_period(dice.pick(&[1, 1, 1, 2])), tile, field));
 
     if !dice.one_in(3) {
-        entity.insert(Solid::default());
+        entity.insert(dice.solid());
+    }
+    if dice.one_in(4) {
+        entity.insert(dice.groups());
     }
     if dice.one_in(4) {
         entity.insert(AgentSpeed::new(dice.pick(&[1.5, 5.0, 12.0, 20.0])));

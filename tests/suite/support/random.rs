@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_gridflow::{
     board::Fence,
     field::{PlacedGoal, Reach},
+    plugin::{GroupSet, SolidGroups},
     prelude::*,
 };
 
@@ -207,6 +208,21 @@ impl Dice {
         field.set_goals(self.goals(board));
         field.update(board);
         field
+    }
+
+    pub fn solid(&mut self) -> Solid {
+        match self.u32(..12) {
+            0 => Solid::default().immovable(),
+            1 => Solid::default().blocking_corners(),
+            2 => Solid::default().with_priority(self.pick(&[-1, 1])),
+            _ => Solid::default(),
+        }
+    }
+
+    pub fn groups(&mut self) -> SolidGroups {
+        let side = GroupSet::group(self.u32(..3));
+        let sets = [GroupSet::ALL, GroupSet::ALL, side, !side];
+        SolidGroups::new(side).blocked_by(self.pick(&sets)).shoved_by(self.pick(&sets))
     }
 
     pub fn obstacle(&mut self) -> Obstacle {

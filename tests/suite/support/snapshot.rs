@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_gridflow::{
-    plugin::{Chase, Job, SpawnOrder},
+    plugin::{Chase, Job, SolidGroups, SpawnOrder},
     prelude::*,
 };
 
@@ -46,6 +46,7 @@ impl Snapshot {
             mutable_part::<Tile>,
             mutable_part::<SpawnOrder>,
             mutable_part::<Solid>,
+            mutable_part::<SolidGroups>,
             mutable_part::<AgentSpeed>,
             mutable_part::<Goal>,
             mutable_part::<Obstacle>,

@@ -1,0 +1,1 @@
+//! It has only dependencies. The manifest says why.
