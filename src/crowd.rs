@@ -110,7 +110,7 @@ struct Plan<'a> {
     crowd: &'a mut Crowd,
     /// Whether those who are choosing give way to better bids.
     bids_count: bool,
-    /// Whether the members differ in guide or in pace.
+    /// Whether the members differ in where they are bound, or in pace.
     mixed: bool,
     any_immovable: bool,
 }
@@ -219,7 +219,8 @@ impl<'a> Plan<'a> {
             if let Some(guide) = self.guide(id) {
                 let member = &mut self.members[id as usize];
                 member.look(guide);
-                let walker = (member.guide, member.slowness);
+                let end = member.guide.get().map(|guide| self.ends[guide as usize]);
+                let walker = (end, member.slowness);
                 self.mixed |= *first_walker.get_or_insert(walker) != walker;
             }
 
@@ -230,13 +231,14 @@ impl<'a> Plan<'a> {
             } else {
                 self.grid.square(cell, size).for_each(|cell| self.occupy(cell, id));
             }
+            self.meet_strangers(id);
             self.bid(id);
         }
     }
 
     #[inline(always)]
     fn occupy(&mut self, cell: Cell, id: Id) {
-        if self.blockers_on(id, cell).next().is_some() {
+        if self.occupant(id, cell).is_some() {
             self.find_surplus(cell, id);
         }
         self.crowd.reservations.occupy(cell, id, self.members[id as usize].class);

@@ -114,13 +114,16 @@ impl Plan<'_> {
 
     #[inline(always)]
     fn is_vacant(&self, id: Id, from: Cell, to: Cell) -> bool {
-        let is_free =
-            |cell| self.blockers_on(id, cell).next().or(self.claimant(id, cell)).is_none();
         if self.member(id).is_large() || self.has_classes() {
-            self.in_way_of(id, from, to).next().is_none() && self.entered(id, from, to).all(is_free)
-        } else {
-            is_free(to)
+            return self.is_vacant_for_any(id, from, to);
         }
+        self.occupant(id, to).is_none() && self.claimant(id, to).is_none()
+    }
+
+    #[inline(never)]
+    fn is_vacant_for_any(&self, id: Id, from: Cell, to: Cell) -> bool {
+        self.in_way_of(id, from, to).next().is_none()
+            && self.entered(id, from, to).all(|cell| self.claimant(id, cell).is_none())
     }
 
     /// A route for `id` past the queue that it is in, if that is quicker than waiting, and how many

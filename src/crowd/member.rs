@@ -74,8 +74,8 @@ pub(crate) struct Member {
     pub(crate) queued: bool,
     /// One with a better right to stay is on its tiles.
     pub(super) surplus: bool,
-    /// One with another guide wants the same tile.
-    pub(super) contests_other_guide: bool,
+    /// One who is bound elsewhere is beside it, or wants the same tile.
+    pub(super) meets_strangers: bool,
     /// Once planned, whether the crowd's jams hold one for it.
     pub(crate) has_jam: bool,
     /// A script says what it does.

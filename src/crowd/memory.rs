@@ -122,6 +122,14 @@ impl Memory {
         self.queue == Queue::Settled
     }
 
+    /// True now and then for one that makes no headway. A few members who choose in a fixed order can
+    /// repeat the same steps for ever.
+    pub(super) fn has_luck(&self, cell: Cell) -> bool {
+        const AFTER: u16 = 8;
+        const ODDS: u32 = 4;
+        self.turns_without_headway() >= AFTER && (self.lot(cell, cell) >> 1).is_multiple_of(ODDS)
+    }
+
     /// A number above 0 that looks random, and depends on nothing that a saved game lacks.
     pub(super) fn lot(&self, from: Cell, to: Cell) -> u32 {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;

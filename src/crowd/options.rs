@@ -2,7 +2,7 @@
 
 use super::{Guide, Id, Member, Plan, choosing::Choice, footprint};
 use crate::{
-    board::grid::Cell,
+    board::grid::{self, Cell},
     field::distance::{FAR, STRAIGHT, Units},
 };
 
@@ -66,28 +66,38 @@ impl Plan<'_> {
             unlisted: false,
         };
 
-        let Member { memory, .. } = *self.member(id);
-        let wish = self.member(id).wish();
         match self.guide(id) {
-            Some(guide) if forced => self.list_options(&mut choice, guide),
-            Some(guide) if wish.is_some() => {
-                let on_detour = memory.is_on_detour().then(|| self.next_on_detour(id)).flatten();
-                if on_detour.is_some() || memory.is_settled() {
-                    self.crowd.options.extend(on_detour.or(wish));
-                } else if (self.bids_count || !self.meets_strangers(id))
-                    && !self.member(id).defers()
-                {
-                    self.crowd.options.extend(wish);
-                    choice.unlisted = true;
-                    choice.may_detour = true;
-                } else {
-                    self.list_options(&mut choice, guide);
-                }
+            Some(guide) if forced => {
+                self.list_options(&mut choice, guide, &self.neighbors(id, guide))
+            }
+            Some(guide) if self.member(id).wish().is_some() => {
+                self.list_own_options(&mut choice, guide)
             }
             _ => {}
         }
         choice.options = first_option..self.crowd.options.len();
         self.crowd.chain.push(choice);
+    }
+
+    #[inline(always)]
+    fn list_own_options(&mut self, choice: &mut Choice, guide: &Guide) {
+        let id = choice.id;
+        let wish = self.member(id).wish();
+        let on_detour =
+            if self.member(id).memory.is_on_detour() { self.next_on_detour(id) } else { None };
+        if on_detour.is_some() || self.member(id).memory.is_settled() {
+            return self.crowd.options.extend(on_detour.or(wish));
+        }
+
+        if !self.bids_count {
+            let neighbors = self.neighbors(id, guide);
+            if neighbors.count > 0 || self.is_behind_stranger(id) || self.member(id).defers() {
+                return self.list_options(choice, guide, &neighbors);
+            }
+        }
+        self.crowd.options.extend(wish);
+        choice.unlisted = true;
+        choice.may_detour = true;
     }
 
     /// Gives the last choice, whose wish has failed, its other good steps. Returns whether it has any.
@@ -119,22 +129,19 @@ impl Plan<'_> {
         self.crowd.options.len() > count
     }
 
-    /// Whether one with another guide is beside `id` or where it wants to go, or a slower one is there.
-    #[inline]
-    pub(super) fn meets_strangers(&self, id: Id) -> bool {
-        let Some(guide) = self.guide(id).filter(|_| self.mixed) else { return false };
+    /// Whether one who is bound elsewhere, or is slower, is where `id` wants to go.
+    #[inline(always)]
+    pub(super) fn is_behind_stranger(&self, id: Id) -> bool {
         let member = self.member(id);
         let ahead = self.ahead_of(id).map(|other| self.member(other));
         ahead.is_some_and(|other| self.goes_elsewhere(member, other) || member.overtakes(other))
-            || self.neighbors(id, guide).count > 0
     }
 
-    fn list_options(&mut self, choice: &mut Choice, guide: &Guide) {
-        let neighbors = self.neighbors(choice.id, guide);
+    fn list_options(&mut self, choice: &mut Choice, guide: &Guide, neighbors: &Neighbors) {
         let mut ranked = std::mem::take(&mut self.crowd.ranked);
-        self.rank_steps(choice.id, guide, &neighbors, &mut ranked);
+        self.rank_steps(choice.id, guide, neighbors, &mut ranked);
         let best = ranked.first().copied().filter(|best| best.downhill);
-        choice.follower = best.and_then(|best| self.swap_partner(choice.id, best.cell, &neighbors));
+        choice.follower = best.and_then(|best| self.swap_partner(choice.id, best.cell, neighbors));
 
         if let Some(follower) = choice.follower {
             self.list_retreats(choice, follower, &mut ranked);
@@ -156,14 +163,23 @@ impl Plan<'_> {
     fn neighbors(&self, id: Id, guide: &Guide) -> Neighbors {
         let member = self.member(id);
         let mut neighbors = Neighbors::default();
-        if self.mixed {
-            guide.ground().adjacent(member.cell, |cell| {
-                let is_stranger = |other| self.goes_elsewhere(member, self.member(other));
-                if let Some(other) = self.find_at(id, cell, is_stranger) {
-                    neighbors.ids[neighbors.count] = other;
-                    neighbors.count += 1;
-                }
-            });
+        if !self.mixed {
+            return neighbors;
+        }
+
+        // Whoever stands on a cell shows that it is passable, so the board need not be read.
+        let ground = guide.ground();
+        for direction in grid::each(ground.directions(member.cell)) {
+            let cell = self.grid.neighbor(member.cell, direction);
+            let other = if member.is_large() {
+                ground.is_passable(cell).then(|| self.find_at(id, cell, |_| true)).flatten()
+            } else {
+                self.occupant(id, cell)
+            };
+            if let Some(other) = other.filter(|&it| self.goes_elsewhere(member, self.member(it))) {
+                neighbors.ids[neighbors.count] = other;
+                neighbors.count += 1;
+            }
         }
         neighbors
     }
@@ -186,10 +202,8 @@ impl Plan<'_> {
                 return;
             }
             let distance = member.sees(guide, cell);
-            let occupant = if self.mixed { self.find_at(id, cell, |_| true) } else { None };
-            let occupant = occupant
-                .map(|other| self.member(other))
-                .filter(|other| neighbors.count > 0 || member.overtakes(other));
+            let occupant = self.find_at(id, cell, |_| self.mixed).map(|other| self.member(other));
+            let occupant = occupant.filter(|other| neighbors.count > 0 || member.overtakes(other));
             ranked.push(Ranked {
                 shared: if member.surplus { self.cells_still_shared(id, cell) } else { 0 },
                 length: distance.min(FAR) + step.cost,
@@ -214,7 +228,7 @@ impl Plan<'_> {
         let own = self.area_at(id, self.member(id).cell);
         let kept = self.grid.square(to, self.member(id).size);
         kept.filter(|&cell| own.contains(self.grid.tile(cell)))
-            .filter(|&cell| self.blockers_on(id, cell).next().is_some())
+            .filter(|&cell| self.occupant(id, cell).is_some())
             .count()
     }
 

@@ -7,7 +7,7 @@
 use prefetch_index::prefetch_index;
 
 use super::{Id, Member, PREFETCHED, Plan, passage::Passage};
-use crate::board::grid::Cell;
+use crate::board::grid::{self, Cell, Directions};
 
 /// How many turns longer on its way a member counts as for being in a narrow place, and for making headway.
 const HEAD_START: u16 = 256;
@@ -29,8 +29,27 @@ impl Plan<'_> {
         if member.rank() < rival.rank() {
             self.crowd.reservations.bid(cell, id);
         }
-        self.members[id as usize].contests_other_guide |= differ;
-        self.members[rival_id as usize].contests_other_guide |= differ;
+        self.members[id as usize].meets_strangers |= differ;
+        self.members[rival_id as usize].meets_strangers |= differ;
+    }
+
+    /// Marks `id` and its neighbours in earlier cells, where they are bound for different places. Those
+    /// have just been placed, and are still in the cache.
+    #[inline(always)]
+    pub(super) fn meet_strangers(&mut self, id: Id) {
+        /// To the left, and the three below.
+        const EARLIER: Directions = 0b1111_0000;
+        let Some(guide) = self.guide(id).filter(|_| self.mixed) else { return };
+        let cell = self.member(id).cell;
+
+        for direction in grid::each(guide.ground().directions(cell) & EARLIER) {
+            if let Some(other) = self.occupant(id, self.grid.neighbor(cell, direction))
+                && self.goes_elsewhere(self.member(id), self.member(other))
+            {
+                self.members[id as usize].meets_strangers = true;
+                self.members[other as usize].meets_strangers = true;
+            }
+        }
     }
 
     /// Whether `id` must leave `cell` to one who outbid it.
@@ -156,7 +175,9 @@ impl Plan<'_> {
         let member = self.member(id);
         let is_in_narrows = self.guide(id).is_some_and(|it| it.ground().is_narrow(member.cell));
         let makes_headway = member.memory.setback == 0;
-        let head_start = HEAD_START * (u16::from(is_in_narrows) + u16::from(makes_headway));
+        let has_luck = member.memory.has_luck(member.cell);
+        let head_start =
+            HEAD_START * (u16::from(is_in_narrows) + u16::from(makes_headway || has_luck));
         member.rank_at(member.memory.age.saturating_add(head_start))
     }
 
@@ -166,8 +187,8 @@ impl Plan<'_> {
         !member.is_ordinary()
             || member.immovable
             || member.priority != 0
-            || member.contests_other_guide
-            || self.meets_strangers(id)
+            || member.meets_strangers
+            || self.mixed && self.is_behind_stranger(id)
     }
 }
 

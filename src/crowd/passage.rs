@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     Id, Plan,
     footprint::{self, Move},
+    reservations::List,
 };
 use crate::{board::grid::Cell, field::ground::Ground};
 
@@ -26,6 +27,20 @@ impl Passage {
     }
 }
 
+/// What a step comes to that needs all of `passages`.
+#[inline(never)]
+fn worst(passages: &mut dyn Iterator<Item = Passage>) -> Passage {
+    let mut worst = Passage::Open;
+    for passage in passages {
+        match passage {
+            Passage::Open => {}
+            Passage::Occupied(_) => worst = passage,
+            Passage::Closed(_) => return passage,
+        }
+    }
+    worst
+}
+
 impl Plan<'_> {
     /// Whether the two keep off each other's tiles.
     #[inline(always)]
@@ -44,28 +59,61 @@ impl Plan<'_> {
             && (!self.has_classes() || self.class(id).groups.may_shove(self.class(other).groups))
     }
 
-    /// Those on `cell` who block `id`.
-    #[inline(always)]
-    pub(super) fn blockers_on(&self, id: Id, cell: Cell) -> impl Iterator<Item = Id> {
+    fn blockers_in(&self, id: Id, list: Option<List>) -> impl Iterator<Item = Id> {
         let is_blocked_by = move |other| self.blocks_class(id, other);
-        self.crowd.reservations.occupants(cell, is_blocked_by).filter(move |&other| other != id)
+        self.crowd.reservations.members_of(list, is_blocked_by).filter(move |&other| other != id)
+    }
+
+    /// Those on `cell` who block `id`.
+    pub(super) fn blockers_on(&self, id: Id, cell: Cell) -> impl Iterator<Item = Id> {
+        self.blockers_in(id, self.crowd.reservations.occupants(cell))
+    }
+
+    /// The first in `list` who blocks `id` and is `wanted`.
+    #[inline(always)]
+    fn find_in(&self, id: Id, list: Option<List>, wanted: impl Fn(Id) -> bool) -> Option<Id> {
+        match self.crowd.reservations.only_member(list?) {
+            Some(other) if self.blocks(id, other) && wanted(other) => Some(other),
+            Some(_) => None,
+            None => self.find_among_several(id, list, &wanted),
+        }
+    }
+
+    #[cold]
+    fn find_among_several(
+        &self,
+        id: Id,
+        list: Option<List>,
+        wanted: &dyn Fn(Id) -> bool,
+    ) -> Option<Id> {
+        self.blockers_in(id, list).find(|&other| wanted(other))
+    }
+
+    /// One who blocks `id`, and is on `cell`.
+    #[inline(always)]
+    pub(super) fn occupant(&self, id: Id, cell: Cell) -> Option<Id> {
+        self.find_in(id, self.crowd.reservations.occupants(cell), |_| true)
     }
 
     /// One who blocks `id`, and has claimed `cell`.
     #[inline(always)]
     pub(super) fn claimant(&self, id: Id, cell: Cell) -> Option<Id> {
-        let is_blocked_by = |other| self.blocks_class(id, other);
-        self.crowd.reservations.claimants(cell, is_blocked_by).find(|&other| other != id)
+        self.find_in(id, self.crowd.reservations.claimants(cell), |_| true)
     }
 
     /// The first that is `wanted` among those who would be under `id` if it stood on `cell`.
     #[inline(always)]
     pub(super) fn find_at(&self, id: Id, cell: Cell, wanted: impl Fn(Id) -> bool) -> Option<Id> {
-        let find = |cell| self.blockers_on(id, cell).find(|&other| wanted(other));
-        match self.member(id).size {
-            1 => find(cell),
-            size => self.grid.square(cell, size).find_map(find),
+        if self.member(id).is_large() {
+            return self.find_under_large(id, cell, &wanted);
         }
+        self.find_in(id, self.crowd.reservations.occupants(cell), wanted)
+    }
+
+    #[inline(never)]
+    fn find_under_large(&self, id: Id, cell: Cell, wanted: &dyn Fn(Id) -> bool) -> Option<Id> {
+        let mut cells = self.grid.square(cell, self.member(id).size);
+        cells.find_map(|cell| self.find_in(id, self.crowd.reservations.occupants(cell), wanted))
     }
 
     /// Who is on the tiles that `id` wants to step to.
@@ -124,15 +172,7 @@ impl Plan<'_> {
             return Passage::Closed(other);
         }
 
-        let mut passage = Passage::Open;
-        for cell in self.entered(id, member.cell, to) {
-            match self.entry(id, cell) {
-                Passage::Open => {}
-                Passage::Closed(other) => return Passage::Closed(other),
-                occupied => passage = occupied,
-            }
-        }
-        passage
+        worst(&mut self.entered(id, member.cell, to).map(|cell| self.entry(id, cell)))
     }
 
     /// Whether `id` can enter one cell.
@@ -142,15 +182,22 @@ impl Plan<'_> {
             return Passage::Closed(other);
         }
 
-        let mut passage = Passage::Open;
-        for other in self.blockers_on(id, cell) {
-            match self.member(other).next() {
-                None => passage = Passage::Occupied(other),
-                Some(next) if self.clears(other, next, cell, id) => {}
-                Some(_) => return Passage::Closed(other),
-            }
+        let Some(list) = self.crowd.reservations.occupants(cell) else { return Passage::Open };
+        match self.crowd.reservations.only_member(list) {
+            Some(other) if self.blocks(id, other) => self.past(id, other, cell),
+            Some(_) => Passage::Open,
+            None => worst(&mut self.blockers_on(id, cell).map(|other| self.past(id, other, cell))),
         }
-        passage
+    }
+
+    /// Whether `id` can enter `cell`, as far as `other`, who is on it, has a say.
+    #[inline(always)]
+    fn past(&self, id: Id, other: Id, cell: Cell) -> Passage {
+        match self.member(other).next() {
+            None => Passage::Occupied(other),
+            Some(next) if self.clears(other, next, cell, id) => Passage::Open,
+            Some(_) => Passage::Closed(other),
+        }
     }
 
     /// Whether `id`, by going to `next`, leaves `cell` and keeps off the tiles of `follower`.
@@ -160,6 +207,12 @@ impl Plan<'_> {
         if !self.member(id).is_large() && !behind.is_large() {
             return next != cell && next != behind.cell;
         }
+        self.large_clears(id, next, cell, follower)
+    }
+
+    #[inline(never)]
+    fn large_clears(&self, id: Id, next: Cell, cell: Cell, follower: Id) -> bool {
+        let behind = self.member(follower);
         let step = self.move_of(id, self.member(id).cell, next);
         !step.to.contains(self.grid.tile(cell)) && !step.enters(self.area_at(follower, behind.cell))
     }

@@ -31,7 +31,9 @@ impl Plan<'_> {
         for _ in 0..DEEPEST {
             let ends_queue = |other| is_standing(other) && self.ends_queue(id, guide, cell, other);
             if let Some(other) = self.find_at(id, cell, is_standing) {
-                if self.find_at(id, cell, ends_queue).is_some() {
+                if self.ends_queue(id, guide, cell, other)
+                    || self.find_at(id, cell, ends_queue).is_some()
+                {
                     return true;
                 }
                 open = 0;

@@ -20,7 +20,7 @@ pub(super) struct Reservations {
 }
 
 /// A member's id, or an index into the nodes on top of the count of members.
-type List = u32;
+pub(super) type List = u32;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -54,23 +54,20 @@ impl Reservations {
         }
     }
 
-    /// It leaves out those whose class is not `wanted`, which is asked of some member of each.
     #[inline(always)]
-    pub(super) fn occupants(
-        &self,
-        cell: Cell,
-        wanted: impl Fn(Id) -> bool,
-    ) -> impl Iterator<Item = Id> {
-        self.members_of(self.cells[cell as usize][0].checked_sub(self.base), wanted)
+    pub(super) fn occupants(&self, cell: Cell) -> Option<List> {
+        self.cells[cell as usize][0].checked_sub(self.base)
     }
 
     #[inline(always)]
-    pub(super) fn claimants(
-        &self,
-        cell: Cell,
-        wanted: impl Fn(Id) -> bool,
-    ) -> impl Iterator<Item = Id> {
-        self.members_of(self.interest(cell, CLAIM), wanted)
+    pub(super) fn claimants(&self, cell: Cell) -> Option<List> {
+        self.interest(cell, CLAIM)
+    }
+
+    /// The member of `list`, unless it has several.
+    #[inline(always)]
+    pub(super) fn only_member(&self, list: List) -> Option<Id> {
+        (list < self.member_count).then_some(list)
     }
 
     /// Who has the best right to a cell that nobody has claimed.
@@ -81,7 +78,7 @@ impl Reservations {
 
     #[inline(always)]
     pub(super) fn occupy(&mut self, cell: Cell, id: Id, class: u16) {
-        let list = self.add(id, class, self.cells[cell as usize][0].checked_sub(self.base));
+        let list = self.add(id, class, self.occupants(cell));
         self.cells[cell as usize][0] = self.base + list;
     }
 
@@ -123,15 +120,14 @@ impl Reservations {
         self.member_count + self.nodes.len() as u32 - 1
     }
 
-    #[inline(always)]
-    fn members_of(
+    /// It leaves out those whose class is not `wanted`, which is asked of some member of each.
+    pub(super) fn members_of(
         &self,
         mut list: Option<List>,
         wanted: impl Fn(Id) -> bool,
     ) -> impl Iterator<Item = Id> {
-        std::iter::from_fn(
-            #[inline(always)]
-            move || loop {
+        std::iter::from_fn(move || {
+            loop {
                 let first = list.take()?;
                 let Some(node) = self.node(first) else { return wanted(first).then_some(first) };
                 if wanted(node.id) {
@@ -139,7 +135,7 @@ impl Reservations {
                     return Some(node.id);
                 }
                 list = Some(node.past_class);
-            },
-        )
+            }
+        })
     }
 }

@@ -326,6 +326,12 @@ impl<'a> Ground<'a> {
         if slips_through { Directions::MAX } else { self.grid.sides(cell) }
     }
 
+    /// The directions in which `cell` has neighbours, whatever is on them or between.
+    #[inline]
+    pub(crate) fn directions(&self, cell: Cell) -> Directions {
+        if self.diagonal.is_some() { Directions::MAX } else { self.grid.sides(cell) }
+    }
+
     /// Whether at most two of the neighbours that share a side with `cell` can be stepped to.
     #[inline]
     pub(crate) fn is_narrow(&self, cell: Cell) -> bool {
@@ -428,7 +434,7 @@ impl<'a> Ground<'a> {
     pub(super) fn affected_by(&self, tile: Cell, mut visit: impl FnMut(Cell)) {
         self.cells_over(tile, |cell| {
             visit(cell);
-            let all = if self.diagonal.is_some() { Directions::MAX } else { self.grid.sides(cell) };
+            let all = self.directions(cell);
             let neighbors = grid::each(all).map(|direction| self.grid.neighbor(cell, direction));
             neighbors.filter(|&it| self.is_passable(it)).for_each(&mut visit);
             self.links_into(cell, |step| visit(step.cell));

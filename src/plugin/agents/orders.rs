@@ -94,7 +94,9 @@ pub(super) fn adopt_agents(
         }
         state.set_if_neq(agent.reason.state());
 
-        routing.any_course |= agent.trip.course().is_some();
+        if agent.trip.course().is_some() || agent.trip.hold().is_some() {
+            routing.with_courses.push(entity);
+        }
         paces.any_stride |= agent.trip.stride().is_some();
         if agent.trip.hold().is_some() {
             holdings.bypass_change_detection().new_holders.push(entity);

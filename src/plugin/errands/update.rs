@@ -2,7 +2,7 @@
 
 use bevy::{
     ecs::{
-        entity::{EntityHashMap, EntityHashSet},
+        entity::{Entities, EntityHashMap, EntityHashSet},
         query::QueryData,
         system::SystemParam,
     },
@@ -34,6 +34,9 @@ use crate::{
     },
 };
 
+/// The size of a set of entities that may hold some by mistake.
+const ROUGH_SET: usize = 1 << 14;
+
 #[derive(Resource, Default)]
 pub(in crate::plugin) struct Routing {
     /// The number of the last pass. A course guides its agent only if it has been through that.
@@ -41,10 +44,8 @@ pub(in crate::plugin) struct Routing {
     /// The board of that pass.
     pub(in crate::plugin) board: Revision,
     pub(in crate::plugin) shared: SharedFields,
-    /// Whether any agent has had a course. A game that has had none is spared the pass.
-    pub(in crate::plugin) any_course: bool,
-    /// How many agents the last pass had.
-    count: usize,
+    /// All agents that may have a course. With no errands, obstacles or holds, a pass looks at no others.
+    pub(in crate::plugin) with_courses: Vec<Entity>,
     field_updates: u64,
     snapshots: EntityHashMap<Snapshot>,
     traffic: Traffic,
@@ -84,6 +85,7 @@ pub(super) fn update(
     board: Option<ResMut<Board>>,
     sources: Sources,
     mut agents: Query<Candidate>,
+    entities: &Entities,
     mut routing: ResMut<Routing>,
     mut diversions: ResMut<Diversions>,
     mut pathfinders: ResMut<Pathfinders>,
@@ -102,18 +104,26 @@ pub(super) fn update(
     let held_up = diversions.barriers.iter().flat_map(|barrier| barrier.held_up.iter().copied());
     let diverted: EntityHashSet =
         diversions.found.iter().map(|&(entity, _)| entity).chain(held_up).collect();
-    let mut candidates = Vec::with_capacity(routing.count);
-    if routing.any_course || !diverted.is_empty() || sources.call_for_courses() {
-        agents.iter_mut().for_each(|candidate| {
-            if sources.needs_course(&candidate, board, fields_held)
-                || diverted.contains(&candidate.orders.entity)
-            {
-                candidates.push(candidate);
-            }
-        });
+    let mut earlier = std::mem::take(&mut routing.with_courses);
+    let mut candidates = Vec::with_capacity(earlier.len());
+    // One that is disabled keeps its course.
+    let is_absent = |&entity: &Entity| !agents.contains(entity) && entities.contains(entity);
+    routing.with_courses.extend(earlier.extract_if(.., |entity| is_absent(entity)));
+    let is_needed = |candidate: &CandidateItem| {
+        sources.needs_course(candidate, board, fields_held)
+            || diverted.contains(&candidate.orders.entity)
+    };
+    if sources.call_for_courses() {
+        agents.iter_mut().filter(is_needed).for_each(|candidate| candidates.push(candidate));
+    } else if !earlier.is_empty() || !diverted.is_empty() {
+        // Asking a set about each of a great crowd would take as long as looking at them all.
+        let mut is_listed = vec![false; ROUGH_SET];
+        let slot = |entity: Entity| entity.index_u32() as usize % ROUGH_SET;
+        earlier.iter().chain(&diverted).for_each(|&entity| is_listed[slot(entity)] = true);
+        let of_few = agents.iter_mut().filter(|candidate| is_listed[slot(candidate.orders.entity)]);
+        of_few.filter(is_needed).for_each(|candidate| candidates.push(candidate));
     }
-    routing.count = candidates.len();
-    routing.any_course |= !candidates.is_empty();
+    routing.with_courses.extend(candidates.iter().map(|candidate| candidate.orders.entity));
     if candidates.is_empty() {
         (routing.shared, routing.snapshots, routing.traffic) = default();
         return;

@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
 use crate::{
     board::{
@@ -26,9 +26,9 @@ pub struct Occupancy {
     slots: OnceLock<Slots>,
     #[reflect(ignore)]
     solids: Vec<Occupant>,
-    /// How many of them have groups, since nothing else tells when those are removed.
+    /// Of those that have them.
     #[reflect(ignore)]
-    grouped: usize,
+    groups: EntityHashMap<SolidGroups>,
 }
 
 /// Each is one more than an index into the solids.
@@ -45,7 +45,6 @@ struct Occupant {
     order: SpawnOrder,
     cell: Option<Cell>,
     size: u8,
-    groups: SolidGroups,
 }
 
 impl Occupant {
@@ -73,9 +72,9 @@ impl Occupancy {
 
     /// The same for those alone that block `asker`, by their [`SolidGroups`].
     pub fn blocking(&self, asker: Entity) -> impl Fn(IVec2) -> bool {
-        let own = self.solids.iter().find(|solid| solid.entity == asker);
-        let groups = own.map(|solid| solid.groups).unwrap_or_default();
-        move |tile| self.occupants(tile).any(|it| it.entity != asker && groups.blocks(it.groups))
+        let groups_of = |entity| self.groups.get(&entity).copied().unwrap_or_default();
+        let blocks = move |other| other != asker && groups_of(asker).blocks(groups_of(other));
+        move |tile| self.occupants(tile).any(|occupant| blocks(occupant.entity))
     }
 
     fn occupants(&self, tile: IVec2) -> impl Iterator<Item = &Occupant> {
@@ -115,20 +114,20 @@ impl std::fmt::Debug for Occupancy {
 
 pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
-    solids: Query<(Entity, &Tile, &SpawnOrder, Option<&Large>, Option<&SolidGroups>), With<Solid>>,
-    grouped: Query<(), (With<Solid>, With<SolidGroups>)>,
-    moved: Query<(), (With<Solid>, Or<(Changed<Tile>, Changed<SpawnOrder>, Changed<SolidGroups>)>)>,
+    solids: Query<(Entity, &Tile, &SpawnOrder, Option<&Large>), With<Solid>>,
+    moved: Query<(), (With<Solid>, Or<(Changed<Tile>, Changed<SpawnOrder>)>)>,
+    grouped: Query<(Entity, &SolidGroups)>,
     mut occupancy: ResMut<Occupancy>,
     mut present: Local<EntityList>,
 ) {
+    let is_known = |(entity, groups)| occupancy.groups.get(&entity) == Some(groups);
+    if grouped.iter().len() != occupancy.groups.len() || !grouped.iter().all(is_known) {
+        occupancy.groups = grouped.iter().map(|(entity, &groups)| (entity, groups)).collect();
+    }
+
     let grid = board.map(|board| board.grid()).unwrap_or_default();
-    let others_are_present = present.refresh(solids.iter().map(|(entity, ..)| entity));
-    let grouped = grouped.iter().len();
-    if grid == occupancy.grid
-        && grouped == occupancy.grouped
-        && !others_are_present
-        && moved.iter().count() == 0
-    {
+    let has_others = present.refresh(solids.iter().map(|(entity, ..)| entity));
+    if grid == occupancy.grid && !has_others && moved.iter().count() == 0 {
         return;
     }
     let occupancy = &mut *occupancy;
@@ -141,12 +140,10 @@ pub(in crate::plugin) fn update(
             .for_each(|it| it.for_each_cell(grid, |cell| slots[cell as usize] = 0));
     }
     occupancy.grid = grid;
-    occupancy.grouped = grouped;
     occupancy.solids.clear();
-    solids.iter().for_each(|(entity, tile, &order, large, groups)| {
+    solids.iter().for_each(|(entity, tile, &order, large)| {
         let size = large.map_or(1, |large| large.0);
-        let groups = groups.copied().unwrap_or_default();
-        occupancy.solids.push(Occupant { entity, order, cell: grid.cell(tile.0), size, groups });
+        occupancy.solids.push(Occupant { entity, order, cell: grid.cell(tile.0), size });
     });
     if !slots.is_empty() {
         occupancy.slots = occupancy.fill(slots).into();

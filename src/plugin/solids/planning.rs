@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     board::grid::Grid,
-    crowd::{Crowd, Guide, HoldUps, Itinerary, Member, Situation},
+    crowd::{Crowd, Guide, HoldUps, Id, Itinerary, Member, Situation},
     field::AgentSpeed,
     plugin::{
         Agent, AgentBlocked, AgentReason, AgentStuck, AvoidCrowds, FreeMover, Solid, SolidGroups,
@@ -161,8 +161,8 @@ impl Solids<'_, '_> {
                     solid.take_new_orders();
                 }
                 member.memory = solid.memory;
-                if let Some(jam) = solid.jam.0.take() {
-                    crowd.jams.insert(id, *jam);
+                if solid.jam.0.is_some() {
+                    hand_over_jam(solid, id, crowd);
                 }
                 roster.members[id as usize] = member;
             },
@@ -223,7 +223,7 @@ impl Solids<'_, '_> {
                 let member = &roster.members[id as usize];
                 let solid = solid.bypass_change_detection();
                 if member.has_jam {
-                    solid.jam.0 = crowd.jams.remove(&id).map(Box::new);
+                    take_back_jam(solid, id, crowd);
                 }
                 // To one that has no step in it, a later round is as if it had not been.
                 if !is_first_round && member.step().is_none() {
@@ -256,6 +256,16 @@ impl Solids<'_, '_> {
             },
         );
     }
+}
+
+#[cold]
+fn hand_over_jam(solid: &mut Solid, id: Id, crowd: &mut Crowd) {
+    crowd.jams.extend(solid.jam.0.take().map(|jam| (id, *jam)));
+}
+
+#[cold]
+fn take_back_jam(solid: &mut Solid, id: Id, crowd: &mut Crowd) {
+    solid.jam.0 = crowd.jams.remove(&id).map(Box::new);
 }
 
 /// What the judge is to know of a member that takes no step.

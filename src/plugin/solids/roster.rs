@@ -92,6 +92,7 @@ impl Roster {
         self.add_class(Class { groups: groups.copied().unwrap_or_default(), blocks_corners })
     }
 
+    #[inline(never)]
     fn add_class(&mut self, class: Class) -> u16 {
         if class == self.classes[0] {
             return 0;

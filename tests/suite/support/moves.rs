@@ -12,7 +12,7 @@ use super::{
 struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, and on a mix. Only a change that means to alter moves may alter it.
-pub const PINNED_HASH: [u64; 2] = [16_014_525_373_338_756_407, 926_866_314_210_331_202];
+pub const PINNED_HASH: [u64; 2] = [12_775_952_995_278_672_893, 2_629_364_796_823_664_851];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
