@@ -20,7 +20,7 @@ use super::{
 pub(super) const JAMMED_AFTER: u16 = 4;
 /// The same where more than a few are within `CLOSE` tiles. A thick crowd mostly sorts itself out, and
 /// a script holds it up.
-const JAMMED_IN_CROWD_AFTER: u16 = 12;
+const JAMMED_IN_CROWD_AFTER: u16 = 24;
 const CLOSE: u32 = 3;
 /// Turns without headway after which one anywhere in a crowd has it make way.
 const OVERDUE_AFTER: u16 = 48;

@@ -9,7 +9,8 @@ use prefetch_index::prefetch_index;
 use super::{Id, Member, PREFETCHED, Plan, passage::Passage};
 use crate::board::grid::{self, Cell, Directions};
 
-/// How many turns longer on its way a member counts as for being in a narrow place, and for making headway.
+/// How many turns longer on its way a member counts as for being in a narrow place, and for making headway
+/// or having luck.
 const HEAD_START: u16 = 256;
 
 impl Plan<'_> {
@@ -173,9 +174,11 @@ impl Plan<'_> {
     /// A stream that keeps its direction gets more through a door than two that take turns.
     fn rank_among_strangers(&self, id: Id) -> u128 {
         let member = self.member(id);
-        let is_in_narrows = self.guide(id).is_some_and(|it| it.ground().is_narrow(member.cell));
+        let is_narrow = |cell| self.guide(id).is_some_and(|guide| guide.ground().is_narrow(cell));
+        let is_in_narrows = is_narrow(member.cell);
         let makes_headway = member.memory.setback == 0;
-        let has_luck = member.memory.has_luck(member.cell);
+        let has_luck = member.memory.has_luck(member.cell) && member.wish().is_some_and(is_narrow);
+
         let head_start =
             HEAD_START * (u16::from(is_in_narrows) + u16::from(makes_headway || has_luck));
         member.rank_at(member.memory.age.saturating_add(head_start))

@@ -12,7 +12,7 @@ use super::{
 struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, and on a mix. Only a change that means to alter moves may alter it.
-pub const PINNED_HASH: [u64; 2] = [12_775_952_995_278_672_893, 2_629_364_796_823_664_851];
+pub const PINNED_HASH: [u64; 2] = [9_772_306_400_867_205_745, 12_466_867_102_199_854_408];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
