@@ -12,7 +12,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-#[expect(
+#[allow(
     clippy::large_enum_variant,
     reason = "a field is read for every agent, and a box is one more wait for memory"
 )]
