@@ -17,6 +17,7 @@
 mod choosing;
 mod detour;
 pub(crate) mod footprint;
+pub(crate) mod free;
 pub(crate) mod groups;
 mod guide;
 mod hold_ups;

@@ -20,12 +20,18 @@ pub struct Player {
     dash_left: f32,
 }
 
+/// The player throws back all who are near.
+#[derive(Event)]
+pub struct Blast {
+    pub middle: Vec3,
+}
+
 /// On the field that leads the player while it wanders, and on that field's goal.
 #[derive(Component)]
 struct Wander;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, (wander, steer, run).chain());
+    app.add_systems(Startup, spawn).add_systems(Update, (wander, steer, run, blast).chain());
 }
 
 fn spawn(mut commands: Commands) {
@@ -84,4 +90,15 @@ fn run(
     let speed = if is_dashing { DASH_SPEED } else { RUN_SPEED };
     let step = player.heading * speed * time.delta_secs();
     place.translation = movement.slide(&board, &layout, place.translation, step, RADIUS);
+}
+
+fn blast(
+    keys: Res<ButtonInput<KeyCode>>,
+    editor: Res<Editor>,
+    player: Single<&Transform, With<Player>>,
+    mut commands: Commands,
+) {
+    if keys.just_pressed(KeyCode::KeyE) && !editor.is_visible() {
+        commands.trigger(Blast { middle: player.translation });
+    }
 }

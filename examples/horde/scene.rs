@@ -1,5 +1,7 @@
 //! The camera, and how everything looks.
 
+use std::f32::consts::FRAC_PI_4;
+
 use bevy::{
     camera::visibility::NoFrustumCulling, input::mouse::AccumulatedMouseScroll,
     mesh::PrimitiveTopology, prelude::*,
@@ -9,15 +11,23 @@ use bevy_gridflow::{
     prelude::*,
 };
 
-use crate::{CATCH_RADIUS, land, player::Player};
+use crate::{
+    BLAST_RADIUS, Boss, CATCH_RADIUS, land,
+    player::{Blast, Player},
+};
 
-const KEYS: &str = "WASD or arrows: steer   ·   Space: dash   ·   Wheel: zoom   ·   F1: editor";
+const KEYS: &str =
+    "WASD or arrows: steer   ·   Space: dash   ·   E: blast   ·   Wheel: zoom   ·   F1: editor";
 const TILES_PER_PIXEL: f32 = 0.14;
 
 /// The one mesh in which all chasers are drawn.
 #[derive(Component)]
 #[require(NoFrustumCulling)]
 pub struct HordeMesh;
+
+/// The ring of a blast, which widens and fades.
+#[derive(Component)]
+struct Wave(Timer);
 
 pub fn plugin(app: &mut App) {
     let terrains = Terrains::default()
@@ -31,12 +41,14 @@ pub fn plugin(app: &mut App) {
         .insert_resource(terrains)
         .insert_resource(view)
         .add_systems(PostStartup, set_stage)
-        .add_systems(Update, (follow_player, draw_horde))
+        .add_systems(Update, (follow_player, draw_horde, turn_bosses, widen_waves))
+        .add_observer(spawn_wave)
         .add_systems(EguiPrimaryContextPass, show_keys);
 }
 
 fn set_stage(
     player: Single<(Entity, &Transform), With<Player>>,
+    bosses: Query<(Entity, &FreeMover), With<Boss>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
     mut commands: Commands,
@@ -50,6 +62,59 @@ fn set_stage(
     commands.spawn((Camera2d, place.with_scale(Vec2::splat(TILES_PER_PIXEL).extend(1.0))));
     let white = MeshMaterial2d(materials.add(Color::WHITE));
     commands.spawn((HordeMesh, Mesh2d(meshes.reserve_handle()), white));
+
+    let spikes = materials.add(Color::srgb(1.0, 0.8, 0.25));
+    let core = materials.add(Color::srgb(0.3, 0.07, 0.1));
+    for (boss, mover) in &bosses {
+        let square = meshes.add(RegularPolygon::new(mover.radius(), 4));
+        let disc = meshes.add(Circle::new(mover.radius() / 2.0));
+        let place =
+            |z, angle| Transform::from_xyz(0.0, 0.0, z).with_rotation(Quat::from_rotation_z(angle));
+        commands.entity(boss).insert((
+            Visibility::default(),
+            children![
+                (Mesh2d(square.clone()), MeshMaterial2d(spikes.clone()), place(1.0, 0.0)),
+                (Mesh2d(square), MeshMaterial2d(spikes.clone()), place(1.0, FRAC_PI_4)),
+                (Mesh2d(disc), MeshMaterial2d(core.clone()), place(1.5, 0.0)),
+            ],
+        ));
+    }
+}
+
+fn turn_bosses(time: Res<Time>, mut bosses: Query<&mut Transform, With<Boss>>) {
+    bosses.iter_mut().for_each(|mut boss| boss.rotate_z(time.delta_secs()));
+}
+
+fn spawn_wave(
+    blast: On<Blast>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+    mut commands: Commands,
+) {
+    commands.spawn((
+        Wave(Timer::from_seconds(0.4, TimerMode::Once)),
+        Mesh2d(meshes.add(Annulus::new(0.9, 1.0).mesh().resolution(96))),
+        MeshMaterial2d(materials.add(Color::srgba(0.55, 0.95, 1.0, 0.6))),
+        Transform::from_translation(blast.middle),
+    ));
+}
+
+fn widen_waves(
+    time: Res<Time>,
+    mut waves: Query<(Entity, &mut Wave, &mut Transform, &MeshMaterial2d<ColorMaterial>)>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+    mut commands: Commands,
+) {
+    for (entity, mut wave, mut place, material) in &mut waves {
+        let left = wave.0.tick(time.delta()).fraction_remaining();
+        place.scale = Vec2::splat(BLAST_RADIUS * (1.0 - left * left)).extend(1.0);
+        if let Some(mut material) = materials.get_mut(material) {
+            material.color.set_alpha(0.6 * left);
+        }
+        if wave.0.is_finished() {
+            commands.entity(entity).despawn();
+        }
+    }
 }
 
 fn follow_player(
@@ -70,7 +135,7 @@ fn follow_player(
 /// A dart for each chaser: the faster the longer, and the nearer by its route the hotter.
 pub fn draw_horde(
     field: Single<&Field, With<MainField>>,
-    chasers: Query<(&FreeMover, &Tile, &Transform)>,
+    chasers: Query<(&FreeMover, &Tile, &Transform), Without<Boss>>,
     mesh: Single<&Mesh2d, With<HordeMesh>>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {

@@ -380,6 +380,13 @@ impl Placement {
         self.x * vector.x + self.y * vector.y
     }
 
+    /// The inverse of that, for the part of `vector` that lies in the plane.
+    pub(crate) fn vector_to_points(self, vector: Vec3) -> Vec2 {
+        let normal = self.x.cross(self.y);
+        vec2(vector.cross(self.y).dot(normal), self.x.cross(vector).dot(normal))
+            / normal.length_squared()
+    }
+
     pub(crate) fn transformed(self, by: Affine3A) -> Self {
         let [x, y] = [self.x, self.y].map(|axis| by.transform_vector3(axis));
         Self { origin: by.transform_point3(self.origin), x, y }

@@ -5,7 +5,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::BoardShape;
+use super::{BoardShape, grid::Grid};
 
 const MOST_SIDES: usize = 6;
 
@@ -48,6 +48,18 @@ impl Spot {
         shape.center(self.tile) + self.offset / shape.point_scale()
     }
 
+    /// The vector to here, on the board, from a tile past its corner. It is never negative.
+    #[inline]
+    pub(crate) fn in_crowd(self, grid: Grid) -> Vec2 {
+        Self::middle_of(grid.origin() - 2).to(self, grid.shape()).as_vec2()
+    }
+
+    /// The inverse of that.
+    pub(crate) fn from_crowd(grid: Grid, place: Vec2) -> Self {
+        let shape = grid.shape();
+        Self::at(shape, shape.center(grid.origin() - 2) + place / shape.point_scale())
+    }
+
     /// The vector from here to `other`.
     #[inline]
     pub(crate) fn to(self, other: Self, shape: BoardShape) -> DVec2 {
@@ -87,6 +99,11 @@ impl BoardShape {
     pub(crate) fn corner(self, side: usize) -> Vec2 {
         let (one, next) = (self.normal(side), self.normal(self.turned(side, 1)));
         (one + next) / (2.0 + 2.0 * one.dot(next))
+    }
+
+    #[inline]
+    pub(crate) fn half_side(self) -> f32 {
+        if matches!(self, Self::Hexagons(_)) { 0.288_675_13 } else { 0.5 }
     }
 
     /// The radius of the largest circle that passes easily between the two ends of a side.

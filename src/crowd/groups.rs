@@ -47,7 +47,8 @@ impl Not for GroupSet {
     }
 }
 
-/// Says which others a [`Solid`](crate::plugin::Solid) entity is solid to, and which may shove it.
+/// Says which others a [`Solid`](crate::plugin::Solid) entity or a [`FreeMover`](crate::plugin::FreeMover)
+/// is solid to, and which may shove it.
 ///
 /// Two block each other only if each is blocked by a group of the other. Otherwise they pass through
 /// each other, and may also stop on one tile.

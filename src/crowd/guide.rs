@@ -90,7 +90,7 @@ impl<'a> Guide<'a> {
 
     /// Whether an agent would have arrived on `cell`, though this guide may not lead there.
     #[inline]
-    pub(super) fn is_target(&self, cell: Cell) -> bool {
+    pub(crate) fn is_target(&self, cell: Cell) -> bool {
         match self {
             Self::Field(field) => field.is_arrival(cell),
             Self::Route(route) => route.is_target(cell),

@@ -129,7 +129,7 @@ impl Member {
     }
 
     #[inline(always)]
-    pub(super) fn wish(&self) -> Option<Cell> {
+    pub(crate) fn wish(&self) -> Option<Cell> {
         self.wish.get()
     }
 

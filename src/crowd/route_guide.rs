@@ -1,7 +1,7 @@
 //! A route standing in for a field: distances on the route, and for a few steps round the agent
 //! those of the best way back onto it (Chen, Harabor, Li and Stuckey, 2024).
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use bevy::prelude::*;
 
@@ -38,6 +38,8 @@ pub(crate) struct Manner {
     pub(crate) arrives: bool,
     /// No tile may be left out.
     pub(crate) exact: bool,
+    /// It goes round something that the ground does not have, so no corner of it may be cut.
+    pub(crate) goes_round: bool,
     pub(crate) on_own_obstacle: bool,
     pub(crate) accepts_nearest: bool,
     /// What it leads to, if other tiles than its last may count too.
@@ -57,14 +59,14 @@ pub(crate) struct RouteGuide<'a> {
     itinerary: &'a Itinerary,
     pub(super) manner: Manner,
     /// Most agents meet nobody in a turn, and never need it.
-    near: OnceCell<Box<[Units; SIDE * SIDE]>>,
-    goals: OnceCell<Box<Goals>>,
+    near: OnceLock<Box<[Units; SIDE * SIDE]>>,
+    goals: OnceLock<Box<Goals>>,
 }
 
 impl<'a> RouteGuide<'a> {
     #[inline]
     pub(crate) fn new(ground: &'a Ground<'a>, itinerary: &'a Itinerary, manner: Manner) -> Self {
-        Self { ground, itinerary, manner, near: OnceCell::new(), goals: OnceCell::new() }
+        Self { ground, itinerary, manner, near: OnceLock::new(), goals: OnceLock::new() }
     }
 
     #[inline]
@@ -221,7 +223,7 @@ impl Steerable for RouteGuide<'_> {
     }
 
     fn shortcuts(&self) -> Shortcuts {
-        if self.manner.exact { Shortcuts::None } else { Shortcuts::Any }
+        if self.manner.exact || self.manner.goes_round { Shortcuts::None } else { Shortcuts::Any }
     }
 }
 

@@ -36,6 +36,10 @@ pub(super) struct UniformField<'a> {
 }
 
 impl FieldGuide<'_> {
+    pub(crate) fn goals(&self) -> &[PlacedGoal] {
+        self.goals.list()
+    }
+
     /// Has the processor start to fetch what a step from `cell` depends on. Any cell is safe.
     #[inline(always)]
     pub(crate) fn prefetch_steps(&self, cell: Cell) {

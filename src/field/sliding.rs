@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::{Movement, ground::Ground};
 use crate::board::{
-    Board, BoardLayout, grid,
+    Board, BoardLayout, BoardShape, grid,
     spot::{Spot, to_middle_of_size},
 };
 
@@ -18,6 +18,8 @@ pub(crate) const LONGEST_SLIDE: f32 = 0.25;
 pub(crate) const MOST_SLIDES: usize = 1 << 14;
 /// In tiles. It is far above the rounding of a position.
 pub(crate) const SMALLEST_RADIUS: f32 = 0.01;
+/// How far from the middle of its tile a circle's own is stopped by a ledge.
+const AT_LEDGE: f32 = 0.49;
 
 impl Movement {
     /// Where a circle ends up that moves from `from` by `by` in the world, and slides along what this
@@ -49,12 +51,7 @@ impl Movement {
         if !way.is_finite() || !board.contains(spot.tile) {
             return from + by;
         }
-        let radius = radius.max(SMALLEST_RADIUS).min(shape.widest_radius());
-        let (slides, mut around) =
-            ((way.length() / LONGEST_SLIDE).ceil(), ground.surroundings(spot.tile));
-        for _ in 0..MOST_SLIDES.min(slides as usize) {
-            ground.slide(&mut spot, &mut around, way / slides, radius);
-        }
+        ground.slide_far(&mut spot, way, radius);
         let height = from - layout.point_to_world(start + to_middle);
         layout.point_to_world(spot.point(shape) + to_middle) + height
     }
@@ -66,10 +63,24 @@ pub(crate) struct Surroundings {
     sides: u8,
     /// The corner after each side, if both sides that meet there are open.
     corners: u8,
+    /// The sides that are open, and cannot be come back through.
+    ledges: u8,
+}
+
+/// Which of the sides that cannot be come back through a circle may cross.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ledges {
+    Open,
+    OpenTo(IVec2),
+    Closed,
 }
 
 impl Ground<'_> {
     pub(crate) fn surroundings(&self, tile: IVec2) -> Surroundings {
+        if self.is_in_the_open(tile) {
+            return default();
+        }
+
         let shape = self.grid.shape();
         let bits = |test: &dyn Fn(usize) -> bool| {
             (0..shape.side_count()).map(|side| u8::from(test(side)) << side).sum()
@@ -79,26 +90,42 @@ impl Ground<'_> {
             sides & (1 << side | 1 << shape.turned(side, 1)) == 0
                 && self.is_corner_closed(tile, side)
         });
-        Surroundings { sides, corners }
+        let is_fenced = self.is_near_fence(self.grid.cell_within(tile));
+        let ledges = if is_fenced { bits(&|side| self.is_ledge(tile, side)) } else { 0 };
+        Surroundings { sides, corners, ledges }
+    }
+
+    /// As [`Self::slide`], for any `way` and `radius`.
+    pub(crate) fn slide_far(&self, spot: &mut Spot, way: Vec2, radius: f32) {
+        let radius = radius.max(SMALLEST_RADIUS).min(self.grid.shape().widest_radius());
+        let slides = (way.length() / LONGEST_SLIDE).ceil();
+        let mut around = self.surroundings(spot.tile);
+        for _ in 0..MOST_SLIDES.min(slides as usize) {
+            self.slide(spot, &mut around, way / slides, radius, Ledges::Open);
+        }
     }
 
     /// Moves `spot`, which is on the board, as far along `by` as it can go. `around` is that of its
     /// tile, before and after.
     #[inline]
-    pub(crate) fn slide(&self, spot: &mut Spot, around: &mut Surroundings, by: Vec2, radius: f32) {
+    pub(crate) fn slide(
+        &self,
+        spot: &mut Spot,
+        around: &mut Surroundings,
+        by: Vec2,
+        radius: f32,
+        ledges: Ledges,
+    ) {
         /// Round a corner it crosses two sides.
         const MOST_CROSSINGS: usize = 2;
         let shape = self.grid.shape();
         spot.offset += by;
         for crossings in 0.. {
             for corner in grid::each(around.corners).map(|side| shape.corner(side.into())) {
-                if spot.offset.distance_squared(corner) < radius * radius {
-                    spot.offset =
-                        corner + (spot.offset - corner).normalize_or(-corner.normalize()) * radius;
-                }
+                keep_off_corner(&mut spot.offset, corner, radius);
             }
-            for normal in grid::each(around.sides).map(|side| shape.normal(side.into())) {
-                spot.offset -= normal * (spot.offset.dot(normal) + radius - 0.5).max(0.0);
+            for side in grid::each(around.sides) {
+                keep_off_side(&mut spot.offset, shape, side.into(), radius);
             }
             if spot.offset.length_squared() < 0.25 {
                 return;
@@ -113,9 +140,46 @@ impl Ground<'_> {
             if crossings == MOST_CROSSINGS || around.sides >> side & 1 == 1 {
                 return spot.offset *= (0.5 - radius) / reach;
             }
-            spot.tile += shape.step(spot.tile, side);
+            let next = spot.tile + shape.step(spot.tile, side);
+            if around.ledges >> side & 1 == 1
+                && ledges != Ledges::Open
+                && ledges != Ledges::OpenTo(next)
+            {
+                let normal = shape.normal(side);
+                spot.offset -= normal * (reach - AT_LEDGE);
+                continue;
+            }
+            spot.tile = next;
             spot.offset -= shape.normal(side);
             *around = self.surroundings(spot.tile);
         }
+    }
+}
+
+#[inline]
+fn keep_off_corner(offset: &mut Vec2, corner: Vec2, radius: f32) {
+    if offset.distance_squared(corner) < radius * radius {
+        *offset = corner + (*offset - corner).normalize_or(-corner.normalize()) * radius;
+    }
+}
+
+/// Past its ends a side is only its corners. A whole line would close the way out of a hexagon.
+#[inline]
+fn keep_off_side(offset: &mut Vec2, shape: BoardShape, side: usize, radius: f32) {
+    let normal = shape.normal(side);
+    let depth = offset.dot(normal) + radius - 0.5;
+    if depth <= 0.0 {
+        return;
+    }
+
+    let along = normal.perp_dot(*offset);
+    if along.abs() <= shape.half_side() || depth >= radius {
+        *offset -= normal * depth;
+    } else {
+        keep_off_corner(
+            offset,
+            normal / 2.0 + normal.perp() * shape.half_side().copysign(along),
+            radius,
+        );
     }
 }

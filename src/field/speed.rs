@@ -135,6 +135,11 @@ impl AgentSpeed {
         progress.min(Progress::MAX as u128 / 8) as Progress
     }
 
+    /// That step in tiles, as [`Self::on_cost`] has them for a cost of 1.
+    pub(crate) fn delay_of_step(self, ground: &Ground, from: Cell, to: Cell) -> f32 {
+        (self.length_of_step(ground, from, to) / Progress::from(MILLION)) as f32 / STRAIGHT as f32
+    }
+
     /// How far the step from `from` to `to` is.
     pub(crate) fn length_of_step(self, ground: &Ground, from: Cell, to: Cell) -> Progress {
         let plain = || ground.open_distance(ground.grid.tile(from), ground.grid.tile(to));

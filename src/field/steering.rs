@@ -88,16 +88,39 @@ fn furthest_in_line(guide: &impl Steerable, spot: Spot, first: Cell, radius: f32
         (route[count], count) = (next, count + 1);
     }
     let here = guide.distance(ground.grid.cell_within(spot.tile));
-    let may_cross = |(cell, its_cost): (Cell, u8)| {
-        its_cost <= cost
-            && ground.toll(cell) == 0
-            && (shortcuts == Shortcuts::Any || guide.distance(cell) < here)
+    let may_cross = |cell, its_cost| {
+        its_cost <= cost && (shortcuts == Shortcuts::Any || guide.distance(cell) < here)
     };
     let lengths = std::iter::successors(Some(count), |&steps| (steps > 1).then_some(steps / 2));
     lengths.map(|steps| ground.grid.tile(route[steps - 1])).find(|&tile| {
-        ground
-            .line(spot, Spot::middle_of(tile), radius)
-            .all(|entered| entered.is_some_and(may_cross))
+        shortcut(ground, spot, Spot::middle_of(tile), radius)
+            .all(|entered| entered.is_some_and(|(cell, its_cost)| may_cross(cell, its_cost)))
+    })
+}
+
+/// Whether a line crosses nothing that is dearer than the tiles at its ends.
+pub(crate) fn is_clear(ground: &Ground, from: Spot, to: Spot, radius: f32) -> bool {
+    let cost = |spot: Spot| ground.cost(ground.grid.cell_within(spot.tile));
+    let dearest = cost(from).max(cost(to));
+    shortcut(ground, from, to, radius)
+        .all(|entered| entered.is_some_and(|(_, cost)| cost <= dearest))
+}
+
+/// As [`Ground::line`], but tolls and ledges are in the way too. Those are left to the route's own steps.
+#[inline]
+fn shortcut(
+    ground: &Ground,
+    from: Spot,
+    to: Spot,
+    radius: f32,
+) -> impl Iterator<Item = Option<(Cell, u8)>> {
+    let mut last = ground.grid.cell_within(from.tile);
+    ground.line(from, to, radius).map(move |entered| {
+        let (cell, _) = entered?;
+        let before = std::mem::replace(&mut last, cell);
+        let is_ledge = ground.is_near_fence(before)
+            && ground.open_side_to(ground.grid.tile(cell), ground.grid.tile(before)).is_none();
+        entered.filter(|_| ground.toll(cell) == 0 && !is_ledge)
     })
 }
 
@@ -124,7 +147,11 @@ fn way_to_neighbor(guide: &impl Steerable, from: IVec2, to: IVec2) -> Option<IVe
     }
     let round = sides.filter(|&tile| ground.open_side_to(tile, to).is_some());
     let is_open = round.clone().count() == 2 && !ground.is_near_fence(cell(from));
-    if is_open { Some(to) } else { round.min_by_key(distance) }
+    // Before a dear fence, the best step of a tile on the way round may be back.
+    let leads_on = |tile: &IVec2| {
+        distance(tile) < distance(&from) || guide.step(cell(*tile)) == Some(cell(to))
+    };
+    if is_open { Some(to) } else { round.filter(leads_on).min_by_key(distance) }
 }
 
 impl Steerable for FieldGuide<'_> {
@@ -157,9 +184,8 @@ impl Steerable for FieldGuide<'_> {
         if !(open - spared..=open).contains(&left) {
             return None;
         }
-        for entered in ground.line(spot, Spot::middle_of(end), radius).take(LOOKAHEAD) {
-            let (cell, _) =
-                entered.filter(|&(cell, its_cost)| its_cost <= cost && ground.toll(cell) == 0)?;
+        for entered in shortcut(ground, spot, Spot::middle_of(end), radius).take(LOOKAHEAD) {
+            let (cell, _) = entered.filter(|&(_, its_cost)| its_cost <= cost)?;
             left = Some(FieldGuide::distance(self, cell)).filter(|&there| there <= left)?;
             if self.is_arrival(cell) {
                 break;

@@ -12,8 +12,8 @@ use bevy::prelude::*;
 
 use super::{
     AvoidCrowds, FieldAgents, FieldError, FieldGoals, FieldLost, Flee, Follows, GoalOf, KeepAway,
-    MainField, Pathfinders, SameGoalsAs,
-    schedule::{UpdateFields, UpdateSystems},
+    MainField, Pathfinders, SameGoalsAs, Turn,
+    schedule::{MoveSystems, UpdateFields, UpdateSystems},
 };
 use crate::field::{Field, Goal};
 
@@ -23,6 +23,8 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Pathfinders>()
         .init_resource::<goals::Holdings>()
         .init_resource::<update::FieldUpdates>()
+        .init_resource::<derived::Waiting>()
+        .add_systems(Turn, derived::sample_crowding.in_set(MoveSystems::Crowding))
         .add_systems(First, update::begin_frame)
         .add_systems(UpdateFields, update::update.in_set(UpdateSystems::Fields));
 }

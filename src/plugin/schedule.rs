@@ -91,9 +91,9 @@ pub enum GridflowSystems {
     Levels,
     /// Lays obstacles, and brings fields and [`Occupancy`](super::Occupancy) up to date.
     Fields,
-    /// Runs the turns that are due, and moves free movers. Give it a run condition to stop them in some states.
+    /// Runs the turns that are due. Give it a run condition to stop them in some states.
     Turns,
-    /// Moves `Transform`s towards their tiles.
+    /// Moves `Transform`s towards their tiles, and shows free movers on their way.
     Transforms,
 }
 
@@ -106,6 +106,8 @@ pub(super) enum MoveSystems {
     Strides,
     Spacing,
     Steps,
+    FreeSteps,
+    Crowding,
     UpdateAfterStep,
     RoutesAfterStep,
     SetStates,
@@ -179,6 +181,8 @@ pub(super) fn plugin(app: &mut App) {
             Strides,
             Spacing,
             Steps,
+            FreeSteps,
+            Crowding,
             UpdateAfterStep,
             RoutesAfterStep,
             SetStates,

@@ -17,6 +17,7 @@ pub fn roll_back_gridflow(app: &mut App) {
         .rollback_component_with_clone::<AgentSpeed>()
         .rollback_component_with_clone::<AgentState>()
         .rollback_component_with_clone::<AvoidCrowds>()
+        .rollback_component_with_clone::<FreeMover>()
         .rollback_component_with_clone::<Goal>()
         .rollback_component_with_clone::<Job>()
         .rollback_component_with_clone::<Obstacle>()

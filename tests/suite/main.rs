@@ -4,6 +4,7 @@
 mod board;
 mod crowd;
 mod field;
+mod free;
 mod level;
 mod limits;
 mod manifests;

@@ -6,7 +6,6 @@ mod composition;
 mod destinations;
 mod errands;
 mod fields;
-mod free;
 mod imports;
 mod jobs;
 mod levels;

@@ -10,6 +10,7 @@ mod crowds;
 mod errands;
 mod floods;
 mod growth;
+mod hordes;
 mod maps;
 mod memory;
 #[cfg(feature = "northstar")]
@@ -67,6 +68,7 @@ enum Part {
     Edits,
     Turns,
     RealTime,
+    Hordes,
     Growth,
     Errands,
     Endless,
@@ -103,6 +105,7 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
             Part::Memory
                 | Part::Turns
                 | Part::RealTime
+                | Part::Hordes
                 | Part::Growth
                 | Part::Errands
                 | Part::Endless
@@ -150,6 +153,9 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
     }
     if let Some(largest) = largest.filter(|_| wanted(Part::RealTime)) {
         real_time::measure(largest, &mut report);
+    }
+    if wanted(Part::Hordes) {
+        hordes::measure(&mut report);
     }
     if wanted(Part::Growth) {
         growth::measure(&mut report);

@@ -29,9 +29,9 @@ pub fn measure(yardstick: &Map, report: &mut Report) {
         let mut tiles = largest_region(&board);
         fastrand::Rng::with_seed(1).shuffle(&mut tiles);
         let board = patched(&board);
-        for (kind, is_free) in [("free", true), ("speed", false)] {
+        for (kind, radii) in [("free", &[0.3][..]), ("mixed", &mixed_radii()), ("speed", &[])] {
             let plain = typical(|| plain::search(&walls, yardstick.goal()));
-            let [few, many] = [10_000, 100_000].map(|count| frames(&board, &tiles, count, is_free));
+            let [few, many] = [10_000, 100_000].map(|count| frames(&board, &tiles, count, radii));
             let mean = |frames: &[Duration]| frames.iter().sum::<Duration>() / FRAMES as u32;
             let slow = few[FRAMES * 99 / 100];
             report.time("plain queue search", plain);
@@ -47,17 +47,28 @@ pub fn measure(yardstick: &Map, report: &mut Report) {
     }
 }
 
-/// The times of all frames, from the shortest.
-fn frames(board: &Board, tiles: &[IVec2], count: usize, is_free: bool) -> Vec<Duration> {
+/// From 0.15 to 0.5, with one in a hundred of 1 and one in a thousand of 3.
+fn mixed_radii() -> Vec<f32> {
+    let radius = |index: u16| match index {
+        0 => 3.0,
+        1..=10 => 1.0,
+        _ => 0.15 + 0.05 * f32::from(index % 8),
+    };
+    (0..1000).map(radius).collect()
+}
+
+/// The times of all frames, from the shortest. With no `radii`, the agents keep to tiles.
+fn frames(board: &Board, tiles: &[IVec2], count: usize, radii: &[f32]) -> Vec<Duration> {
     let mut app = app_with(board.clone(), Movement::eight_way());
     app.insert_resource(Turns::default())
         .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
     let walk = board.route(tiles[0], tiles[1]).expect("the tiles are of one region");
     let goal = app.world_mut().spawn((Goal::default(), Tile(tiles[0]))).id();
+    let mut radii = radii.iter().cycle();
     for &tile in tiles.iter().cycle().take(count) {
         let mut agent = app.world_mut().spawn((Agent::default(), AgentSpeed::new(4.0), Tile(tile)));
-        if is_free {
-            agent.insert(FreeMover::default());
+        if let Some(&radius) = radii.next() {
+            agent.insert(FreeMover::default().with_radius(radius));
         }
     }
     app.update();

@@ -40,6 +40,40 @@ impl Ground<'_> {
         self.is_side_open(from, side).then_some(side)
     }
 
+    /// How much dearer a fence makes the way from `from` into `to`, which is next to it, than that tile is.
+    pub(crate) fn cost_of_fence(&self, from: IVec2, to: IVec2) -> u8 {
+        let shape = self.grid.shape();
+        let past =
+            |from, to| self.past_side(from, shape.neighbors(from).position(|tile| tile == to)?);
+        let by_corner = |corner| Some(past(from, corner)?.1.max(past(corner, to)?.1));
+        let cost = match past(from, to) {
+            Some((_, cost)) => Some(cost),
+            None => shape.neighbors(from).filter_map(by_corner).min(),
+        };
+        cost.unwrap_or(0).saturating_sub(self.cost(self.grid.cell_within(to)))
+    }
+
+    /// Whether `side` of `tile` is open, and cannot be come back through.
+    #[inline]
+    pub(crate) fn is_ledge(&self, tile: IVec2, side: usize) -> bool {
+        let shape = self.grid.shape();
+        let cell = self.grid.cell_within(tile);
+        let back = shape.turned(side, shape.side_count() as isize / 2);
+        self.is_near_fence(cell)
+            && self.is_passable(cell)
+            && self.is_side_open(tile, side)
+            && !self.is_side_open(tile + shape.step(tile, side), back)
+    }
+
+    /// Whether nothing is closed anywhere round `tile`. It may miss that, and is quick.
+    #[inline]
+    pub(crate) fn is_in_the_open(&self, tile: IVec2) -> bool {
+        let cell = self.grid.cell_within(tile);
+        let intact = self.movement.intact_cost_table();
+        let is_open = |direction| self.cost_by(intact, self.grid.neighbor(cell, direction)) != 0;
+        !self.is_near_fence(cell) && (0..8).all(is_open)
+    }
+
     /// Whether anything closed meets at the corner between `side` of `tile` and the next.
     #[inline]
     pub(crate) fn is_corner_closed(&self, tile: IVec2, side: usize) -> bool {

@@ -78,6 +78,8 @@ pub(in crate::plugin) enum Outcome {
     Stuck,
     /// It stands behind those who came to its target first.
     Settled,
+    /// It is a free mover that has come to its target, and may be beside that now.
+    Reached,
     /// It is between two steps.
     SatOut,
     Stepped,

@@ -70,19 +70,19 @@ pub struct AgentLostPrey {
     pub prey: Entity,
 }
 
-/// A solid agent wanted to step and could not. It is triggered in each turn that this is so,
+/// A solid agent or a free mover wanted to step and could not. It is triggered in each turn that this is so,
 /// whatever the agent's speed. [`AgentStuck`] comes only after a while.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AgentBlocked {
     /// The agent.
     pub entity: Entity,
-    /// The solid entity that was in its way.
+    /// The solid entity or free mover that was in its way.
     pub by: Entity,
 }
 
-/// A solid agent has got no nearer its target for 16 turns, and cannot step. A game may give up the
-/// errand, or attack.
+/// A solid agent has got no nearer its target for 16 turns, or a free mover for two seconds, and it cannot
+/// step. A game may give up the errand, or attack.
 ///
 /// It is triggered again only after the agent has moved. The agent goes on by itself once it can.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +90,7 @@ pub struct AgentBlocked {
 pub struct AgentStuck {
     /// The agent.
     pub entity: Entity,
-    /// The solid entity that is in its way.
+    /// The solid entity or free mover that is in its way.
     pub by: Entity,
 }
 

@@ -128,7 +128,7 @@ fn on_the_way(agent: &Agent) -> Option<AgentReason> {
         Outcome::Blocked => Some(AgentReason::Blocked),
         Outcome::Stuck => Some(AgentReason::Stuck),
         Outcome::Settled => Some(AgentReason::AsNearAsPossible),
-        Outcome::Stood => agent.is_paused().then_some(AgentReason::Paused),
+        Outcome::Stood | Outcome::Reached => agent.is_paused().then_some(AgentReason::Paused),
     }
 }
 
@@ -178,7 +178,9 @@ impl Judge<'_, '_> {
         let kind = course.map_or(Kind::Field, |course| course.kind);
         let by_body = on_the_way(agent);
         let is_moving = by_body.is_some_and(|reason| reason.state() == AgentState::Moving);
-        if guide.is_arrival(cell) || agent.this_turn.outcome == Outcome::Settled {
+        let reached = guide.ground().grid.cell(tile_reached(agent, judged));
+        let is_beside = reached.is_some_and(|reached| reached != cell && guide.is_target(reached));
+        if guide.is_arrival(cell) || is_beside || agent.this_turn.outcome == Outcome::Settled {
             arrival(agent)
         } else if course.is_some_and(Course::is_searching) {
             AgentReason::BudgetSpent
@@ -243,7 +245,10 @@ impl Judge<'_, '_> {
         }
         match agent.trip.course() {
             Some(course) => course.known.goal,
-            None => guides.place(&judged.field, judged.tile.0)?.1.goal_at(judged.tile.0)?.entity(),
+            None => {
+                let (_, guide) = guides.place(&judged.field, judged.tile.0)?;
+                guide.goal_at(tile_reached(agent, judged))?.entity()
+            }
         }
     }
 
@@ -307,6 +312,12 @@ impl Judge<'_, '_> {
             self.events.push(*judged.order, AgentEvent::Arrived(arrived));
         }
     }
+}
+
+/// Its own tile, unless it is a free mover that has arrived beside its target.
+fn tile_reached(agent: &Agent, judged: &JudgedItem) -> IVec2 {
+    let motion = agent.trip.motion().filter(|_| agent.this_turn.outcome == Outcome::Reached);
+    motion.and_then(|motion| motion.tile_reached()).unwrap_or(judged.tile.0)
 }
 
 /// The reason of an agent whose tile is at its target.

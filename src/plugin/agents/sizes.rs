@@ -33,7 +33,7 @@ impl Footprints<'_, '_> {
     }
 }
 
-pub(super) fn update(
+pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
     main: Res<Main>,
     fields: Query<&Field>,

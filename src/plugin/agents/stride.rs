@@ -92,6 +92,11 @@ impl Stride {
         })
     }
 
+    /// Those of them that it is still shown leaving as the turn ends.
+    pub(in crate::plugin) fn tiles_still_left(&self) -> impl Iterator<Item = Tile> {
+        self.trail().filter(|(_, lag)| lag.0 > 0).map(|(tile, _)| tile)
+    }
+
     #[inline]
     fn shown_left(&self) -> Progress {
         if self.is_stopping { self.left } else { self.left.max(0) }

@@ -12,6 +12,7 @@ use crate::{
             course::{Course, Kind},
             holding::Hold,
         },
+        free::motion::Motion,
         unsaved::Unsaved,
     },
 };
@@ -43,6 +44,7 @@ pub(in crate::plugin) struct Details {
     pub(in crate::plugin) unvisited: Option<usize>,
     #[serde(rename = "stride_3")]
     pub(in crate::plugin) stride: Option<Stride>,
+    pub(in crate::plugin) motion: Option<Box<Motion>>,
     /// The goals that the game was told of since the agent arrived, from the earliest.
     told: Vec<SpawnOrder>,
     told_at: Tile,
@@ -69,6 +71,11 @@ impl Trip {
     #[inline]
     pub(in crate::plugin) fn stride(&self) -> Option<&Stride> {
         self.details.as_ref()?.stride.as_ref()
+    }
+
+    #[inline]
+    pub(in crate::plugin) fn motion(&self) -> Option<&Motion> {
+        self.details.as_ref()?.motion.as_deref()
     }
 
     /// Gives it a stride, if it has none on `tile`.
@@ -124,10 +131,10 @@ impl Trip {
 
     /// Forgets all but the step that it is in, and its place in the queue for searches.
     pub(super) fn start_afresh(&mut self) {
-        if let Some(details) = self.details.as_deref_mut() {
-            *details =
-                Details { waited: details.waited, stride: details.stride.take(), ..default() };
-        }
+        let Some(details) = self.details.as_deref_mut() else { return };
+        let Details { waited, stride, mut motion, .. } = std::mem::take(details);
+        motion.iter_mut().for_each(|motion| motion.change_route());
+        *details = Details { waited, stride, motion, ..default() };
     }
 
     /// Follows the goals that it remembers to their new spawn orders.

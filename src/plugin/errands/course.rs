@@ -89,6 +89,7 @@ impl Course {
             // While it waits for a search, its old route may end anywhere.
             arrives: !self.needs_search && !self.kind.is_aside() && !self.known.flees,
             exact: self.kind == Kind::Given,
+            goes_round: self.kind == Kind::Round,
             on_own_obstacle: self.known.may_stay,
             accepts_nearest: self.known.accepts_nearest,
             target: match self.target {
@@ -98,6 +99,11 @@ impl Course {
                 _ => None,
             },
         }
+    }
+
+    /// Whether others with its target may be no sign of how far it can get.
+    pub(in crate::plugin) fn goes_its_own_way(&self) -> bool {
+        self.kind == Kind::Given || self.kind.is_aside()
     }
 
     /// Whether it has no step to take until a search is done.

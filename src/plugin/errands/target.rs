@@ -34,7 +34,7 @@ pub(in crate::plugin) enum Target {
 pub(in crate::plugin) struct Area {
     pub(in crate::plugin) min: Tile,
     pub(super) max: Tile,
-    pub(super) reach: Reach,
+    pub(in crate::plugin) reach: Reach,
 }
 
 impl Target {

@@ -14,7 +14,7 @@ use crate::{
     board::grid::Cell,
     crowd::{Itinerary, Memory, Price},
     field::{Field, Pathfinder, PlacedGoal, distance::FAR, ground::Ground, search},
-    plugin::{FollowRoute, Pathfinders, SpawnOrder, Tile},
+    plugin::{FollowRoute, Pathfinders, SpawnOrder, Tile, free::motion::Motion},
 };
 
 /// A route is kept until its target has moved by one part in this many of what is left.
@@ -37,6 +37,8 @@ pub(super) struct Traveler<'a> {
     pub(super) unvisited: &'a mut Option<usize>,
     /// What it remembers of the crowd, if it is solid.
     pub(super) memory: Option<&'a mut Memory>,
+    /// The same for a free mover.
+    pub(super) motion: Option<&'a mut Motion>,
     pub(super) searches: usize,
 }
 
@@ -149,16 +151,21 @@ impl Traveler<'_> {
         }
         self.course.set_route(kind, route);
         self.course.target = self.aim.target;
-        if let Some(memory) = &mut self.memory {
-            memory.change_route();
-        }
+        self.change_route();
     }
 
     fn end_aside(&mut self) {
         self.course.set_route(Kind::Shortest, default());
         self.reroute("it is to go on");
+        self.change_route();
+    }
+
+    fn change_route(&mut self) {
         if let Some(memory) = &mut self.memory {
             memory.change_route();
+        }
+        if let Some(motion) = &mut self.motion {
+            motion.change_route();
         }
     }
 
@@ -173,7 +180,7 @@ impl Traveler<'_> {
     /// Whether a way round still serves.
     fn keeps_aside(&mut self, ground: &Ground, cell: Cell, pathfinders: &mut Pathfinders) -> bool {
         let can_be_walked = self.course.kind != Kind::WalkingOut
-            && self.memory.is_some()
+            && (self.memory.is_some() || self.motion.is_some())
             && self.course.route.price(ground) != Price::Cut
             && self.course.route.steps() > 0;
         if !can_be_walked {

@@ -156,7 +156,7 @@ pub(super) fn update(
     if is_before_step {
         searching::allow_for_traffic(board, &mut travelers, traffic, allowance);
     }
-    ways_round::begin(board, &mut travelers, diversions, allowance);
+    ways_round::begin(board, &mut travelers, diversions, shared, allowance);
 
     work.searches += travelers.iter().map(|traveler| traveler.searches).sum::<usize>();
     for candidate in &mut candidates {
@@ -297,7 +297,7 @@ impl Sources<'_, '_> {
         }
 
         let has_stepped = agent.has_stepped();
-        let Details { course, hold, waited, unvisited, .. } = agent.trip.details();
+        let Details { course, hold, waited, unvisited, motion, .. } = agent.trip.details();
         // It was disabled, or had no tile, and the goal was let go meanwhile.
         hold.take_if(|_| !self.targets.is_holder(orders.entity));
 
@@ -321,6 +321,7 @@ impl Sources<'_, '_> {
             }),
             waited,
             unvisited,
+            motion: motion.as_deref_mut().filter(|_| *is_free_mover),
             memory,
             searches: 0,
         })

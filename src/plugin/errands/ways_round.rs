@@ -1,4 +1,4 @@
-//! Routes that take solid agents round a queue, or round those who will not make way.
+//! Routes that take agents round a queue, or round those who will not make way.
 
 use bevy::{
     ecs::entity::EntityHashMap,
@@ -6,7 +6,9 @@ use bevy::{
     prelude::*,
 };
 
-use super::{course::Kind, searching::Allowance, target::Target, tracking::Traveler};
+use super::{
+    course::Kind, searching::Allowance, sharing::SharedFields, target::Target, tracking::Traveler,
+};
 use crate::{
     board::{Board, Terrain},
     crowd::{
@@ -44,6 +46,7 @@ pub(super) fn begin(
     board: &mut Board,
     travelers: &mut [Traveler],
     Diversions { found, barriers }: Diversions,
+    shared: &SharedFields,
     allowance: &mut Allowance,
 ) {
     if found.is_empty() && barriers.is_empty() {
@@ -68,7 +71,8 @@ pub(super) fn begin(
 
         let mut search_of = HashMap::new();
         for index in held_up {
-            let Some((common, hold_up)) = travelers[index].hold_up(board, index, tiles) else {
+            let Some((common, hold_up)) = travelers[index].hold_up(board, shared, index, tiles)
+            else {
                 continue;
             };
             let search = *search_of.entry(common.clone()).or_insert(searches.len());
@@ -142,25 +146,26 @@ impl Traveler<'_> {
     }
 
     /// The next tiles of its route, from its own.
-    fn route_ahead(&self, board: &Board) -> Vec<IVec2> {
+    fn route_ahead(&self, board: &Board, shared: &SharedFields) -> Vec<IVec2> {
         if self.course.kind != Kind::Field {
             return self.course.route.tiles().take(LOOKAHEAD).collect();
         }
-        let tiles =
-            std::iter::successors(Some(self.tile), |&tile| self.field.next_step(board, tile));
+        let field = shared.get(self.course).unwrap_or(self.field);
+        let tiles = std::iter::successors(Some(self.tile), |&tile| field.next_step(board, tile));
         tiles.take(LOOKAHEAD).collect()
     }
 
     fn hold_up(
         &self,
         board: &Board,
+        shared: &SharedFields,
         index: usize,
         fixed: &HashSet<IVec2>,
     ) -> Option<(Common, HoldUp)> {
         if self.given.is_some() || self.course.kind == Kind::WalkingOut {
             return None;
         }
-        let route = self.route_ahead(board);
+        let route = self.route_ahead(board, shared);
         let size = self.size(board);
         let own = self.footprint(board);
         let is_blocked = |&at: &usize| {

@@ -168,13 +168,21 @@ impl AvoidCrowds {
     pub fn cost(&self) -> u8 {
         self.cost
     }
+}
 
-    pub(in crate::plugin) fn end_turn(&mut self, waiting: &[IVec2]) {
-        self.turns_since_sample = self.turns_since_sample.wrapping_add(1) % Self::TURNS_PER_SAMPLE;
-        if self.turns_since_sample == 0 {
-            self.crowding.sample(waiting);
+/// The tiles on which agents have had to wait in this turn.
+#[derive(Resource, Default)]
+pub(in crate::plugin) struct Waiting(pub(in crate::plugin) Vec<IVec2>);
+
+pub(super) fn sample_crowding(mut waiting: ResMut<Waiting>, mut fields: Query<&mut AvoidCrowds>) {
+    for mut field in &mut fields {
+        field.turns_since_sample =
+            field.turns_since_sample.wrapping_add(1) % AvoidCrowds::TURNS_PER_SAMPLE;
+        if field.turns_since_sample == 0 {
+            field.crowding.sample(&waiting.0);
         }
     }
+    waiting.0.clear();
 }
 
 /// Put on a derived field for as long as it cannot be derived, and logged once. Meanwhile the field

@@ -21,12 +21,15 @@ use crate::{
             agent::Outcome,
             events::{AgentEvent, PendingEvents},
             guides::{Guidance, GuideSources, Guides},
+            sizes::Large,
             stepping::{MovingAgent, Round},
         },
         errands::{
             course::{Course, Kind},
             target::Target,
         },
+        fields::derived::Waiting,
+        free::stepping::{Shove, Shoves},
     },
     sort,
 };
@@ -54,16 +57,45 @@ pub(super) struct SolidAgent {
     speed: Option<&'static AgentSpeed>,
 }
 
+/// One that the planner does not move.
+#[derive(QueryData)]
+pub(super) struct Other {
+    entity: Entity,
+    tile: &'static Tile,
+    order: &'static SpawnOrder,
+    solid: Option<&'static Solid>,
+    groups: Option<&'static SolidGroups>,
+    free: Option<&'static FreeMover>,
+    large: Option<&'static Large>,
+}
+
+impl OtherItem<'_, '_> {
+    fn takes_up_room(&self) -> bool {
+        self.solid.is_some() || self.free.is_some_and(FreeMover::keeps_apart)
+    }
+
+    /// How many tiles it covers on each side of its own.
+    fn margin(&self) -> u8 {
+        self.free.map_or(0, |free| free.radius() as u8)
+    }
+
+    fn size(&self) -> u8 {
+        self.large.map_or(1, |large| large.0) + 2 * self.margin()
+    }
+
+    /// The bottom left of the tiles that it covers.
+    fn corner(&self, grid: Grid) -> IVec2 {
+        let corner = self.tile.saturating_sub(IVec2::splat(self.margin().into()));
+        corner.max(grid.origin().min(self.tile.0))
+    }
+}
+
 /// The roster lists the agents first, and then the rest.
 #[derive(SystemParam)]
 pub(super) struct Solids<'w, 's> {
     agents: Query<'w, 's, SolidAgent, Without<FreeMover>>,
-    others: Query<
-        'w,
-        's,
-        (Entity, &'static Tile, &'static SpawnOrder, &'static Solid, Option<&'static SolidGroups>),
-        Or<(Without<Agent>, With<FreeMover>)>,
-    >,
+    others: Query<'w, 's, Other, Or<((With<Solid>, Without<Agent>), With<FreeMover>)>>,
+    shoves: ResMut<'w, Shoves>,
     turns: Option<Res<'w, Turns>>,
     paces: ResMut<'w, Paces>,
     roster: Local<'s, Roster>,
@@ -75,7 +107,8 @@ pub(super) fn step_solid(
     round: Res<Round>,
     mut solids: Solids,
     mut events: ResMut<PendingEvents>,
-    mut avoiding: Query<&mut AvoidCrowds>,
+    avoiding: Query<(), With<AvoidCrowds>>,
+    mut waiting: ResMut<Waiting>,
     mut diversions: ResMut<Diversions>,
 ) {
     let is_first_round = round.is_first;
@@ -83,7 +116,7 @@ pub(super) fn step_solid(
         return;
     }
     if solids.agents.is_empty() {
-        return avoiding.iter_mut().for_each(|mut field| field.end_turn(&[]));
+        return;
     }
 
     let grid = sources.board().map(|board| board.grid()).unwrap_or_default();
@@ -100,9 +133,8 @@ pub(super) fn step_solid(
 
     if is_first_round {
         if !avoiding.is_empty() {
-            let waiting = members.iter().filter(|it| it.blocker.get().is_some() && !it.queued);
-            let waiting: Vec<_> = waiting.map(|member| grid.tile(member.cell)).collect();
-            avoiding.iter_mut().for_each(|mut field| field.end_turn(&waiting));
+            let held_up = members.iter().filter(|it| it.blocker.get().is_some() && !it.queued);
+            waiting.0.extend(held_up.map(|member| grid.tile(member.cell)));
         }
         *diversions = solids.diversions(grid, hold_ups);
     }
@@ -114,8 +146,12 @@ impl Solids<'_, '_> {
     fn enlist(&mut self, grid: Grid, guides: &Guides, is_first_round: bool) -> Vec<Entity> {
         let Self { agents, others, roster, crowd, .. } = self;
         let (roster, crowd) = (&mut **roster, &mut **crowd);
-        let of_agents = agents.iter().map(|agent| (agent.moving.tile, agent.moving.order));
-        roster.sort(grid, of_agents.chain(others.iter().map(|(_, tile, order, ..)| (tile, order))));
+        let others = others.iter().filter(OtherItem::takes_up_room);
+        let of_agents = agents.iter().map(|agent| (agent.moving.tile.0, agent.moving.order));
+        roster.sort(
+            grid,
+            of_agents.chain(others.clone().map(|other| (other.corner(grid), other.order))),
+        );
 
         let interval = self.turns.as_deref().unwrap_or(&Turns::default()).interval();
         let mut any_slow = false;
@@ -150,7 +186,7 @@ impl Solids<'_, '_> {
                 member.guide = guide.into();
                 member.priority = solid.priority();
                 member.immovable = solid.is_immovable() || guide.is_none();
-                member.class = roster.class_of(grid, solid, groups);
+                member.class = roster.class_of(grid, solid.blocks_corners(), groups);
                 member.slowness = slowness.unwrap_or(u16::MAX);
                 member.ready = ready;
                 member.size = agent.extra_size + 1;
@@ -170,10 +206,16 @@ impl Solids<'_, '_> {
         sort::by_key(&mut roster.trails, |trail| [trail.id.into()]);
         self.paces.note_round(any_slow);
 
-        for ((_, tile, order, solid, groups), index) in others.iter().zip(indices) {
+        for (other, index) in others.zip(indices) {
             if let Some(id) = roster.id_at(index) {
-                let mut member = Member::standing(grid.cell_within(tile.0), order.0);
-                member.class = roster.class_of(grid, solid, groups);
+                let mut member =
+                    Member::standing(grid.cell_within(other.corner(grid)), other.order.0);
+                member.class = roster.class_of(
+                    grid,
+                    other.solid.is_some_and(Solid::blocks_corners),
+                    other.groups,
+                );
+                member.size = other.size();
                 roster.members[id as usize] = member;
             }
         }
@@ -182,7 +224,7 @@ impl Solids<'_, '_> {
 
     /// In the order of the roster's indices.
     fn entities(&self) -> Vec<Entity> {
-        let others = self.others.iter().map(|(entity, ..)| entity);
+        let others = self.others.iter().filter(OtherItem::takes_up_room).map(|other| other.entity);
         self.agents.iter().map(|agent| agent.moving.entity).chain(others).collect()
     }
 
@@ -209,16 +251,19 @@ impl Solids<'_, '_> {
         is_first_round: bool,
         events: &mut PendingEvents,
     ) {
-        let names_blockers = is_first_round && (events.blocks_observed || events.stalls_observed);
+        let any_free = self.others.iter().any(|other| other.free.is_some());
+        let names_blockers =
+            is_first_round && (events.blocks_observed || events.stalls_observed || any_free);
         let entities = if names_blockers { self.entities() } else { Vec::new() };
         let (roster, crowd) = (&*self.roster, &mut *self.crowd);
         let any_slow = self.paces.any_slow;
+        let shoves = &mut self.shoves.0;
 
         let mut indices = 0..;
         self.agents.iter_mut().fold(
             (),
             #[inline(always)]
-            |(), SolidAgentItem { mut moving, mut solid, .. }| {
+            |(), SolidAgentItem { mut moving, mut solid, groups, .. }| {
                 let Some(id) = indices.next().and_then(|index| roster.id_at(index)) else { return };
                 let member = &roster.members[id as usize];
                 let solid = solid.bypass_change_detection();
@@ -247,6 +292,13 @@ impl Solids<'_, '_> {
                 let Some(blocker) = member.blocker.get().filter(|_| names_blockers) else { return };
                 let entity = moving.entity;
                 let by = entities[roster.index_of(blocker)];
+                if any_free
+                    && let Some(wish) = member.wish().filter(|_| outcome != Outcome::Settled)
+                {
+                    let groups = groups.copied().unwrap_or_default();
+                    let step = [moving.tile.0, grid.tile(wish)];
+                    shoves.push(Shove { mover: by, by: *moving.order, groups, step });
+                }
                 if outcome != Outcome::Settled && events.blocks_observed {
                     events.push(*moving.order, AgentEvent::Blocked(AgentBlocked { entity, by }));
                 }

@@ -9,7 +9,7 @@ use crate::{
         grid::{Cell, Grid},
     },
     crowd::{Class, Id, Member, PREFETCHED, Trail},
-    plugin::{Solid, SolidGroups, SpawnOrder, Tile},
+    plugin::{SolidGroups, SpawnOrder},
     sort,
 };
 
@@ -38,13 +38,13 @@ impl Roster {
     pub(super) fn sort<'a>(
         &mut self,
         grid: Grid,
-        solids: impl Iterator<Item = (&'a Tile, &'a SpawnOrder)> + Clone,
+        solids: impl Iterator<Item = (IVec2, &'a SpawnOrder)> + Clone,
     ) {
         self.slots.clear();
         self.ids.clear();
         solids.clone().for_each(|(tile, _)| {
             let index = self.ids.len() as u32;
-            self.slots.extend(grid.cell(tile.0).map(|cell| Slot { cell, index }));
+            self.slots.extend(grid.cell(tile).map(|cell| Slot { cell, index }));
             self.ids.push(Id::MAX);
         });
         radsort::sort_by_key(&mut self.slots, |slot| slot.cell);
@@ -82,13 +82,13 @@ impl Roster {
     pub(super) fn class_of(
         &mut self,
         grid: Grid,
-        solid: &Solid,
+        blocks_corners: bool,
         groups: Option<&SolidGroups>,
     ) -> u16 {
-        if groups.is_none() && !solid.blocks_corners() {
+        if groups.is_none() && !blocks_corners {
             return 0;
         }
-        let blocks_corners = solid.blocks_corners() && grid.shape() == BoardShape::Squares;
+        let blocks_corners = blocks_corners && grid.shape() == BoardShape::Squares;
         self.add_class(Class { groups: groups.copied().unwrap_or_default(), blocks_corners })
     }
 

@@ -63,7 +63,7 @@ impl Frames<'_, '_> {
     }
 }
 
-pub(super) fn fit_layout(
+pub(in crate::plugin) fn fit_layout(
     board: Option<Res<Board>>,
     layout: Option<ResMut<BoardLayout>>,
     frames: Frames,

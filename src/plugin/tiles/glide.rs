@@ -14,6 +14,8 @@ use crate::{
     plugin::{Agent, FreeMover, Solid, Tile, Turns, agents::stride::Stride},
 };
 
+const LONGEST_MANUAL_STEP: Duration = Duration::from_millis(125);
+
 /// How the `Transform` of an entity with a [`Tile`] follows it.
 ///
 /// Only the two coordinates in the board's plane are written: depth in 2D, height in 3D, rotation
@@ -37,6 +39,16 @@ pub enum Glide {
     Off,
 }
 
+impl Glide {
+    /// How long a step lasts while the timer is paused, and there is no next one to wait for.
+    pub(in crate::plugin) fn of_manual_step(self, turns: &Turns) -> Duration {
+        match self {
+            Self::Lasting(duration) => duration,
+            Self::WithTurns | Self::Off => turns.interval().min(LONGEST_MANUAL_STEP),
+        }
+    }
+}
+
 /// Leaves this entity's `Transform` to the game.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
@@ -58,9 +70,16 @@ pub(in crate::plugin) struct Gliding {
     in_real_time: bool,
     /// The last pass that saw it. One that was missed may have had another layout.
     seen: u32,
+    /// The translation that it last gave, in the board's plane.
+    placed_at: Vec2,
 }
 
 impl Gliding {
+    /// Whether it is gliding that has given `transform` its place, and not the game.
+    pub(in crate::plugin) fn has_placed(&self, transform: &Transform, plane: BoardPlane) -> bool {
+        self.placed_at == plane.project(transform.translation)
+    }
+
     /// Starts a step from `old`, and goes the part of it that this frame holds. `pace` is a frame's
     /// share of a step, and `overdue` is the share that has passed since the turn was due.
     #[inline]
@@ -113,6 +132,10 @@ fn place_at_once(mut world: DeferredWorld, context: HookContext) {
         && let Some(mut transform) = world.get_mut(context.entity)
     {
         show_at(point, layout.placement(), layout.plane(), &mut transform);
+        let placed_at = layout.plane().project(transform.translation);
+        if let Some(mut gliding) = world.get_mut::<Gliding>(context.entity) {
+            gliding.placed_at = placed_at;
+        }
     }
 }
 
@@ -140,13 +163,11 @@ pub(in crate::plugin) fn follow_tiles(
     mut last_turn: Local<u64>,
     mut passes: Local<u32>,
 ) {
-    /// With the timer paused there is no next step to wait for, so one takes at most this long.
-    const LONGEST_MANUAL_STEP: Duration = Duration::from_millis(125);
     let (Some(glide), Some(layout), Some(turns)) = (glide, layout, turns) else { return };
     let turns_run =
         turns.number().saturating_sub(std::mem::replace(&mut *last_turn, turns.number()));
     let (duration, by_period) = match *glide {
-        Glide::WithTurns if turns.is_paused() => (turns.interval().min(LONGEST_MANUAL_STEP), false),
+        Glide::WithTurns if turns.is_paused() => (glide.of_manual_step(&turns), false),
         Glide::WithTurns => (turns.interval(), true),
         Glide::Lasting(duration) => (duration, false),
         Glide::Off => return,
@@ -205,6 +226,7 @@ pub(in crate::plugin) fn follow_tiles(
             gliding.left = gliding.left.max(0.0);
             let placement = frames.localized(placement, &layout, child_of);
             show_at(target + gliding.lag * gliding.left, placement, layout.plane(), &mut transform);
+            gliding.placed_at = layout.plane().project(transform.translation);
         },
     );
 }

@@ -1,4 +1,4 @@
-//! Every target with every tile-bound body, alone and twenty together, through the same scenes.
+//! Every target with every body, alone and twenty together, through the same scenes.
 
 use bevy::prelude::*;
 use bevy_gridflow::{
@@ -25,6 +25,7 @@ enum Body {
     OwnObstacle,
     /// Solid, and with more than a step in a turn.
     Fast,
+    Free,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,6 +124,11 @@ impl Cell {
             game.insert_if(is_solid, agent, Solid::default());
             game.insert_if(self.body == Body::OwnObstacle, agent, Obstacle::default());
             game.insert_if(self.body == Body::Fast, agent, AgentSpeed::new(12.0));
+            game.insert_if(
+                self.body == Body::Free,
+                agent,
+                (FreeMover::default(), AgentSpeed::new(8.0)),
+            );
             let destination = Destination::new(END).within(self.reach());
             game.insert_if(self.target == Target::Destination, agent, destination);
             let chase = Chase::new(goals[0]).within(self.reach());
@@ -225,6 +231,11 @@ fn check(cell: Cell) {
             let undisturbed = Cell { scene: Situation::HeldDoor, ..cell }.play();
             assert!((history, arrivals) == undisturbed, "{cell:?}: its moves differ");
         }
+        // A free mover cuts corners.
+        _ if cell.body == Body::Free && cell.count == 1 && cell.scene != Situation::HeldDoor => {
+            let steps = (distances[&history[2][0]] / crate::support::oracle::TILE) as usize;
+            assert!(history.len() - 3 <= steps + 1, "{cell:?}: {history:?}");
+        }
         // Alone, it takes a shortest route: here, from where it was after the third turn.
         Situation::Plain | Situation::Edit | Situation::LargeTarget | Situation::Range
             if cell.count == 1 =>
@@ -243,7 +254,7 @@ fn check(cell: Cell) {
 
 fn check_every_cell(target: Target) {
     use {Body::*, Situation::*};
-    for body in [Sharing, Solid, Large, OwnObstacle, Fast] {
+    for body in [Sharing, Solid, Large, OwnObstacle, Fast, Free] {
         for count in [1, 20] {
             for scene in [Plain, HeldDoor, Edit, RepeatedOrder, LargeTarget, Range, Restore] {
                 check(Cell { target, body, count, scene });

@@ -104,6 +104,10 @@ fn the_states_of_a_mixed_game_are_true() {
                 };
 
                 let is_true = match reason.state() {
+                    // A free mover may be beside its target, or have been jostled off it.
+                    AgentState::Arrived if game.world().entity(agent).contains::<FreeMover>() => {
+                        truth.is_some()
+                    }
                     AgentState::Arrived => truth == Some(true),
                     AgentState::NoRoute => truth.is_none(),
                     _ => {

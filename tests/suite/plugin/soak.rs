@@ -93,6 +93,7 @@ impl Soak {
                 game.insert_if(dice.bool(), entity, dice.solid());
                 game.insert_if(dice.one_in(4), entity, dice.groups());
                 game.insert_if(dice.one_in(4), entity, AgentSpeed::new(dice.f32() * 8.0));
+                game.insert_if(dice.one_in(5), entity, dice.free_mover());
                 let nearby = Destination::new(tile.saturating_add(IVec2::new(3, -2)));
                 game.insert_if(dice.one_in(4), entity, nearby);
                 if let Some(prey) = dice.choice(&self.agents).filter(|_| dice.one_in(8)) {
@@ -169,6 +170,11 @@ impl Soak {
         }
         let (agent, field) = (game.world().entity(entity), game.field(field));
         let rules = Rules { board: game.board(), movement: field.movement() };
+        if agent.contains::<FreeMover>() {
+            let can_get_there =
+                || rules.cost(from).is_none() || rules.outward(from).contains_key(&to);
+            return assert!(to == from || can_get_there(), "a free mover went from {from} to {to}");
+        }
         let steps = rules.moves(from);
         let covers = |entity, tile| {
             let obstacle = game.world().get::<Obstacle>(entity).unwrap();

@@ -101,7 +101,8 @@ impl Game {
     /// Runs a frame with one turn in it, and checks that no solid agents collided.
     #[track_caller]
     pub fn turn(&mut self) {
-        let mut solids = self.world_mut().query_filtered::<(Entity, &Tile), With<Solid>>();
+        let mut solids =
+            self.world_mut().query_filtered::<(Entity, &Tile), (With<Solid>, Without<FreeMover>)>();
         let before: Vec<_> =
             solids.iter(self.world()).map(|(entity, tile)| (entity, tile.0)).collect();
         let steps_so_far = self.world().get_resource::<Log<AgentStepped>>().map(|log| log.0.len());

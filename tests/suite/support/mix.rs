@@ -1,4 +1,4 @@
-//! A game with every target and every tile-bound body, and what its players do. `tests/rollback` plays
+//! A game with every target and every body, and what its players do. `tests/rollback` plays
 //! it too.
 
 use bevy::prelude::*;
@@ -55,7 +55,7 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
     for _ in 0..dice.u32(..4) {
         let tile = Tile(dice.tile(world.resource()));
         let agent = pick::<Agent>(world, dice);
-        match dice.u32(..16) {
+        match dice.u32(..17) {
             0..4 => dice.edit(&mut world.resource_mut()),
             4 | 5 => give_order(world, agent, dice),
             6 => repeat_order(&mut world.entity_mut(agent)),
@@ -66,6 +66,10 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
             11 => _ = world.despawn(agent),
             13 => _ = world.entity_mut(agent).insert(AgentSpeed::new(dice.pick(&[0.0, 3.0, 9.5]))),
             15 => _ = world.entity_mut(agent).insert(dice.groups()),
+            16 => {
+                let by = vec3(dice.f32() - 0.5, dice.f32() - 0.5, 0.0) * 100.0;
+                world.get_mut::<FreeMover>(agent).into_iter().for_each(|mut mover| mover.push(by));
+            }
             12 => {
                 let goal = pick::<Goal>(world, dice);
                 world.entity_mut(goal).insert(tile);
@@ -115,6 +119,9 @@ fn spawn_agent<'w>(world: &'w mut World, dice: &mut Dice) -> EntityWorldMut<'w> 
     }
     if dice.one_in(4) {
         entity.insert(AgentSpeed::new(dice.pick(&[1.5, 5.0, 12.0, 20.0])));
+    }
+    if dice.one_in(4) {
+        entity.insert(dice.free_mover());
     }
     if dice.one_in(12) {
         entity.insert(dice.obstacle());

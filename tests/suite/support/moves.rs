@@ -1,18 +1,19 @@
 //! Games whose every move is pinned. `web/playground` runs them in a browser too.
 
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{plugin::Chase, prelude::*};
 
 use super::{
     game::Game,
-    random::{Dice, mixed_cases, square_cases},
+    random::{Dice, cases, mixed_cases, square_cases},
 };
 
 #[derive(Component)]
 struct Unrelated;
 
-/// What [`hash_of_runs`] gives on squares, and on a mix. Only a change that means to alter moves may alter it.
-pub const PINNED_HASH: [u64; 2] = [9_772_306_400_867_205_745, 12_466_867_102_199_854_408];
+/// What [`hash_of_runs`] gives on squares, on a mix, and with free movers. Only a change that means to alter moves may alter it.
+pub const PINNED_HASH: [u64; 3] =
+    [9_772_306_400_867_205_745, 12_466_867_102_199_854_408, 7_069_378_271_747_873_952];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
@@ -21,7 +22,7 @@ fn mix(hash: u64, word: i32) -> u64 {
 
 /// Hashes every agent after each of 500 turns. With `noise`, entities get other ids and other
 /// places in queries.
-pub fn hash_of_runs(noise: bool) -> [u64; 2] {
+pub fn hash_of_runs(noise: bool) -> [u64; 3] {
     let run = |dice: &mut Dice, hash: &mut u64| {
         let mut game = Game::moving(dice.board(8).resized(18, 18).unwrap(), dice.movement());
         if noise {
@@ -45,10 +46,38 @@ pub fn hash_of_runs(noise: bool) -> [u64; 2] {
             }
         }
     };
-    let mut hashes = [0xcbf2_9ce4_8422_2325; 2];
+    let mut hashes = [0xcbf2_9ce4_8422_2325; 3];
     square_cases(4, |dice| run(dice, &mut hashes[0]));
     mixed_cases(6, |dice| run(dice, &mut hashes[1]));
+    cases(4, |dice| run_free_movers(dice, noise, &mut hashes[2]));
     hashes
+}
+
+/// Hashes exactly where a horde is after each of 100 turns, among the rest of a crowd.
+fn run_free_movers(dice: &mut Dice, noise: bool, hash: &mut u64) {
+    let mut game = Game::moving(dice.board(8).resized(14, 14).unwrap(), dice.movement());
+    let movers: Vec<_> = spawn_mixed_crowd(&mut game, dice).into_iter().step_by(2).collect();
+    for &mover in &movers {
+        game.entity(mover).remove::<Solid>().insert(dice.free_mover());
+    }
+
+    for turn in 0..100 {
+        dice.edit(&mut game.board_mut());
+        let by = vec3(dice.f32() - 0.5, dice.f32() - 0.5, 0.0) * 100.0;
+        game.entity(dice.pick(&movers)).get_mut::<FreeMover>().unwrap().push(by);
+        let chase = Chase::new(dice.pick(&movers));
+        game.entity(dice.pick(&movers)).insert(chase);
+        if noise {
+            game.entity(movers[turn * 7 % movers.len()]).insert(Unrelated);
+        }
+
+        game.world_mut().run_turn();
+        for &mover in &movers {
+            // Adding 0 makes both zeros one.
+            let [x, y] = game.position(mover).to_array().map(|part| (part + 0.0).to_bits() as i32);
+            *hash = [x, y, game.state(mover) as i32].into_iter().fold(*hash, mix);
+        }
+    }
 }
 
 /// Spawns a crowd of every kind, some on one tile and some in walls.

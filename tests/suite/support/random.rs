@@ -219,6 +219,15 @@ impl Dice {
         }
     }
 
+    pub fn free_mover(&mut self) -> FreeMover {
+        let mover = FreeMover::default().with_radius(self.pick(&[0.1, 0.3, 0.3, 0.45, 1.2]));
+        match self.u32(..8) {
+            0 => mover.overlapping(),
+            1 => mover.with_mass(50.0),
+            _ => mover,
+        }
+    }
+
     pub fn groups(&mut self) -> SolidGroups {
         let side = GroupSet::group(self.u32(..3));
         let sets = [GroupSet::ALL, GroupSet::ALL, side, !side];

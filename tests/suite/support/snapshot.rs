@@ -48,6 +48,7 @@ impl Snapshot {
             mutable_part::<Solid>,
             mutable_part::<SolidGroups>,
             mutable_part::<AgentSpeed>,
+            mutable_part::<FreeMover>,
             mutable_part::<Goal>,
             mutable_part::<Obstacle>,
             part::<Job>,

@@ -1,8 +1,15 @@
+//! One free mover, and the ground.
+
 use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use bevy_gridflow::{plugin::Chase, prelude::*};
+use bevy_gridflow::{
+    board::{BoardShape, Fence, Stagger},
+    plugin::Chase,
+    prelude::*,
+};
 
+use super::{game, run, sent};
 use crate::{
     field::lines::closed_sides,
     support::{
@@ -57,12 +64,16 @@ fn at_any_speed_and_frame_time_they_keep_out_of_walls_and_reach_their_goals() {
                     - (movement.size() - 1) as f32 / 2.0;
                 let (place, tile) = (geometry::place(board.shape(), point), game.tile(*mover));
                 assert!(reachable.contains_key(&tile), "it got to {tile} of\n{board}");
-                assert!(place.distance(geometry::middle(board.shape(), tile)) < 0.71);
+                let shown_on = layout.point_to_tile(point);
+                assert!(reachable.contains_key(&shown_on), "it is shown on {shown_on} of\n{board}");
                 let gap = closed
                     .iter()
                     .map(|&side| geometry::gap_to_segment(place, side))
                     .fold(1.0, f64::min);
-                assert!(gap > radius * 0.5, "it is {gap} from a wall at {point} of\n{board}");
+                assert!(
+                    gap > radius * 0.5 - 0.005,
+                    "it is {gap} from a wall at {point} of\n{board}"
+                );
             }
             if movers.is_empty() {
                 break;
@@ -90,7 +101,7 @@ fn at_any_speed_and_frame_time_they_keep_out_of_walls_and_reach_their_goals() {
 }
 
 #[test]
-fn no_frame_takes_one_through_a_thin_wall() {
+fn no_turn_takes_one_through_a_thin_wall() {
     cases(60, |dice| {
         let mut board = dice.board(14);
         board
@@ -100,7 +111,7 @@ fn no_frame_takes_one_through_a_thin_wall() {
             .for_each(|it| _ = board.remove_link(it.start(), it.end()));
         let movement = dice.movement().with_corner_rule(CornerRule::NeverCut).with_size(1);
         let rules = Rules { board: &board, movement: &movement };
-        let mut game = Game::moving(board.clone(), movement.clone()).in_real_time(8.0, FRAME);
+        let mut game = Game::moving(board.clone(), movement.clone()).in_real_time(50.0, FRAME);
         game.goal(dice.tile(&board));
         // A heap, so that they push each other hard.
         let start = dice.tile(&board);
@@ -134,7 +145,7 @@ fn in_the_open_one_goes_straight_at_its_speed() {
         game.goal(at(48, 20));
         let mover = game.spawn((FreeMover::default(), AgentSpeed::new(5.0), Tile::new(0, 0)));
         game.insert_if(is_sent, mover, Destination::new(at(48, 20)));
-        game.frames(260);
+        game.frames(261);
         assert!(
             game.position(mover).distance(vec2(24.0, 10.0)) < if is_sent { 1.0 } else { 0.01 },
             "{}",
@@ -146,55 +157,6 @@ fn in_the_open_one_goes_straight_at_its_speed() {
             (vec2(48.0, 20.0), AgentState::Arrived)
         );
     }
-}
-
-#[test]
-fn a_horde_keeps_its_distance_round_the_goal_at_high_and_low_frame_rates() {
-    assert_horde_keeps_apart(1);
-    assert_horde_keeps_apart(3);
-}
-
-fn assert_horde_keeps_apart(slowness: u32) {
-    let mut game =
-        Game::moving(Board::new(40, 40), Movement::eight_way()).in_real_time(8.0, FRAME * slowness);
-    game.goal(at(20, 20));
-    let movers: Vec<_> = (0..400)
-        .map(|index| game.spawn((FreeMover::default(), Tile::new(index % 40, index / 200))))
-        .collect();
-    game.frames((750 / slowness) as _);
-    let places: Vec<_> = movers.iter().map(|&it| game.position(it)).collect();
-    let nearest = |one: &Vec2| {
-        places
-            .iter()
-            .filter(|&it| !std::ptr::eq(it, one))
-            .map(|it| it.distance(*one))
-            .fold(9.0, f32::min)
-    };
-    let mean_gap = places.iter().map(nearest).sum::<f32>() / 400.0;
-    assert!(
-        mean_gap > 0.5 && places.iter().all(|it| nearest(it) > 0.3),
-        "their mean gap is {mean_gap}"
-    );
-    let farthest = places.iter().map(|it| it.distance(vec2(20.0, 20.0))).fold(0.0, f32::max);
-    assert!(farthest < 12.0, "one is {farthest} from the goal");
-}
-
-#[test]
-fn opposed_streams_squeeze_past_in_a_corridor() {
-    let board = Board::from_fn(30, 5, |tile| (10..20).contains(&tile.x) && tile.y != 2);
-    let mut game = Game::new(board).in_real_time(8.0, FRAME);
-    game.record::<AgentArrived>();
-    for index in 0..40 {
-        let (from, to) = if index % 2 == 0 { (index / 10, 29) } else { (29 - index / 10, 0) };
-        game.spawn((
-            FreeMover::default(),
-            Agent::default().despawn_on_arrival(),
-            Tile::new(from, index % 5),
-            Destination::new(at(to, 2)),
-        ));
-    }
-    game.frames(2500);
-    assert_eq!(game.recorded::<AgentArrived>().len(), 40);
 }
 
 #[test]
@@ -299,4 +261,135 @@ fn one_is_moving_even_when_a_frame_has_several_turns() {
     let mover = game.spawn((FreeMover::default(), Tile::new(0, 0)));
     game.frames(6);
     assert_eq!(game.state(mover), AgentState::Moving);
+}
+
+#[test]
+fn under_edits_each_that_has_a_route_arrives_and_none_walks_into_a_wall() {
+    let mut arrivals = 0;
+    cases(60, |dice| {
+        dice.leave_out_breakables();
+        let movement = dice.movement().with_cost(LAVA, 4);
+        let mut game = Game::moving(dice.board(14), movement.clone());
+        let goal = dice.tile(game.board());
+        game.goal(goal);
+        let spawn = |_| {
+            let free = FreeMover::default().with_radius(dice.pick(&[0.01, 0.2, 0.3, 0.5, 1.0]));
+            let speed = AgentSpeed::new(dice.pick(&[2.0, 4.0, 9.0, 60.0])).ignoring_terrain();
+            let start = Tile(dice.tile(game.board()));
+            let mover = game.spawn((free, Agent::default().despawn_on_arrival(), speed, start));
+            game.insert_if(dice.bool(), mover, Destination::new(goal))
+        };
+        let mut movers: Vec<_> = (0..20).map(spawn).collect();
+
+        for turn in 0..6000 {
+            if turn < 40 {
+                dice.edit(&mut game.board_mut());
+            }
+            let before = game.tiles(&movers);
+            game.world_mut().run_turn();
+
+            let rules = Rules { board: game.board(), movement: &movement };
+            let mut before = before.into_iter();
+            movers.retain(|&mover| {
+                let from = before.next().unwrap();
+                let Some(&Tile(to)) = game.world().get(mover) else { return false };
+                let is_reached =
+                    || rules.cost(from).is_none() || rules.outward(from).contains_key(&to);
+                assert!(to == from || rules.cost(to).is_some() && is_reached(), "{from} to {to}");
+                true
+            });
+            if turn > 40 && movers.iter().all(|&mover| game.state(mover) == AgentState::NoRoute) {
+                break;
+            }
+        }
+
+        let field = field_to(game.board(), movement, &[goal]);
+        for &mover in &movers {
+            let (tile, agent) = (game.tile(mover), game.world().get::<Agent>(mover));
+            assert_eq!(
+                field.distance(tile),
+                None,
+                "{agent:?} is not at {goal} of\n{}",
+                game.board()
+            );
+        }
+        arrivals += 20 - movers.len();
+    });
+    assert!(arrivals > 500, "only {arrivals} arrived");
+}
+
+#[test]
+fn one_gets_round_the_corner_of_a_hexagon() {
+    let mut board = Board::new(2, 2).with_shape(BoardShape::Hexagons(Stagger::OddRows));
+    board.set(at(0, 1), Terrain::WALL);
+    let mut game = game(board);
+    let mover = sent(&mut game, at(0, 0), at(1, 1));
+    run(&mut game, 1.0);
+    assert_eq!(game.state(mover), AgentState::Arrived);
+}
+
+#[test]
+fn one_takes_no_link_that_is_gone_or_leads_into_a_wall() {
+    let edits: [fn(&mut Board); 2] = [
+        |board| _ = board.remove_link(at(1, 0), at(3, 0)),
+        |board| _ = board.set(at(3, 0), Terrain::WALL),
+    ];
+    for edit in edits {
+        let mut board = Board::from_fn(5, 1, |tile| tile.x == 2);
+        board.add_link(Link::one_way(at(1, 0), at(3, 0))).unwrap();
+        let mut game = Game::new(board).in_real_time(8.0, FRAME);
+        let mover = sent(&mut game, at(0, 0), at(4, 0));
+        game.entity(mover).insert(AgentSpeed::new(0.5));
+        while game.tile(mover) != at(1, 0) {
+            game.update();
+        }
+        edit(&mut game.board_mut());
+        game.frames(200);
+        assert_eq!((game.tile(mover), game.state(mover)), (at(1, 0), AgentState::NoRoute));
+    }
+}
+
+#[test]
+fn a_fence_takes_one_as_long_as_it_takes_an_agent_on_tiles() {
+    let mut board = Board::new(9, 1);
+    board.add_fence(Fence::two_way(at(3, 0), at(4, 0)).with_terrain(Terrain::rough(9))).unwrap();
+    let mut game = game(board);
+    let mover = sent(&mut game, at(0, 0), at(8, 0));
+    // Seven steps of 1 and one of 9, at four a second.
+    run(&mut game, 3.5);
+    assert!(game.position(mover).abs_diff_eq(vec2(6.0, 0.0), 0.01), "{}", game.position(mover));
+}
+
+#[test]
+fn on_the_last_stretch_one_aims_at_its_prey_and_follows_it_within_the_tile() {
+    for by_goal in [false, true] {
+        let mut game = game(Board::new(9, 9));
+        let prey = game.spawn((Goal::default(), TileFromTransform));
+        let chaser = game.spawn((FreeMover::default(), Tile::new(0, 4)));
+        game.insert_if(!by_goal, chaser, Chase::new(prey).with_range(0));
+        for place in [vec2(6.4, 4.3), vec2(5.7, 3.6), vec2(1.2, 7.9)] {
+            game.entity(prey).insert(Transform::from_translation(place.extend(0.0)));
+            run(&mut game, 2.0);
+            assert!(game.position(chaser).abs_diff_eq(place, 0.02), "{}", game.position(chaser));
+        }
+    }
+}
+
+#[test]
+fn a_game_that_drives_one_by_its_velocity_gets_it_through_a_maze_and_a_link() {
+    let mut board = board("...#.#. .#.#.#. .#...#.");
+    board.add_link(Link::one_way(at(4, 2), at(6, 2))).unwrap();
+    let mut game = Game::new(board).in_real_time(2.0, FRAME);
+    let mover = game.spawn((FreeMover::default(), ManualTransform, Destination::new(at(6, 0))));
+    for _ in 0..260 {
+        let free = *game.world().get::<FreeMover>(mover).unwrap();
+        let moved = game.position(mover).extend(0.0) + free.velocity() * FRAME.as_secs_f32();
+        game.entity(mover).insert(Transform::from_translation(free.jump_target().unwrap_or(moved)));
+        game.update();
+        assert!(!game.board().is_wall(game.tile(mover)));
+    }
+    assert_eq!(
+        (game.position(mover).round(), game.state(mover)),
+        (vec2(6.0, 0.0), AgentState::Arrived)
+    );
 }

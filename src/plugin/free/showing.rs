@@ -1,0 +1,232 @@
+//! What frames do for free movers: showing the last turn's way, and advising a game that moves them.
+
+use bevy::{ecs::query::QueryData, prelude::*};
+
+use super::{
+    mover::{Mover, Parts, Step},
+    prey::Prey,
+};
+use crate::{
+    board::{BoardLayout, spot::to_middle_of_size},
+    crowd::free::Contact,
+    plugin::{
+        Chase, Destination, FollowRoute, FreeMover, Glide, ManualTransform, Tile, Turns,
+        agents::guides::GuideSources,
+        tiles::{frames::Frames, glide::show_at},
+    },
+};
+
+/// Where a mover was at some moment of the last turn.
+#[derive(Clone, Copy)]
+struct Mark {
+    /// The share of the turn that had passed.
+    time: f32,
+    point: Vec2,
+}
+
+/// How a free mover is shown. No move depends on it.
+#[derive(Component, Clone, Default)]
+#[component(clone_behavior = Ignore)]
+pub(in crate::plugin) struct Shown {
+    /// Its way in the last turn. The line between two marks is clear of walls, unless it takes no time.
+    way: Vec<Mark>,
+    /// The point of that way that it is shown at.
+    point: Vec2,
+    /// Its translation in the board's plane and its tile, as the plugin last left them.
+    translation: Option<Vec2>,
+    pub(super) tile: Option<IVec2>,
+    /// For one that the game moves, how things stood in the last turn.
+    pub(super) advice: Option<Box<Advice>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Advice {
+    pub(super) tile: IVec2,
+    pub(super) contact: Contact,
+    pub(super) prey: Option<Prey>,
+    /// Of the game's own push, in tiles a second.
+    pub(super) thrown: Vec2,
+}
+
+impl Shown {
+    #[inline]
+    pub(super) fn is_other_than(&self, layout: &BoardLayout, transform: &Transform) -> bool {
+        self.translation != Some(layout.plane().project(transform.translation))
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, layout: &BoardLayout, transform: &Transform) {
+        self.translation = Some(layout.plane().project(transform.translation));
+    }
+
+    /// Begins a new way.
+    #[inline]
+    pub(super) fn stand_at(&mut self, point: Vec2) {
+        self.way.clear();
+        self.mark(0.0, point);
+        self.point = point;
+    }
+
+    #[inline]
+    pub(super) fn mark(&mut self, time: f32, point: Vec2) {
+        self.way.push(Mark { time, point });
+    }
+
+    /// Where it is shown, if that is behind where it is, or will be in the next frame.
+    pub(super) fn point_on_the_way(&self) -> Option<Vec2> {
+        self.way.iter().any(|mark| mark.point != self.point).then_some(self.point)
+    }
+
+    /// Ends its way where the last turn did.
+    pub(super) fn stop(&mut self) {
+        if let Some(last) = self.way.last() {
+            self.stand_at(last.point);
+        }
+    }
+
+    pub(super) fn shift(&mut self, by: Vec2) {
+        self.way.iter_mut().for_each(|mark| mark.point += by);
+        self.point += by;
+    }
+
+    #[inline]
+    fn point_at(&self, time: f32) -> Option<Vec2> {
+        let next = self.way.partition_point(|mark| mark.time <= time);
+        let from = self.way.get(next.checked_sub(1)?)?;
+        let Some(to) = self.way.get(next) else { return Some(from.point) };
+        Some(from.point + (to.point - from.point) * ((time - from.time) / (to.time - from.time)))
+    }
+}
+
+/// How much of the last turn has been shown.
+#[derive(Resource, Default)]
+pub(super) struct Clock {
+    /// `None` until a frame has shown any.
+    pub(super) share: Option<f32>,
+    /// The turn began while virtual time stood still.
+    in_real_time: bool,
+}
+
+impl Clock {
+    /// Whether the last turn's time is over, and the timer will bring no other.
+    fn has_stopped(&self, turns: &Turns) -> bool {
+        turns.is_paused() && self.share >= Some(1.0)
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Showing {
+    shown: &'static mut Shown,
+    transform: &'static mut Transform,
+    child_of: Option<&'static ChildOf>,
+}
+
+type MovedByPlugin = (With<FreeMover>, With<Tile>, Without<ManualTransform>);
+
+fn show(
+    time: f32,
+    layout: &BoardLayout,
+    frames: &Frames,
+    movers: &mut Query<Showing, MovedByPlugin>,
+) {
+    let placement = layout.placement();
+    movers.iter_mut().for_each(|ShowingItem { mut shown, mut transform, child_of }| {
+        let Some(point) = shown.point_at(time) else { return };
+        let placement = frames.localized(placement, layout, child_of);
+        show_at(point, placement, layout.plane(), &mut transform);
+        shown.point = point;
+        shown.note(layout, &transform);
+    });
+}
+
+/// So that what a game reads of `Transform`s in a turn does not depend on frames.
+pub(super) fn show_end_of_turn(
+    layout: Option<Res<BoardLayout>>,
+    frames: Frames,
+    mut movers: Query<Showing, MovedByPlugin>,
+) {
+    if let Some(layout) = layout {
+        show(f32::INFINITY, &layout, &frames, &mut movers);
+    }
+}
+
+pub(super) fn show_frame(
+    layout: Option<Res<BoardLayout>>,
+    turns: Option<Res<Turns>>,
+    glide: Option<Res<Glide>>,
+    virtual_time: Option<Res<Time<Virtual>>>,
+    real_time: Option<Res<Time<Real>>>,
+    frames: Frames,
+    mut clock: ResMut<Clock>,
+    mut movers: Query<Showing, MovedByPlugin>,
+    mut settings: Query<&mut FreeMover>,
+) {
+    let (Some(layout), Some(turns)) = (layout, turns) else { return };
+    let share = if !turns.is_paused() {
+        let share = turns.elapsed().div_duration_f32(turns.interval());
+        // After a pause the timer is behind what was shown meanwhile.
+        share.max(clock.share.unwrap_or(0.0))
+    } else if let Some((virtual_time, real_time)) = virtual_time.zip(real_time) {
+        if clock.share.is_none() {
+            clock.in_real_time = virtual_time.effective_speed() == 0.0;
+        }
+        let delta = if clock.in_real_time { real_time.delta() } else { virtual_time.delta() };
+        let duration = glide.map_or(default(), |glide| *glide).of_manual_step(&turns);
+        clock.share.unwrap_or(0.0) + delta.div_duration_f32(duration)
+    } else {
+        1.0
+    };
+
+    let had_stopped = clock.has_stopped(&turns);
+    // It is no number if a step takes no time, and then this gives 1.
+    clock.share = Some(share.min(1.0));
+    show(if share < 1.0 { share } else { f32::INFINITY }, &layout, &frames, &mut movers);
+
+    if had_stopped {
+        settings
+            .iter_mut()
+            .for_each(|mut free| free.bypass_change_detection().velocity = Vec3::ZERO);
+    }
+}
+
+/// Says how each mover that the game moves would like to go from where it is now.
+pub(super) fn advise(
+    sources: GuideSources,
+    layout: Option<Res<BoardLayout>>,
+    turns: Option<Res<Turns>>,
+    mut movers: Query<
+        (Parts, Has<Destination>, Has<Chase>, Has<FollowRoute>),
+        With<ManualTransform>,
+    >,
+) {
+    let (Some(layout), Some(turns)) = (layout, turns) else { return };
+    if movers.is_empty() {
+        return;
+    }
+
+    let guides = sources.guides();
+    let placement = layout.placement();
+    let shape = layout.shape();
+    let step = Step::of(turns.interval());
+    for (mut parts, has_destination, has_chase, has_route) in &mut movers {
+        let trip = &parts.agent.trip;
+        let has_target = has_destination || has_chase || has_route || trip.hold().is_some();
+        let awaits_course = has_target && trip.course().is_none();
+        let advice = parts.shown.advice.as_deref().cloned();
+
+        let mut velocity = advice.as_ref().map_or(Vec2::ZERO, |advice| advice.thrown);
+        let mut jump = None;
+        if let Some(mut mover) = Mover::new(&parts, &guides).filter(|_| !awaits_course) {
+            mover.look(&parts, &guides, &|_| advice.as_ref()?.prey);
+            let contact = advice.as_ref().map_or_else(default, |advice| advice.contact);
+            velocity += mover.velocity(&contact, step.seconds, step.seconds);
+            jump = mover.due_jump();
+        }
+
+        let to_middle = to_middle_of_size(parts.agent.size());
+        let free = parts.free.bypass_change_detection();
+        free.velocity = placement.vector_to_world(velocity / shape.point_scale());
+        free.jump_target = jump.map(|tile| placement.to_world(shape.center(tile) + to_middle));
+    }
+}
