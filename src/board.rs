@@ -9,12 +9,15 @@ pub(crate) mod journal;
 mod layout;
 pub(crate) mod link;
 mod obstacle;
+mod rough;
 mod shape;
 pub(crate) mod spot;
 mod stored;
 mod terrain;
 mod terrains;
 mod text;
+
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -62,6 +65,7 @@ pub struct Board {
     covered: covered::Covered,
     links: Links,
     fences: fence::Fences,
+    rough: Option<Arc<rough::RoughCosts>>,
     journal: Journal,
 }
 
@@ -108,6 +112,7 @@ impl Board {
             covered: default(),
             links: Links::default(),
             fences: default(),
+            rough: None,
             journal: Journal::new(grid.cell_count() / 8),
         }
     }
@@ -195,7 +200,37 @@ impl Board {
             }
         }
         self.fences().for_each(|fence| _ = board.add_fence(fence));
+        board.rough.clone_from(&self.rough);
         Ok(board)
+    }
+
+    /// Gives each terrain that is called `rough 10` to `rough 255` that cost.
+    pub(crate) fn price_rough_terrains(&mut self, terrains: &Terrains) {
+        let price = |terrain| {
+            let cost = terrains.name(terrain)?.strip_prefix("rough ")?.parse().ok()?;
+            (cost > 9).then_some((terrain, cost))
+        };
+        self.set_rough_costs(Terrain::game_defined().filter_map(price).collect());
+    }
+
+    fn set_rough_costs(&mut self, costs: Vec<(Terrain, u8)>) {
+        if costs != self.rough_costs() {
+            self.rough = (!costs.is_empty()).then(|| Arc::new(rough::RoughCosts::new(costs)));
+            self.journal.restart();
+        }
+    }
+
+    fn rough_costs(&self) -> &[(Terrain, u8)] {
+        self.rough.as_ref().map_or(&[], |rough| &rough.costs)
+    }
+
+    /// What terrains cost on this board, for a movement that has the `plain` costs.
+    #[inline]
+    pub(crate) fn costs_for<'a>(
+        &'a self,
+        plain: &'a [u8; Terrain::COUNT],
+    ) -> &'a [u8; Terrain::COUNT] {
+        self.rough.as_ref().map_or(plain, |rough| rough.add_to(plain))
     }
 
     /// The number of columns.

@@ -263,12 +263,13 @@ impl<'a> Plan<'a> {
             let member = self.member(id);
             (member.guide.get().is_some(), !member.immovable, !member.size, member.spawn_order)
         };
-        if self.blockers_on(id, cell).any(|other| right_to_stay(other) < right_to_stay(id)) {
+        let is_free = |id| self.class(id).is_free;
+        let rivals: Vec<_> =
+            self.blockers_on(id, cell).filter(|&other| !is_free(id) && !is_free(other)).collect();
+        if rivals.iter().any(|&other| right_to_stay(other) < right_to_stay(id)) {
             self.members[id as usize].surplus = true;
         } else {
-            for other in Vec::from_iter(self.blockers_on(id, cell)) {
-                self.members[other as usize].surplus = true;
-            }
+            rivals.into_iter().for_each(|other| self.members[other as usize].surplus = true);
         }
     }
 

@@ -14,6 +14,7 @@ mod generator;
 mod image;
 #[cfg(any(feature = "tiled", feature = "ldtk", feature = "image"))]
 mod import;
+mod inverting;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod legend;
@@ -95,9 +96,13 @@ impl Level {
     }
 
     /// Sets the names and colours of the terrain ids that its board and movements use.
+    ///
+    /// A terrain that is called `rough 10` to `rough 255` [has that cost](crate::field::Movement::cost_on).
     #[must_use]
     pub fn with_terrains(self, terrains: Terrains) -> Self {
-        Self { terrains, ..self }
+        let mut level = Self { terrains, ..self };
+        level.board.price_rough_terrains(&level.terrains);
+        level
     }
 
     /// Adds a start.

@@ -26,15 +26,15 @@ pub struct ReadingOptions {
     #[arg(long, value_name = "CELL", allow_hyphen_values = true)]
     goal: Vec<String>,
 
-    /// Read walls from this Tiled or LDtk layer alone: its --wall cells, or else all that it has
+    /// Read walls from these Tiled or LDtk layers alone: their --wall cells, or else all that they have
     #[arg(long, value_name = "NAME")]
-    layer: Option<String>,
+    layer: Vec<String>,
 
     /// Which level of an LDtk project, or which world as one board [default: the first level]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
 
-    /// Read 0, false and light pixels as walls, and 1, true and dark pixels as floor
+    /// Read what would be wall as floor, and the other way round
     #[arg(long)]
     invert: bool,
 }

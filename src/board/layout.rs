@@ -72,6 +72,8 @@ pub struct BoardLayout {
     regular: bool,
     hexagon_side: Option<f32>,
     isometric: bool,
+    #[reflect(default)]
+    skew: Vec2,
     tied_to: Option<Entity>,
     /// Where that entity is in the world.
     #[reflect(ignore)]
@@ -91,6 +93,7 @@ impl PartialEq for BoardLayout {
                 regular: _,
                 hexagon_side,
                 isometric,
+                skew,
                 tied_to,
                 frame,
             } = *it;
@@ -102,6 +105,7 @@ impl PartialEq for BoardLayout {
                 shape,
                 hexagon_side,
                 isometric,
+                skew,
                 tied_to,
                 frame,
             )
@@ -137,6 +141,7 @@ impl BoardLayout {
             regular: true,
             hexagon_side: None,
             isometric: false,
+            skew: Vec2::ZERO,
             tied_to: None,
             frame: None,
         }
@@ -170,6 +175,23 @@ impl BoardLayout {
     #[must_use]
     pub fn isometric(self) -> Self {
         Self { isometric: true, ..self }
+    }
+
+    /// Slants the board, as an oblique map is. Each row is `skew.x` to the right of the one below it,
+    /// and each column `skew.y` above the one to its left.
+    #[must_use]
+    pub fn with_skew(self, skew: Vec2) -> Self {
+        Self { skew, ..self }
+    }
+
+    /// How it is [slanted](Self::with_skew).
+    pub fn skew(&self) -> Vec2 {
+        self.skew
+    }
+
+    #[cfg(any(feature = "tiled", feature = "ldtk", feature = "image"))]
+    pub(crate) fn hexagon_side(&self) -> Option<f32> {
+        self.hexagon_side
     }
 
     /// Makes the board move, turn and scale with `entity`, such as a tilemap's. The origin is then in
@@ -272,7 +294,7 @@ impl BoardLayout {
     pub fn world_to_point(&self, world: Vec3) -> Vec2 {
         let local = self.frame.map_or(world, |frame| frame.inverse().transform_point3(world));
         let (along, axes) = (self.plane.project(local - self.origin), self.axes());
-        let point = match self.is_isometric() {
+        let point = match self.is_isometric() || self.skew != Vec2::ZERO {
             true => axes.inverse() * along,
             false => along / vec2(axes.x_axis.x, axes.y_axis.y),
         };
@@ -348,7 +370,8 @@ impl BoardLayout {
         if self.is_isometric() {
             return Mat2::from_cols(size * vec2(0.5, -0.5), size / 2.0);
         }
-        Mat2::from_diagonal(size / self.shape.upright(vec2(1.0, 2.0 * self.tip())))
+        let size = size / self.shape.upright(vec2(1.0, 2.0 * self.tip()));
+        Mat2::from_cols(vec2(size.x, self.skew.y), vec2(self.skew.x, size.y))
     }
 
     #[inline]

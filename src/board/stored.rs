@@ -16,6 +16,8 @@ pub(super) struct StoredBoard {
     shape: BoardShape,
     #[serde(default)]
     fences: Vec<StoredFence>,
+    #[serde(default)]
+    rough_costs: Vec<(Terrain, u8)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +58,7 @@ impl From<Board> for StoredBoard {
             links: links.collect(),
             shape: board.shape(),
             fences: fences.collect(),
+            rough_costs: board.rough_costs().into(),
         }
     }
 }
@@ -69,6 +72,7 @@ impl TryFrom<StoredBoard> for Board {
         let board =
             if rows.is_empty() { Self::try_new(stored.width, 0) } else { Self::from_rows(&rows) };
         let mut board = board?.with_origin(stored.origin.into()).with_shape(stored.shape);
+        board.set_rough_costs(stored.rough_costs);
         for StoredFence { from, to, terrain, two_way } in stored.fences {
             let fence = Fence::closing(from.into(), to.into()).with_two_way(two_way);
             board.add_fence(fence.with_terrain(Terrain::new(terrain)))?;

@@ -74,6 +74,14 @@ impl Terrains {
         self.iter().find(|&terrain| self.name(terrain) == Some(name))
     }
 
+    /// As [`Self::named`], or failing that one whose name differs only in case and outer spaces.
+    pub(crate) fn named_in_any_case(&self, name: &str) -> Option<Terrain> {
+        let wanted = name.trim().to_lowercase();
+        let is_alike =
+            |&terrain: &Terrain| self.name(terrain).is_some_and(|own| own.to_lowercase() == wanted);
+        self.named(name).or_else(|| self.iter().find(is_alike))
+    }
+
     /// The name of `terrain`, if it has one.
     pub fn name(&self, terrain: Terrain) -> Option<&str> {
         self.looks.get(&terrain).map(|look| look.name.as_str())

@@ -40,6 +40,8 @@ impl From<Option<u32>> for Maybe {
 pub(crate) struct Class {
     pub(crate) groups: SolidGroups,
     pub(crate) blocks_corners: bool,
+    /// It is a free mover, which only roughly has its tiles, so nobody has to leave them for it.
+    pub(crate) is_free: bool,
 }
 
 /// It fills one cache line, since a large crowd's turn is mostly a wait for memory.

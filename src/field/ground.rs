@@ -116,7 +116,7 @@ impl<'a> Ground<'a> {
             board,
             movement,
             cells: board.cells(),
-            costs: if refusal.is_ok() { movement.cost_table() } else { &[0; _] },
+            costs: if refusal.is_ok() { board.costs_for(movement.cost_table()) } else { &[0; _] },
             diagonal,
             corners: Corners::new(movement.corner_rule()),
             links: Some(board.link_table())

@@ -188,6 +188,14 @@ impl Movement {
         Some(self.costs[terrain.index()]).filter(|&cost| cost > 0)
     }
 
+    /// As [`Self::cost`], on a board that may have a level's terrains `rough 10` to `rough 255`.
+    ///
+    /// Such a terrain has the cost that it is called after, unless the movement gives it one above 1, or
+    /// has changed that of `rough 9`, as [`Self::with_uniform_cost`] does.
+    pub fn cost_on(&self, board: &Board, terrain: Terrain) -> Option<u8> {
+        Some(board.costs_for(&self.costs)[terrain.index()]).filter(|&cost| cost > 0)
+    }
+
     /// Whether `terrain` is [breakable](Self::with_breakable).
     #[inline]
     pub fn is_breakable(&self, terrain: Terrain) -> bool {

@@ -43,8 +43,10 @@ impl Level {
             let obstacle = placed.obstacle().with_terrain(*ids.get(&terrain).unwrap_or(&terrain));
             LevelObstacle::new(placed.tile(), obstacle).with_name(placed.name().map(Into::into))
         };
+        let mut board = adapt_board(&self.board, &ids);
+        board.price_rough_terrains(&terrains);
         Ok(Self {
-            board: adapt_board(&self.board, &ids),
+            board,
             terrains,
             starts: self.starts.clone(),
             goals: self.goals.clone(),

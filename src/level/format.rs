@@ -29,7 +29,7 @@ impl Format {
         if is_image(bytes) {
             return then(Self::Image, "");
         }
-        let decoded = encoding::decode(bytes)?;
+        let decoded = encoding::decode(bytes);
         // DOS ends a text file with Ctrl-Z, and C ends a string with a zero.
         let text = decoded.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
         then(Self::of_text(text), text)
@@ -93,5 +93,17 @@ fn is_image(bytes: &[u8]) -> bool {
             | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..]
             | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..]
             | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
-    )
+    ) || is_netpbm(bytes)
+}
+
+/// Whether it starts with a PGM's header, or that of its kin: a mark, comments and a size.
+pub(super) fn is_netpbm(bytes: &[u8]) -> bool {
+    const LONGEST_HEADER: usize = 1024;
+    let [b'P', b'1'..=b'6', b' ' | b'\n' | b'\r', rest @ ..] = bytes else { return false };
+    let lines = rest[..rest.len().min(LONGEST_HEADER)].split(|&byte| byte == b'\n');
+    let words = lines
+        .filter(|line| !line.starts_with(b"#"))
+        .flat_map(|line| line.split(u8::is_ascii_whitespace));
+    let size = words.filter(|word| !word.is_empty()).take(2);
+    size.filter(|word| word.iter().all(u8::is_ascii_digit)).count() == 2
 }

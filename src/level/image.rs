@@ -1,57 +1,80 @@
 //! Images, in which a pixel is a tile.
 
+mod picture;
+
 use std::{cmp::Reverse, collections::BTreeMap, io::Cursor};
 
-use ::image::{ImageError, ImageReader, Limits, RgbaImage};
+use ::image::{ImageError, ImageReader, Limits};
 use bevy::{color::ColorToPacked, prelude::*};
 
 use super::{
-    FileContents, FileItem, Level, LevelError, LevelReader, Meaning,
+    FileContents, FileItem, LegendKey, Level, LevelError, LevelReader, Meaning,
     error::{abridged, quoted},
+    format::is_netpbm,
     import::{board_size, refusal},
+    legend::Test,
 };
 use crate::board::{Board, BoardLayout, Terrain};
+use picture::{Picture, Rgb, is_dark, is_plain};
 
-type Rgb = [u8; 3];
+/// What a robot's map has where it has not been. Its planners keep out of that.
+const UNEXPLORED: Rgb = [205; 3];
 
 pub(super) fn read(bytes: &[u8], reader: &LevelReader) -> Result<Level, LevelError> {
-    let (image, key) = (decode(bytes)?, ColorKey::new(reader));
-    let board = Board::new(image.width(), image.height());
+    let picture = decode(bytes)?;
+    let key = ColorKey::new(reader, bytes);
+    let board = Board::new(picture.size().x, picture.size().y);
     let tiles = board.tiles();
     let mut level = Level::imported(board, BoardLayout::xy(1.0).with_origin(vec3(0.5, 0.5, 0.0)));
-    for (tile, color) in tiles.zip(colors(&image)) {
-        level.place(key.meaning(color), tile, UVec2::ONE, None)?;
+
+    let mut guessed = Census::default();
+    for (tile, place) in tiles.zip(picture.places()) {
+        let (meaning, is_guess) = key.read(&picture, place);
+        if is_guess {
+            guessed.add(picture.paint(place));
+        }
+        level.place(meaning, tile, UVec2::ONE, None)?;
     }
 
-    let counts = census(&image);
-    let guessed =
-        counts.iter().filter(|&&(color, _)| key.given(color).is_none() && !is_plain(color));
-    for &(color, _) in guessed.take(MOST_GUESSES_TOLD) {
-        let shade = if is_dark(color) { "dark" } else { "light" };
+    for (color, _) in guessed.commonest().take(MOST_GUESSES_TOLD) {
+        let shade = match color {
+            UNEXPLORED if key.is_robot_map => "unexplored in a robot's map",
+            _ if is_dark(color) => "dark",
+            _ => "light",
+        };
         let terrain = if key.usual(color) == Terrain::WALL { "a wall" } else { "floor" };
         let cell = hex(color);
         let text =
             format!("{cell} is {shade}, so it was read as {terrain}; a legend can say what it is");
         level.add_note(text, Some(cell));
     }
-    for (cell, _) in reader.legend.cells().filter(|(cell, _)| parse(cell).is_none()) {
-        level.add_note(format!("the legend's {} is no colour such as #ff8000", quoted(cell)), None);
+    if picture.is_on_black() {
+        let text = "all that is drawn is light, so what is transparent was read as dark";
+        level.add_note(text.into(), Some(hex([0; 3])));
     }
-    if level.board.terrains_in_use().all(|terrain| terrain == Terrain::WALL) {
-        let cell = counts.first().map(|&(color, _)| hex(color));
-        level.add_note(
-            "every pixel was read as a wall; a legend can say what floor is".into(),
-            cell,
-        );
+
+    let mut unmatched = Vec::new();
+    for (legend_key, _) in reader.legend.entries() {
+        match (&legend_key.layer, &legend_key.test) {
+            (None, Test::Name(cell)) => match parse(cell) {
+                None => level.add_note(
+                    format!("the legend's {} is no colour such as #ff8000", quoted(cell)),
+                    None,
+                ),
+                Some(color) if picture.places().any(|place| picture.paint(place) == color) => {}
+                Some(_) => unmatched.push(legend_key),
+            },
+            _ => unmatched.push(legend_key),
+        }
     }
-    Ok(level)
+    Ok(LegendKey::note_unmatched(unmatched.into_iter()).into_iter().fold(level, Level::with_note))
 }
 
 /// A photograph has more colours than anyone would read about.
 const MOST_GUESSES_TOLD: usize = 8;
 
 pub(super) fn contents(bytes: &[u8], reader: &LevelReader) -> Result<FileContents, LevelError> {
-    let key = ColorKey::new(reader);
+    let key = ColorKey::new(reader, bytes);
     let item = |(color, count)| FileItem {
         key: hex(color).into(),
         label: hex(color),
@@ -59,11 +82,14 @@ pub(super) fn contents(bytes: &[u8], reader: &LevelReader) -> Result<FileContent
         color: Some(Srgba::from_u8_array_no_alpha(color).into()),
         meaning: Some(key.meaning(color)),
     };
-    let items = census(&decode(bytes)?).into_iter().take(FileContents::MAX_ITEMS).map(item);
+    let picture = decode(bytes)?;
+    let mut census = Census::default();
+    picture.places().for_each(|place| census.add(picture.paint(place)));
+    let items = census.commonest().take(FileContents::MAX_ITEMS).map(item);
     Ok(FileContents { items: items.collect(), levels: Vec::new() })
 }
 
-fn decode(bytes: &[u8]) -> Result<RgbaImage, LevelError> {
+fn decode(bytes: &[u8]) -> Result<Picture, LevelError> {
     let failed = |error| match error {
         ImageError::Unsupported(cause) => refusal(format!(
             "{cause}: save the image as PNG, or enable Bevy's cargo feature for its format"
@@ -85,39 +111,38 @@ fn decode(bytes: &[u8]) -> Result<RgbaImage, LevelError> {
     limits.max_alloc = Some(9 * u64::from(Board::MAX_SIDE).pow(2));
     let mut image = open().map_err(failed)?;
     image.limits(limits);
-    Ok(image.decode().map_err(failed)?.into_rgba8())
+    Ok(Picture::new(image.decode().map_err(failed)?.into_rgba8()))
 }
 
-/// The pixels in reading order. One that is mostly transparent is white, like the paper behind it.
-fn colors(image: &RgbaImage) -> impl Iterator<Item = Rgb> {
-    let pixels = image.as_raw().as_chunks().0.iter();
-    pixels.map(|&[red, green, blue, alpha]| if alpha < 128 { [255; 3] } else { [red, green, blue] })
-}
+/// How many pixels there are of each colour.
+#[derive(Default)]
+struct Census(BTreeMap<Rgb, usize>);
 
-/// The colours and their counts, from the commonest.
-fn census(image: &RgbaImage) -> Vec<(Rgb, usize)> {
-    const MOST_COLORS: usize = 4096;
-    let mut counts = BTreeMap::new();
-    for color in colors(image) {
-        if counts.len() < MOST_COLORS || counts.contains_key(&color) {
-            *counts.entry(color).or_default() += 1;
+impl Census {
+    fn add(&mut self, color: Rgb) {
+        const MOST_COLORS: usize = 4096;
+        if self.0.len() < MOST_COLORS || self.0.contains_key(&color) {
+            *self.0.entry(color).or_default() += 1;
         }
     }
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(_, count)| Reverse(count));
-    counts
+
+    fn commonest(self) -> impl Iterator<Item = (Rgb, usize)> {
+        let mut counts: Vec<_> = self.0.into_iter().collect();
+        counts.sort_by_key(|&(_, count)| Reverse(count));
+        counts.into_iter()
+    }
 }
 
 struct ColorKey {
     given: BTreeMap<Rgb, Meaning>,
-    inverted: bool,
+    is_robot_map: bool,
 }
 
 impl ColorKey {
-    fn new(reader: &LevelReader) -> Self {
+    fn new(reader: &LevelReader, file: &[u8]) -> Self {
         let given =
             reader.legend.cells().filter_map(|(cell, meaning)| Some((parse(cell)?, meaning)));
-        Self { given: given.collect(), inverted: reader.inverted }
+        Self { given: given.collect(), is_robot_map: is_netpbm(file) }
     }
 
     fn given(&self, color: Rgb) -> Option<Meaning> {
@@ -125,23 +150,35 @@ impl ColorKey {
     }
 
     fn usual(&self, color: Rgb) -> Terrain {
-        (is_dark(color) != self.inverted).into()
+        (is_dark(color) || self.is_robot_map && color == UNEXPLORED).into()
     }
 
     fn meaning(&self, color: Rgb) -> Meaning {
         self.given(color).unwrap_or_else(|| Meaning::Terrain(self.usual(color)))
     }
-}
 
-/// By the luma of ITU-R BT.601, in thousandths, as paint programs turn colours to grey.
-fn is_dark(color: Rgb) -> bool {
-    let [red, green, blue] = color.map(u32::from);
-    299 * red + 587 * green + 114 * blue < 128_000
-}
+    /// What the pixel at `place` is, and whether that is a guess.
+    fn read(&self, picture: &Picture, place: IVec2) -> (Meaning, bool) {
+        let paint = picture.paint(place);
+        let color = picture.color(place).unwrap_or(paint);
+        let is_see_through = color != paint && is_plain(paint);
+        if let Some(meaning) = self.given(paint).filter(|_| !is_see_through || is_plain(color)) {
+            return (meaning, false);
+        }
+        if is_plain(color) || self.is_robot_map {
+            return (Meaning::Terrain(self.usual(color)), !is_plain(color));
+        }
+        if picture.is_on_faint_line(place) {
+            return (Meaning::Terrain((!is_dark(color)).into()), false);
+        }
 
-/// Whether it is so near black or white that there is no doubt about it.
-fn is_plain(color: Rgb) -> bool {
-    color.iter().all(|&channel| channel < 48) || color.iter().all(|&channel| channel >= 224)
+        // The soft edge of a start is no second start.
+        match picture.edge_of(place).map(|nearer| self.given(picture.paint(nearer))) {
+            Some(Some(terrain @ Meaning::Terrain(_))) => (terrain, false),
+            Some(Some(_)) => (Meaning::Terrain(Terrain::FLOOR), false),
+            edge => (Meaning::Terrain(self.usual(color)), edge.is_none() && !is_see_through),
+        }
+    }
 }
 
 fn hex([red, green, blue]: Rgb) -> String {

@@ -2,7 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{Level, LevelError, LevelGoal, LevelNote, LevelObstacle, LevelStart, Meaning};
+use super::{
+    Level, LevelError, LevelGoal, LevelNote, LevelObstacle, LevelStart, Meaning, native::FileLayout,
+};
 use crate::{
     board::{Board, BoardLayout, Obstacle},
     field::Goal,
@@ -32,7 +34,7 @@ pub(super) fn board_size(width: i64, height: i64) -> Result<UVec2, LevelError> {
 impl Level {
     pub(super) fn imported(board: Board, layout: BoardLayout) -> Self {
         let mut level = Self::new(board);
-        level.reading.layout = Some(layout);
+        level.reading.layout = Some(FileLayout::new(layout));
         level
     }
 

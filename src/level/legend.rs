@@ -112,6 +112,15 @@ impl Legend {
         self.entries.iter().map(|(key, meaning)| (key, *meaning))
     }
 
+    /// The keys that name nothing in a text, which has no layers or properties.
+    pub(super) fn keys_not_in(&self, text: &str) -> impl Iterator<Item = &LegendKey> {
+        let text = if self.entries.is_empty() { String::new() } else { text.to_lowercase() };
+        self.entries().map(|(key, _)| key).filter(move |key| match (&key.layer, &key.test) {
+            (None, Test::Name(name)) => !text.contains(&name.to_lowercase()),
+            _ => true,
+        })
+    }
+
     /// The entries that can apply to a file with no layers, by the cell that each names.
     pub(super) fn cells(&self) -> impl Iterator<Item = (&str, Meaning)> {
         self.entries().filter_map(|(key, meaning)| match (&key.layer, &key.test) {

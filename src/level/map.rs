@@ -1,12 +1,15 @@
 //! A map from an editor, before anything in it has a meaning.
 //!
 //! The Tiled and LDtk importers each make a [`Map`]. [`rules`] says what its parts mean, from the
-//! legend and the conventions, and [`build`] makes the level.
+//! legend and the [`conventions`], and [`build`] makes the level.
 
 mod build;
+mod conventions;
 mod listing;
 mod outline;
 mod rules;
+mod survey;
+mod tally;
 mod traits;
 
 use std::{collections::BTreeMap, rc::Rc};
@@ -39,6 +42,14 @@ pub(super) struct Map {
     /// The names of the project's levels and worlds.
     pub(super) levels: Vec<String>,
     pub(super) notes: Vec<String>,
+    pub(super) missing: Vec<MissingTileset>,
+}
+
+/// It is an error only if the level depends on it.
+#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
+pub(super) struct MissingTileset {
+    pub(super) error: LevelError,
+    pub(super) is_used: bool,
 }
 
 #[derive(Default)]
@@ -49,10 +60,20 @@ pub(super) struct Layer {
     pub(super) values: Rc<BTreeMap<u32, Rc<Traits>>>,
     /// Whether its values were painted to mean something, as against tiles that are only art.
     pub(super) is_logical: bool,
-    /// Whether its cells are drawn over other tiles than their own.
-    pub(super) is_displaced: bool,
+    /// From its cells to where they are drawn, in the layout's space.
+    pub(super) offset: Vec2,
+    /// By their values, the cells whose tiles are larger than the grid and have collision shapes.
+    pub(super) large_tiles: BTreeMap<u32, Vec<LargeTile>>,
     pub(super) patches: Vec<Patch>,
     pub(super) objects: Vec<Object>,
+}
+
+#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
+pub(super) struct LargeTile {
+    /// The column and the row.
+    pub(super) position: IVec2,
+    /// From the centre of its cell.
+    pub(super) shapes: Rc<[Outline]>,
 }
 
 /// The value of a cell whose tile has no number that a legend could name.
@@ -73,6 +94,10 @@ pub(super) struct Object {
     /// Where it stands.
     pub(super) spot: Vec2,
     pub(super) outline: Outline,
+    /// Those of its tile. If it has any, they are what it covers as a wall.
+    pub(super) collision_shapes: Vec<Outline>,
+    /// It is a shape and nothing else, which a game does not draw.
+    pub(super) is_bare_shape: bool,
     pub(super) targets: Vec<Target>,
 }
 
@@ -134,6 +159,11 @@ pub(super) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, LevelError
 }
 
 impl Referenced {
+    #[cfg(feature = "tiled")]
+    pub(super) fn has(&self, path: &str) -> bool {
+        matches!(self.0.get(path), Some(Ok(_)))
+    }
+
     /// Parses the file at `path`. An error names that file.
     pub(super) fn parse<T>(
         &self,

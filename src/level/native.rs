@@ -1,12 +1,15 @@
 //! The native format: RON, with its version first and its rows as strings.
 
 mod color;
+mod layout;
 mod load;
 mod obstacles;
 mod schema;
 mod store;
 
 use ron::{Options, extensions::Extensions};
+
+pub(super) use layout::FileLayout;
 
 use super::{Level, LevelError, error::TextError};
 

@@ -3,14 +3,14 @@
 use std::str::FromStr;
 
 use super::{
-    FileContents, Legend, Level, LevelError, LevelFile, file::Referenced, format::Format,
-    moving_ai, native, text,
+    FileContents, Legend, LegendKey, Level, LevelError, LevelFile, file::Referenced,
+    format::Format, moving_ai, native, text,
 };
 use crate::board::Board;
 
 /// Reads levels with settings. [`Level::parse`] and [`Level::load`] use the default one.
 ///
-/// Native levels and Moving AI maps need no settings, and take none.
+/// Native levels and Moving AI maps need no settings, and can only be inverted.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -22,8 +22,8 @@ use crate::board::Board;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LevelReader {
     pub(super) legend: Legend,
-    pub(super) inverted: bool,
-    pub(super) layer: Option<String>,
+    inverted: bool,
+    pub(super) layers: Vec<String>,
     pub(super) part: ProjectPart,
 }
 
@@ -38,8 +38,8 @@ pub(super) enum ProjectPart {
 }
 
 impl LevelReader {
-    /// Reads 0, false and light pixels as walls, and 1, true and dark pixels as floor. Other symbols
-    /// keep their meaning.
+    /// Reads what would be wall as floor, and the other way round, for a file that marks where one can
+    /// walk. What the legend says holds as it is, and starts and goals keep the floor under them.
     #[must_use]
     pub fn inverted(self) -> Self {
         Self { inverted: true, ..self }
@@ -51,11 +51,13 @@ impl LevelReader {
         Self { legend, ..self }
     }
 
-    /// In a Tiled or LDtk file, reads terrain from this layer or group alone: the cells that the
-    /// legend makes walls, or if it makes none, all that are not empty.
+    /// In a Tiled or LDtk file, reads terrain from this layer or group, and from any others that are
+    /// given so: the cells that the legend makes walls, or if it makes none, all that are neither empty
+    /// nor marked as passable.
     #[must_use]
-    pub fn with_layer(self, name: impl Into<String>) -> Self {
-        Self { layer: Some(name.into()), ..self }
+    pub fn with_layer(mut self, name: impl Into<String>) -> Self {
+        self.layers.push(name.into());
+        self
     }
 
     /// Reads this level of an LDtk project, by identifier or iid, in place of the first. The name of
@@ -77,7 +79,7 @@ impl LevelReader {
     }
 
     /// Reads a native level, a text grid, a matrix, a Moving AI map, a Tiled map, an LDtk project or
-    /// an image, telling which from the content. Text may be in any common encoding.
+    /// an image, telling which from the content. Text is UTF-8, or UTF-16 with its mark.
     ///
     /// # Errors
     /// If the content is broken, ambiguous or past a limit, or needs another file or a cargo feature.
@@ -99,6 +101,12 @@ impl LevelReader {
     /// # Errors
     /// If the file is broken or past a limit.
     pub fn contents(&self, file: &LevelFile) -> Result<FileContents, LevelError> {
+        if let Some(upright) = self.before_inverting() {
+            let mut contents = upright.contents(file)?;
+            contents.invert();
+            return Ok(contents);
+        }
+
         Format::with_text(&file.bytes, |format, text| match format {
             Format::Native | Format::MovingAi => Ok(FileContents::default()),
             Format::Text => text::contents(text, self),
@@ -117,27 +125,55 @@ impl LevelReader {
         })
     }
 
-    #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables))]
+    /// The settings with which a file is read before it is inverted, if it is to be.
+    fn before_inverting(&self) -> Option<Self> {
+        self.inverted.then(|| Self {
+            inverted: false,
+            legend: self.legend.inverted(),
+            ..self.clone()
+        })
+    }
+
     fn read_with(&self, bytes: &[u8], referenced: &Referenced) -> Result<Level, LevelError> {
         Format::with_text(bytes, |format, text| {
-            let level = match format {
-                Format::Native => native::read(text)?,
-                Format::MovingAi => moving_ai::read(text).map_err(|error| error.locate_in(text))?,
-                Format::Text => text::read(text, self)?,
-                #[cfg(feature = "image")]
-                Format::Image => super::image::read(bytes, self)?,
-                #[cfg(feature = "tiled")]
-                Format::Tiled => super::tiled::read(text, referenced)?.to_level(self)?,
-                #[cfg(feature = "ldtk")]
-                Format::Ldtk => super::ldtk::read(text, referenced, self)?.to_level(self)?,
-                #[allow(
-                    unreachable_patterns,
-                    reason = "only a build without an importer gets here"
-                )]
-                _ => return Err(format.needs_feature()),
-            };
+            let upright = self.before_inverting();
+            let mut level =
+                upright.as_ref().unwrap_or(self).read_as(format, text, bytes, referenced)?;
+            if self.inverted {
+                level.invert();
+            }
+            if matches!(format, Format::Tiled | Format::Ldtk | Format::Image) {
+                level.note_if_all_alike();
+            }
             Ok(self.unused_settings(format).fold(level, Level::with_note))
         })
+    }
+
+    #[allow(unused_variables, reason = "a build without importers needs only the text")]
+    fn read_as(
+        &self,
+        format: Format,
+        text: &str,
+        bytes: &[u8],
+        referenced: &Referenced,
+    ) -> Result<Level, LevelError> {
+        match format {
+            Format::Native => native::read(text),
+            Format::MovingAi => moving_ai::read(text).map_err(|error| error.locate_in(text)),
+            Format::Text => {
+                let level = text::read(text, self)?;
+                let note = LegendKey::note_unmatched(self.legend.keys_not_in(text));
+                Ok(note.into_iter().fold(level, Level::with_note))
+            }
+            #[cfg(feature = "image")]
+            Format::Image => super::image::read(bytes, self),
+            #[cfg(feature = "tiled")]
+            Format::Tiled => super::tiled::read(text, referenced)?.to_level(self),
+            #[cfg(feature = "ldtk")]
+            Format::Ldtk => super::ldtk::read(text, referenced, self)?.to_level(self),
+            #[allow(unreachable_patterns, reason = "only a build without an importer gets here")]
+            _ => Err(format.needs_feature()),
+        }
     }
 
     fn unused_settings(&self, format: Format) -> impl Iterator<Item = String> {
@@ -145,7 +181,7 @@ impl LevelReader {
         let has_layers = matches!(format, Format::Tiled | Format::Ldtk);
         [
             (self.legend != Legend::default() && !takes_legend, "legend", "has its own"),
-            (self.layer.is_some() && !has_layers, "choice of layer", "has none"),
+            (!self.layers.is_empty() && !has_layers, "choice of layer", "has none"),
             (
                 self.part != ProjectPart::FirstLevel && format != Format::Ldtk,
                 "choice of level",
@@ -169,7 +205,7 @@ impl Level {
         Self::from_bytes(text.as_bytes())
     }
 
-    /// As [`Self::parse`], for the bytes of a file in any common encoding.
+    /// As [`Self::parse`], for the bytes of a file.
     ///
     /// # Errors
     /// If the content is broken, ambiguous or past a limit.

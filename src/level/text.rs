@@ -29,7 +29,7 @@ use crate::board::Terrain;
 
 pub(super) fn read(text: &str, reader: &LevelReader) -> Result<Level, LevelError> {
     let legend = TextLegend::new(&reader.legend);
-    Ok(Grid::read(text, &legend, reader.inverted)?.level)
+    Ok(Grid::read(text, &legend)?.level)
 }
 
 /// Lists the cells. Each that stops the reading is taken for floor, to get on to the next.
@@ -37,7 +37,7 @@ pub(super) fn contents(text: &str, reader: &LevelReader) -> Result<FileContents,
     let (mut trial, mut unsettled) = (reader.legend.clone(), Vec::new());
     loop {
         let legend = TextLegend::new(&trial);
-        match Grid::read(text, &legend, reader.inverted) {
+        match Grid::read(text, &legend) {
             Ok(grid) => {
                 let kinds = grid.kinds.iter().take(FileContents::MAX_ITEMS);
                 let items = kinds.map(|kind| item(kind, grid.dialect, &unsettled)).collect();
@@ -81,7 +81,7 @@ struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    fn read(text: &'a str, legend: &'a TextLegend, inverted: bool) -> Result<Self, LevelError> {
+    fn read(text: &'a str, legend: &'a TextLegend) -> Result<Self, LevelError> {
         let locate = |error: TextError| error.locate_in(text);
         let sheet = match lists::find_code(text, legend) {
             Some(code) => lists::read(code, legend),
@@ -92,7 +92,7 @@ impl<'a> Grid<'a> {
             return Err(LevelError::Empty);
         }
         let kinds = census::take(&sheet);
-        let dialect = Dialect::of(&sheet, &kinds, inverted);
+        let dialect = Dialect::of(&sheet, &kinds);
         let mut level = meaning::to_level(&sheet, dialect).map_err(locate)?;
         let guesses = guesses::doubts(&kinds, dialect).map_err(locate)?;
         let packed = legend.long_cells().filter(|_| sheet.split == Split::Characters);

@@ -4,26 +4,28 @@ mod cells;
 mod geometry;
 mod objects;
 mod schema;
+mod shapes;
 mod tilesets;
 mod tmx;
 mod xml;
 
-use std::{mem::take, rc::Rc};
+use std::{collections::BTreeMap, mem::take, rc::Rc};
 
 use bevy::prelude::*;
 
 use self::{
+    cells::ID_BITS,
     geometry::Geometry,
     objects::ObjectReader,
     schema::{Chunk, Document, LayerData, LayerKind, Tileset},
-    tilesets::TilesetReader,
+    tilesets::{Tiles, TilesetReader},
 };
 use super::{
     Level, LevelError,
     error::quoted,
     file::Referenced,
     import::{board_size, refusal},
-    map::{Budget, Layer, Map, Patch, Traits, from_json},
+    map::{Budget, LargeTile, Layer, Map, Outline, Patch, Traits, from_json},
 };
 use crate::board::Board;
 
@@ -63,12 +65,31 @@ pub(super) fn read(text: &str, referenced: &Referenced) -> Result<Map, LevelErro
     for Ungrouped { mut data, traits, offset } in sources {
         let has_tiles = data.kind == LayerKind::TileLayer;
         let values = if has_tiles { tiles.traits.clone() } else { default() };
-        let is_displaced = has_tiles && offset.abs().cmpgt(geometry.tile_size / 2.0).any();
+        if !offset.is_finite() {
+            return Err(refusal(format!(
+                "the offset of the layer {} is NaN or infinite",
+                quoted(&data.name)
+            )));
+        }
         let patches = take(&mut data.chunks).into_iter().map(|chunk| patch(chunk, &data));
         let patches = patches.collect::<Result<_, _>>()?;
         let objects = data.objects.iter().map(|object| object_reader.read(object, offset));
         let objects = objects.collect::<Result<_, _>>()?;
-        layers.push(Layer { traits, values, is_logical: false, is_displaced, patches, objects });
+
+        let mut layer = Layer {
+            traits,
+            values,
+            offset: offset * vec2(1.0, -1.0),
+            patches,
+            objects,
+            ..default()
+        };
+        layer.large_tiles = large_tiles(&layer, &tiles, &geometry);
+        layer.patches.iter_mut().flat_map(|patch| &mut patch.cells).for_each(|id| *id &= ID_BITS);
+        if tiles.any_missing() {
+            layer.filled_cells().for_each(|(_, id)| object_reader.tilesets.note_use(&tiles, id));
+        }
+        layers.push(layer);
     }
 
     let filled = || {
@@ -80,12 +101,41 @@ pub(super) fn read(text: &str, referenced: &Referenced) -> Result<Map, LevelErro
     let area = if map.infinite { filled() } else { drawn };
     let size = area.max.as_i64vec2() - area.min.as_i64vec2() + 1;
     let size = board_size(size.x, size.y)?;
-    layers
-        .iter_mut()
-        .flat_map(|layer| &mut layer.patches)
-        .for_each(|patch| patch.corner -= area.min);
+    for layer in &mut layers {
+        layer.patches.iter_mut().for_each(|patch| patch.corner -= area.min);
+        layer.large_tiles.values_mut().flatten().for_each(|tile| tile.position -= area.min);
+    }
     let layout = geometry.layout(ivec2(area.min.x, area.max.y));
-    Ok(Map { size, layout, layers, areas: None, levels: Vec::new(), notes: Vec::new() })
+    let missing = object_reader.tilesets.missing;
+    Ok(Map { size, layout, layers, areas: None, levels: Vec::new(), notes: Vec::new(), missing })
+}
+
+/// For a `layer` whose cells still have their flags.
+fn large_tiles(layer: &Layer, tiles: &Tiles, geometry: &Geometry) -> BTreeMap<u32, Vec<LargeTile>> {
+    let mut large: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let pictures = tiles
+        .pictures
+        .iter()
+        .filter(|(_, picture)| !picture.fits_grid && geometry.is_exceeded_by(picture.size));
+    let pictures: BTreeMap<_, _> = pictures.collect();
+    if pictures.is_empty() {
+        return large;
+    }
+
+    let mut shapes_by_id = BTreeMap::new();
+    for (position, id) in layer.filled_cells() {
+        let Some(picture) = pictures.get(&(id & ID_BITS)) else { continue };
+        let shapes = shapes_by_id.entry(id).or_insert_with(|| -> Rc<[Outline]> {
+            // A picture has its bottom left corner on that of its cell.
+            let (size, shapes) = picture.flipped(id);
+            let corner = geometry.tile_size * vec2(-0.5, 0.5) + picture.offset - Vec2::Y * size.y;
+            shapes
+                .map(|shape| shape.mapped(|share| (corner + share * size) * vec2(1.0, -1.0)))
+                .collect()
+        });
+        large.entry(id & ID_BITS).or_default().push(LargeTile { position, shapes: shapes.clone() });
+    }
+    large
 }
 
 fn is_xml(text: &str) -> bool {

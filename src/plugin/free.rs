@@ -20,12 +20,14 @@ use super::{
     tiles::{frames, obstacles},
     turns,
 };
+use crate::crowd::free::Standing;
 
 pub(super) fn plugin(app: &mut App) {
     let take_in = placing::take_in.after(frames::fit_layout).after(sizes::update);
     app.register_type::<FreeMover>()
         .init_resource::<showing::Clock>()
         .init_resource::<stepping::Shoves>()
+        .init_resource::<Standing>()
         .add_systems(UpdateFields, take_in.before(obstacles::lay).in_set(UpdateSystems::Board))
         .add_systems(
             Turn,

@@ -2,6 +2,7 @@
 
 mod active;
 mod asset;
+mod importing;
 mod loaders;
 pub(super) mod loading;
 pub(super) mod spawning;
@@ -47,5 +48,6 @@ pub(super) fn register_asset(app: &mut App) {
     if world.contains_resource::<AssetServer>() && !world.contains_resource::<Assets<Level>>() {
         app.init_asset::<Level>().register_asset_loader(loaders::LevelLoader);
         app.init_asset::<LevelFile>().register_asset_loader(loaders::LevelFileLoader);
+        app.init_asset::<importing::ImportedFile>().register_asset_loader(importing::ImportLoader);
     }
 }

@@ -1,10 +1,12 @@
 //! Reading, writing and generating levels.
 
 mod adapting;
+mod conventions;
 mod disk;
 mod encodings;
 mod fuzzing;
 mod generators;
+mod geometry;
 mod guesses;
 mod images;
 mod ldtk;

@@ -70,9 +70,18 @@ fn the_two_reference_boards() {
 
 #[test]
 fn every_sample_gives_its_expected_result() {
-    let folder = crate::support::in_repository("tests/fixtures/inputs");
+    check_samples("tests/fixtures/inputs", 27);
+}
+
+#[test]
+fn every_small_map_gives_its_expected_result() {
+    check_samples("tests/fixtures/small_maps", 20);
+}
+
+fn check_samples(folder: &str, fewest: usize) {
+    let folder = crate::support::in_repository(folder);
     let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
-    assert!(table.lines().count() > 27);
+    assert!(table.lines().count() > fewest);
     for row in table.lines().skip(1) {
         let [name, options, expected] = row.split('\t').collect::<Vec<_>>().try_into().unwrap();
         let Solved { printed, notes } = solve_file(&folder.join(name), options);

@@ -37,7 +37,7 @@ impl StandingBody {
     }
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(crate) struct Standing {
     pub(crate) bodies: Vec<StandingBody>,
     neighbors: Neighbors,

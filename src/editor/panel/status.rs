@@ -58,8 +58,9 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
 }
 
 fn inspect_tile(ui: &mut Ui, world: &World, field: &Field, tile: IVec2) -> Option<()> {
-    let swatch = Swatch::of(world.get_resource::<Board>()?.terrain(tile)?, world);
-    let standing = match (field.movement().cost(swatch.terrain), field.distance(tile)) {
+    let board = world.get_resource::<Board>()?;
+    let swatch = Swatch::of(board.terrain(tile)?, world);
+    let standing = match (field.movement().cost_on(board, swatch.terrain), field.distance(tile)) {
         (None, _) => "impassable".into(),
         (Some(cost), _) if field.movement().is_breakable(swatch.terrain) => {
             format!("breakable at cost {cost}")

@@ -66,7 +66,7 @@ pub(super) fn to_map(
     }
 
     // Layers may have grids of their own. The board takes the finest of those that have its walls.
-    let rules = Rules(reader);
+    let rules = Rules::new(reader);
     let claim = |layer| (rules.reads_terrain_from(layer), rules.finds_terrain_in(layer));
     let claims: Vec<_> = layers.iter().map(claim).collect();
     let rank =
@@ -115,6 +115,7 @@ pub(super) fn to_map(
         areas: (levels.len() > 1).then_some(areas),
         levels: Vec::new(),
         notes: notes.collect(),
+        missing: Vec::new(),
     })
 }
 
@@ -238,6 +239,8 @@ fn object(
         // A pivot at the feet is on the edge of a tile, so the spot is a little way inside.
         spot: to_layout(at + (0.5 - pivot) * size.min(Vec2::splat(cell_size))),
         outline: Outline::Area(corners.into()),
+        collision_shapes: Vec::new(),
+        is_bare_shape: false,
         targets: values.filter_map(target).collect(),
     }
 }

@@ -57,6 +57,15 @@ impl LegendKey {
     pub fn in_layer(self, name: impl Into<String>) -> Self {
         Self { layer: Some(name.into()), ..self }
     }
+
+    /// The note for `keys` that matched nothing, if there are any.
+    pub(in crate::level) fn note_unmatched<'a>(
+        keys: impl Iterator<Item = &'a Self>,
+    ) -> Option<String> {
+        let keys: Vec<_> = keys.map(Self::to_string).collect();
+        (!keys.is_empty())
+            .then(|| format!("nothing that was read matches the legend's {}", keys.join(", ")))
+    }
 }
 
 impl From<String> for LegendKey {

@@ -1,81 +1,120 @@
 //! Making a level of a map.
 
+use std::borrow::Borrow;
+
 use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
 
 use super::{
-    Budget, Layer, Map, Object, Outline, Target, listed,
+    Budget, LargeTile, Layer, Map, Object, Outline, Target,
+    conventions::Sign,
     outline::tile_at,
     rules::{Rules, Subject, Verdict},
+    survey::{MOST_KINDS, Survey},
+    tally::Tally,
     traits::is_on,
 };
 use crate::{
     board::{Board, Link, Terrain},
     level::{
-        LegendKey, Level, LevelError, LevelField, LevelReader, Meaning, error::quoted,
-        import::refusal, legend::Test,
+        LegendKey, Level, LevelError, LevelReader, Meaning, error::quoted, import::refusal,
+        legend::Test, reading::LinkName,
     },
 };
 
+const WALL: Meaning = Meaning::Terrain(Terrain::WALL);
+
 impl Map {
     pub(in crate::level) fn to_level(&self, reader: &LevelReader) -> Result<Level, LevelError> {
-        let rules = Rules(reader);
-        self.check_settings(rules)?;
+        let survey = Survey::of(self, reader);
+        let rules = survey.rules;
+        let notes = survey.check_settings()?;
         let board = Board::new(self.size.x, self.size.y).with_shape(self.layout.shape());
+        self.check_effort(rules, &board)?;
+
         let objects = self.layers.iter().flat_map(|layer| &layer.objects);
         let mut builder = Builder {
             map: self,
             rules,
             level: Level::imported(board, self.layout),
-            budget: Budget::new(),
+            tally: Tally::default(),
             spots: objects.clone().map(|object| (object.id.as_str(), object.spot)).collect(),
             targets: objects.flat_map(|object| &object.targets).filter_map(Target::id).collect(),
         };
-        self.notes.iter().for_each(|note| builder.level.add_note(note.clone(), None));
+        for note in self.notes.iter().cloned().chain(notes) {
+            builder.level.add_note(note, None);
+        }
         builder.paint_empty_cells();
-        for layer in &self.layers {
-            builder.add_cells(layer)?;
-            layer.objects.iter().try_for_each(|object| builder.add_object(layer, object))?;
+        for (index, layer) in self.layers.iter().enumerate() {
+            builder.add_cells(index, layer)?;
+            layer.objects.iter().try_for_each(|object| builder.add_object(index, layer, object))?;
         }
         builder.paint_void();
 
-        let mut level = builder.level;
-        if level
-            .board
-            .terrains_in_use()
-            .all(|terrain| [Terrain::FLOOR, Terrain::VOID].contains(&terrain))
-        {
-            level.add_note(
-                format!("every tile was read as floor. The map has {}", self.describe(reader)),
-                None,
-            );
+        let Builder { mut level, tally, .. } = builder;
+        if let Some(note) = tally.note(&self.layers, rules) {
+            level = level.with_note(note);
         }
+        let has = |terrain| level.board.terrains_in_use().any(|used| used == terrain);
+        if !has(Terrain::WALL) || !has(Terrain::FLOOR) {
+            level.reading.summary = Some(self.describe(rules));
+        }
+        level.board.price_rough_terrains(&level.terrains);
         Ok(level)
     }
 
-    fn check_settings(&self, rules: Rules) -> Result<(), LevelError> {
-        let reader = rules.0;
-        let has_layer = |name: &str| self.layers.iter().any(|layer| layer.traits.is_called(name));
-        if let Some(name) = reader.layer.as_deref().filter(|name| !has_layer(name)) {
-            let layers = listed(self.layers.iter().map(Layer::name));
-            return Err(refusal(format!(
-                "no layer {} can be read: the map has {layers}",
-                quoted(name)
-            )));
+    /// Refuses a map whose shapes would take too long, before any is filled.
+    fn check_effort(&self, rules: Rules, board: &Board) -> Result<(), LevelError> {
+        let mut budget = Budget::new();
+        let mut spend = |outline: &Outline| budget.spend(outline.effort(board, &self.layout));
+        let is_filled = |subject| match rules.verdict(subject) {
+            Some(Verdict::Given(meaning) | Verdict::Usual(meaning)) => {
+                matches!(meaning, Meaning::Terrain(_) | Meaning::Obstacle(_))
+            }
+            Some(Verdict::Wall(_) | Verdict::Cost(_)) => true,
+            None => rules.open_sign(subject).is_some(),
+        };
+
+        for layer in &self.layers {
+            for object in
+                layer.objects.iter().filter(|object| is_filled(Subject::object(layer, object)))
+            {
+                object.collision_shapes.iter().chain([&object.outline]).try_for_each(&mut spend)?;
+            }
+            let large = layer
+                .large_tiles
+                .iter()
+                .filter(|&(&value, _)| is_filled(Subject::cell(layer, value)));
+            for tile in large.flat_map(|(_, tiles)| tiles) {
+                self.shapes_of(layer, tile).try_for_each(|shape| spend(&shape))?;
+            }
         }
-        let is_told = reader.layer.is_some()
-            || reader.legend.entries().any(|(_, meaning)| matches!(meaning, Meaning::Terrain(_)));
-        if is_told || self.layers.iter().any(|layer| rules.finds_terrain_in(layer)) {
-            Ok(())
-        } else {
-            Err(LevelError::NeedsLegend { summary: self.describe(reader) })
-        }
+        Ok(())
     }
 
     fn tile(&self, position: IVec2) -> IVec2 {
         position.with_y(self.size.y as i32 - 1 - position.y)
+    }
+
+    /// Where the centre of a cell of `layer` is drawn.
+    fn center(&self, layer: &Layer, position: IVec2) -> Vec2 {
+        self.layout.tile_to_world(self.tile(position)).truncate() + layer.offset
+    }
+
+    /// The tile that a cell of `layer` is drawn over.
+    fn tile_under(&self, layer: &Layer, position: IVec2) -> IVec2 {
+        if layer.offset == Vec2::ZERO {
+            return self.tile(position);
+        }
+        // A cell that is moved by exactly half a tile stays on its own.
+        tile_at(&self.layout, self.center(layer, position) - layer.offset.clamp_length_max(0.01))
+    }
+
+    fn shapes_of(&self, layer: &Layer, tile: &LargeTile) -> impl Iterator<Item = Outline> {
+        let center = self.center(layer, tile.position);
+        tile.shapes.iter().map(move |shape| shape.mapped(|point| center + point))
     }
 }
 
@@ -89,7 +128,7 @@ struct Builder<'a> {
     map: &'a Map,
     rules: Rules<'a>,
     level: Level,
-    budget: Budget,
+    tally: Tally,
     /// Where each object stands, by its id.
     spots: HashMap<&'a str, Vec2>,
     /// The ids that objects refer to.
@@ -102,6 +141,8 @@ struct Brush<'a> {
     meaning: Meaning,
     /// Only the legend can take a wall away, as with a bridge: art over a wall does not.
     covers_walls: bool,
+    /// It is a wall only where its tile's collision shapes are, and not on its cell as such.
+    is_by_shape: bool,
     name: Option<&'a str>,
 }
 
@@ -109,7 +150,7 @@ impl<'a> Builder<'a> {
     /// An entry for the value 0 is about the tiles that are empty in all of the layers that it covers.
     fn paint_empty_cells(&mut self) {
         let is_zero = |key: &LegendKey| key.test == Test::Name("0".into());
-        for (key, meaning) in self.rules.0.legend.entries().filter(|(key, _)| is_zero(key)) {
+        for (key, meaning) in self.rules.reader.legend.entries().filter(|(key, _)| is_zero(key)) {
             let Meaning::Terrain(terrain) = meaning else { continue };
             let before = self.level.board.clone();
             before.tiles().for_each(|tile| _ = self.level.board.set(tile, terrain));
@@ -117,8 +158,10 @@ impl<'a> Builder<'a> {
                 self.rules.reads_terrain_from(layer)
                     && key.layer.as_ref().is_none_or(|name| layer.traits.is_called(name))
             });
-            for (position, _) in layers.flat_map(Layer::filled_cells) {
-                let tile = self.map.tile(position);
+            let tiles = layers.flat_map(|layer| {
+                layer.filled_cells().map(|(position, _)| self.map.tile_under(layer, position))
+            });
+            for tile in tiles {
                 self.level.board.set(tile, before.terrain(tile).unwrap_or_default());
             }
         }
@@ -136,30 +179,52 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_cells(&mut self, layer: &'a Layer) -> Result<(), LevelError> {
-        /// More kinds than this are noise, and remembering them would only take memory.
-        const MOST_REMEMBERED: usize = 1 << 16;
-        let mut brushes = HashMap::new();
+    /// `index` is the layer's place in the map.
+    fn add_cells(&mut self, index: usize, layer: &'a Layer) -> Result<(), LevelError> {
+        let mut kinds: HashMap<_, (Option<Brush>, Option<Sign>)> = HashMap::new();
         for (position, value) in layer.filled_cells() {
-            let brush = match brushes.get(&value) {
-                Some(&brush) => brush,
-                None => self.brush(Subject::cell(layer, value))?,
+            let subject = Subject::cell(layer, value);
+            let (brush, sign) = match kinds.get(&value) {
+                Some(&kind) => kind,
+                None => (self.brush(subject)?, self.rules.open_sign(subject)),
             };
-            if brushes.len() < MOST_REMEMBERED {
-                brushes.entry(value).or_insert(brush);
+            if kinds.len() < MOST_KINDS {
+                kinds.entry(value).or_insert((brush, sign));
             }
-            let tile = self.map.tile(position);
-            if let Some(brush) = brush.filter(|_| self.level.board.contains(tile)) {
+
+            let tile = self.map.tile_under(layer, position);
+            if !self.level.board.contains(tile) {
+                continue;
+            }
+            let is_elsewhere = brush.is_some_and(|brush| brush.is_by_shape)
+                && layer.large_tiles.contains_key(&value);
+            if let Some(sign) = sign.filter(|_| !is_elsewhere) {
+                self.tally.add(index, sign, 1);
+            }
+            if let Some(brush) = brush.filter(|_| !is_elsewhere) {
                 self.paint(brush, tile)?;
             }
         }
-        if layer.is_displaced && brushes.values().any(Option::is_some) {
-            let name = quoted(layer.name());
-            let text =
-                format!("the offset of the layer {name} was ignored: move its tiles instead");
-            self.level.add_note(text, None);
+
+        for (&value, large_tiles) in &layer.large_tiles {
+            let subject = Subject::cell(layer, value);
+            let Some(brush) = self.brush(subject)?.filter(|brush| brush.meaning == WALL) else {
+                continue;
+            };
+            let sign = self.rules.open_sign(subject).filter(|_| brush.is_by_shape);
+            for large in large_tiles {
+                let tiles = self.tiles_under(self.map.shapes_of(layer, large));
+                sign.into_iter().for_each(|sign| self.tally.add(index, sign, tiles.len()));
+                tiles.into_iter().try_for_each(|tile| self.paint(brush, tile))?;
+            }
         }
         Ok(())
+    }
+
+    fn tiles_under(&self, outlines: impl Iterator<Item = impl Borrow<Outline>>) -> Vec<IVec2> {
+        outlines
+            .flat_map(|outline| outline.borrow().tiles(&self.level.board, &self.map.layout))
+            .collect()
     }
 
     fn paint(&mut self, brush: Brush, tile: IVec2) -> Result<(), LevelError> {
@@ -175,11 +240,11 @@ impl<'a> Builder<'a> {
         let meaning = match verdict {
             Some(Verdict::Given(meaning) | Verdict::Usual(meaning)) => meaning,
             Some(Verdict::Cost(cost)) => Meaning::Terrain(self.terrain_of_cost(subject, cost)?),
-            Some(Verdict::InWallLayer) => {
-                if subject.name().is_some() {
+            Some(Verdict::Wall(sign)) => {
+                if sign.is_of_layer() && subject.name().is_some() && !subject.is_called_wall() {
                     self.note_guess(subject, "a wall");
                 }
-                Meaning::Terrain(Terrain::WALL)
+                WALL
             }
             None => {
                 self.note_guess(subject, "floor");
@@ -187,11 +252,12 @@ impl<'a> Builder<'a> {
             }
         };
         let covers_walls = matches!(verdict, Some(Verdict::Given(_)));
-        Ok(Some(Brush { meaning, covers_walls, name: subject.name() }))
+        let is_by_shape = matches!(verdict, Some(Verdict::Wall(Sign::Shape | Sign::Property)));
+        Ok(Some(Brush { meaning, covers_walls, is_by_shape, name: subject.name() }))
     }
 
     fn note_guess(&mut self, subject: Subject, reading: &str) {
-        let is_guess = subject.layer.is_logical && self.rules.0.layer.is_none();
+        let is_guess = subject.layer.is_logical && self.rules.reader.layers.is_empty();
         if let Some(value) = subject.value().filter(|_| is_guess) {
             let text = format!("{subject} was read as {reading}; a legend can say what it is");
             self.level.add_note(text, Some(subject.name().map_or(value.to_string(), Into::into)));
@@ -224,7 +290,7 @@ impl<'a> Builder<'a> {
         }
         let is_in_legend = |terrain| {
             let meanings = [Meaning::Terrain(terrain), Meaning::Obstacle(terrain)];
-            self.rules.0.legend.entries().any(|(_, meaning)| meanings.contains(&meaning))
+            self.rules.reader.legend.entries().any(|(_, meaning)| meanings.contains(&meaning))
         };
         let Some(terrain) = self.level.terrains.unnamed().rfind(|&terrain| !is_in_legend(terrain))
         else {
@@ -232,27 +298,39 @@ impl<'a> Builder<'a> {
         };
         let color = self.level.terrains.color(Terrain::rough(cost));
         self.level.terrains.insert(terrain, name, color.lighter(f32::from(cost).ln() / 40.0));
-        let movement =
-            self.level.fields.pop().map(|main| main.movement().clone()).unwrap_or_default();
-        self.level.fields.push(LevelField::new(None, movement.with_cost(terrain, cost)));
         Ok(terrain)
     }
 
-    fn add_object(&mut self, layer: &'a Layer, object: &'a Object) -> Result<(), LevelError> {
-        let subject = Subject::object(layer, &object.traits);
-        let Some(brush) = self.brush(subject)? else { return Ok(()) };
-        let tiles = match brush.meaning {
-            Meaning::Link => return self.add_links(subject, object),
-            Meaning::Start | Meaning::Goal => &Outline::Spot,
-            Meaning::Terrain(_) | Meaning::Obstacle(_) => &object.outline,
-        }
-        .tiles(object.spot, &self.level.board, &self.map.layout, &mut self.budget)?;
+    fn add_object(
+        &mut self,
+        index: usize,
+        layer: &'a Layer,
+        object: &'a Object,
+    ) -> Result<(), LevelError> {
+        let subject = Subject::object(layer, object);
+        let brush = self.brush(subject)?;
+        let sign = self.rules.open_sign(subject);
+        let tiles = match brush.map(|brush| brush.meaning).or(sign.map(|_| WALL)) {
+            None => return Ok(()),
+            Some(Meaning::Link) => return self.add_links(subject, object),
+            Some(Meaning::Start | Meaning::Goal) => {
+                self.tiles_under([Outline::Spot(object.spot)].iter())
+            }
+            Some(WALL) if !object.collision_shapes.is_empty() => {
+                self.tiles_under(object.collision_shapes.iter())
+            }
+            Some(Meaning::Terrain(_) | Meaning::Obstacle(_)) => {
+                self.tiles_under([&object.outline].into_iter())
+            }
+        };
+        sign.into_iter().for_each(|sign| self.tally.add(index, sign, tiles.len()));
+
+        let Some(brush) = brush else { return Ok(()) };
         if tiles.is_empty() && !matches!(brush.meaning, Meaning::Terrain(_)) {
             self.level.add_note(format!("{subject} is off the board, and was left out"), None);
         } else if let Meaning::Obstacle(_) = brush.meaning {
             let area = tiles.into_iter().fold(IRect::EMPTY, |area, tile| area.union_point(tile));
             let size = area.size().as_uvec2() + 1;
-            self.budget.spend(size.element_product().into())?;
             self.level.place(brush.meaning, area.min, size, brush.name)?;
         } else {
             tiles.into_iter().try_for_each(|tile| self.paint(brush, tile))?;
@@ -288,7 +366,7 @@ impl<'a> Builder<'a> {
                     .level
                     .reading
                     .link_names
-                    .extend(subject.name().map(|name| (name.into(), link))),
+                    .extend(subject.name().map(|name| LinkName::new(name, link))),
                 None => self.level.add_note(
                     format!(
                         "{subject} does not join two tiles of this board, so its link was left out"

@@ -6,6 +6,7 @@ use super::{
     Layer, Map, UNNUMBERED,
     rules::{Rules, Subject, Verdict},
     shortened,
+    survey::Survey,
 };
 use crate::{
     board::Terrain,
@@ -14,14 +15,15 @@ use crate::{
 
 impl Map {
     pub(in crate::level) fn contents(&self, reader: &LevelReader) -> FileContents {
-        let items = self.layers.iter().flat_map(|layer| items(layer, Rules(reader)));
+        let rules = Survey::of(self, reader).rules;
+        let items = self.layers.iter().flat_map(|layer| items(layer, rules));
         FileContents { items: items.collect(), levels: self.levels.clone() }
     }
 
     /// Its layers and what is in them, for a message.
-    pub(super) fn describe(&self, reader: &LevelReader) -> String {
+    pub(super) fn describe(&self, rules: Rules) -> String {
         let layers = self.layers.iter().map(|layer| {
-            let labels = items(layer, Rules(reader)).into_iter().skip(1).map(|item| item.label);
+            let labels = items(layer, rules).into_iter().skip(1).map(|item| item.label);
             match (quoted(layer.name()), labels.len()) {
                 (name, 0) => name,
                 (name, _) => format!("{name} ({})", shortened(labels, ", ")),
@@ -44,7 +46,7 @@ fn items(layer: &Layer, rules: Rules) -> Vec<FileItem> {
     for object in &layer.objects {
         total += 1;
         if let Some(name) = object.traits.name() {
-            objects.entry(name).or_insert((&object.traits, 0)).1 += 1;
+            objects.entry(name).or_insert((object, 0)).1 += 1;
         }
     }
 
@@ -62,8 +64,8 @@ fn items(layer: &Layer, rules: Rules) -> Vec<FileItem> {
         item(in_layer(value.to_string()), label, count, subject)
     });
     let objects =
-        objects.into_iter().take(FileContents::MAX_ITEMS).map(|(name, (traits, count))| {
-            item(in_layer(name.into()), name.into(), count, Subject::object(layer, traits))
+        objects.into_iter().take(FileContents::MAX_ITEMS).map(|(name, (object, count))| {
+            item(in_layer(name.into()), name.into(), count, Subject::object(layer, object))
         });
     let whole =
         item(LegendKey::layer(layer.name()), layer.name().into(), total, Subject::layer(layer));
@@ -74,7 +76,7 @@ fn items(layer: &Layer, rules: Rules) -> Vec<FileItem> {
 fn meaning(verdict: Verdict) -> Meaning {
     match verdict {
         Verdict::Given(meaning) | Verdict::Usual(meaning) => meaning,
-        Verdict::InWallLayer => Meaning::Terrain(Terrain::WALL),
+        Verdict::Wall(_) => Meaning::Terrain(Terrain::WALL),
         Verdict::Cost(cost) => {
             Meaning::Terrain(Terrain::rough(cost.parse().map_or(1, |cost: f32| cost.round() as u8)))
         }

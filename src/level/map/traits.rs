@@ -36,11 +36,15 @@ impl Traits {
         self.properties.push((name.into(), value));
     }
 
-    fn lineage(&self) -> impl Iterator<Item = &Self> {
+    fn lineage(&self) -> impl Iterator<Item = &Self> + Clone {
         iter::successors(Some(self), |traits| traits.base.as_deref())
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn own_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.names.iter().map(String::as_str)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.lineage().flat_map(|traits| &traits.names).map(String::as_str)
     }
 

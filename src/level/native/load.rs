@@ -21,8 +21,9 @@ use crate::{
     board::{Board, BoardError, BoardShape, Fence, Link, Stagger, Terrain, Terrains},
     field::{AgentSpeed, CornerRule, Goal, Movement, Neighborhood, Reach},
     level::{
-        Level, LevelError, LevelField, LevelGoal, LevelStart,
+        Level, LevelError, LevelField, LevelGoal, LevelStart, Reading,
         error::{abridged, quoted},
+        reading::LinkName,
     },
     sort,
 };
@@ -39,7 +40,7 @@ pub(super) fn from_ron(text: &str) -> Result<Level, LevelError> {
     level(file).map_err(|error| error.locate_in(text))
 }
 
-fn level(file: File) -> Result<Level, EntryError> {
+fn level(mut file: File) -> Result<Level, EntryError> {
     if let Some(Addition { version, entry, key }) =
         additions(&file).find(|it| it.version > file.version)
     {
@@ -48,7 +49,16 @@ fn level(file: File) -> Result<Level, EntryError> {
     check_field_count(&file)?;
     let palette = Palette::new(&file.legend)?;
     let mut board = board(&file, &palette)?;
+    board.price_rough_terrains(&palette.terrains);
     add_links(&mut board, &file.links)?;
+    let named =
+        file.links.iter().filter_map(|each| Some(LinkName::new(each.name.as_ref()?, link(each))));
+    let mut reading =
+        Reading { link_names: named.collect(), layout: file.layout.take(), ..default() };
+    if let Some(layout) = &mut reading.layout {
+        layout.check().map_err(|cause| Entry::Layout.error(cause))?;
+        layout.shape = board.shape();
+    }
     convert(file.fences, Entry::Fence, |each| add_fence(&mut board, each, &palette.terrains))?;
 
     let mut names = BTreeSet::new();
@@ -64,6 +74,7 @@ fn level(file: File) -> Result<Level, EntryError> {
         goals: convert(file.goals, Entry::Goal, |each| goal(each, &board))?,
         starts: convert(file.starts, Entry::Start, |each| start(each, &board))?,
         terrains: palette.terrains,
+        reading,
         ..Level::new(board)
     })
 }
@@ -109,7 +120,13 @@ fn additions(file: &File) -> impl Iterator<Item = Addition> {
         }
     };
     let second = of_board.into_iter().chain(of_fields).chain(of_starts).filter_map(since(2));
-    second.chain(of_goals.filter_map(since(3)))
+    let of_links = file
+        .links
+        .iter()
+        .zip((0..).map(Entry::Link))
+        .map(|(link, entry)| (link.name.is_some(), entry, "name"));
+    let third = of_goals.chain(of_links).chain([(file.layout.is_some(), Entry::Layout, "layout")]);
+    second.chain(third.filter_map(since(3)))
 }
 
 fn check_field_count(file: &File) -> Result<(), EntryError> {
@@ -197,7 +214,7 @@ fn add_fence(board: &mut Board, fence: FileFence, terrains: &Terrains) -> Result
 
 pub(super) fn terrain(key: &TerrainKey, terrains: &Terrains) -> Result<Terrain, String> {
     let found = match key {
-        TerrainKey::Name(name) => terrains.named(name),
+        TerrainKey::Name(name) => terrains.named_in_any_case(name),
         TerrainKey::Id(id) => Some(Terrain::new(*id)),
     };
     found.ok_or_else(|| format!("terrain {} is not in the legend", label(key)))
@@ -210,6 +227,11 @@ fn label(key: &TerrainKey) -> String {
     }
 }
 
+fn link(link: &FileLink) -> Link {
+    let cost = link.cost.map_or(1, NonZero::get);
+    Link::one_way(link.from.into(), link.to.into()).with_two_way(link.two_way).with_cost(cost)
+}
+
 fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
     let mut links: Vec<_> = links.iter().enumerate().collect();
     // Sorted as the board keeps them, each link is appended. Otherwise adding many links at one tile
@@ -219,11 +241,8 @@ fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
         let ([a, b], [c, d]) = (from.min(to), from.max(to));
         [a, b, c, d].map(i64::from)
     });
-    for (added, (index, link)) in links.into_iter().enumerate() {
-        let link = Link::one_way(link.from.into(), link.to.into())
-            .with_two_way(link.two_way)
-            .with_cost(link.cost.map_or(1, NonZero::get));
-        board.add_link(link).map_err(|error| Entry::Link(index).error(error))?;
+    for (added, (index, each)) in links.into_iter().enumerate() {
+        board.add_link(link(each)).map_err(|error| Entry::Link(index).error(error))?;
         if board.link_table().len() <= added {
             return Err(Entry::Link(index).error("an earlier link already joins these tiles"));
         }

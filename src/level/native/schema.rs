@@ -8,7 +8,7 @@ use serde::{
     de::{self, SeqAccess, Visitor},
 };
 
-use super::{color::FileColor, obstacles::FileObstacle};
+use super::{color::FileColor, layout::FileLayout, obstacles::FileObstacle};
 use crate::{
     board::{Board, Terrain},
     level::Level,
@@ -34,6 +34,8 @@ pub(super) struct File {
     pub(super) origin: Point,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) shape: FileShape,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) layout: Option<FileLayout>,
     #[serde(deserialize_with = "at_most::<TERRAINS, _, _>")]
     pub(super) legend: Vec<FileTerrain>,
     #[serde(deserialize_with = "at_most::<SIDE, _, _>")]
@@ -113,6 +115,8 @@ pub(super) struct FileLink {
     /// Absent for 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) cost: Option<NonZero<u8>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) name: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -243,7 +247,7 @@ impl<'de> Deserialize<'de> for TerrainKey {
     }
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, num::NonZero};
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 use std::fmt;
 
 use ron::ser::PrettyConfig;
@@ -53,7 +53,11 @@ impl Level {
                 .collect(),
             legend: legend(&self.terrains, &symbols),
             rows: rows(&self.board, &symbols),
-            links: self.board.links().map(link).collect(),
+            links: self.file_links(),
+            layout: self.reading.layout.clone().map(|mut layout| {
+                layout.shape = BoardShape::Squares;
+                layout
+            }),
             fields: self.fields.iter().map(|each| field(each, &self.terrains)).collect(),
             goals: self.goals.iter().map(goal).collect(),
             starts: self.starts.iter().map(start).collect(),
@@ -72,6 +76,19 @@ impl Level {
         } else {
             Ok(text)
         }
+    }
+
+    fn file_links(&self) -> Vec<FileLink> {
+        let ends = |link: Link| [link.start(), link.end()];
+        let mut names = HashMap::new();
+        for named in &self.reading.link_names {
+            let [start, end] = ends(named.link());
+            names.insert([start, end], &named.name);
+            if named.link().is_two_way() {
+                names.entry([end, start]).or_insert(&named.name);
+            }
+        }
+        self.board.links().map(|each| link(each, names.get(&ends(each)).copied())).collect()
     }
 
     fn check_writable(&self) -> Result<(), LevelError> {
@@ -191,12 +208,13 @@ fn fence(fence: Fence, terrains: &Terrains) -> FileFence {
     }
 }
 
-fn link(link: Link) -> FileLink {
+fn link(link: Link, name: Option<&String>) -> FileLink {
     FileLink {
         from: link.start().to_array(),
         to: link.end().to_array(),
         two_way: link.is_two_way(),
         cost: NonZero::new(link.cost()).filter(|cost| cost.get() > 1),
+        name: name.cloned(),
     }
 }
 

@@ -15,28 +15,26 @@ pub(super) struct Dialect {
     is_boolean: bool,
     /// Whether 0 and 1 are floor and wall.
     pub(super) has_bits: bool,
-    inverted: bool,
     blank: Symbol,
 }
 
 impl Dialect {
-    pub(super) fn of(sheet: &Sheet, kinds: &[CellKind], inverted: bool) -> Self {
+    pub(super) fn of(sheet: &Sheet, kinds: &[CellKind]) -> Self {
         let is_truth = |symbol| matches!(symbol, Symbol::Truth(_) | Symbol::Initial(_));
         // A legend that only confirms what 0 means must not change what 1 means.
         let is_zero = |kind: &CellKind| {
             kind.symbol == Symbol::Number(0)
-                || (kind.text == "0" && kind.symbol == Symbol::Terrain(inverted.into()))
+                || (kind.text == "0" && kind.symbol == Symbol::Terrain(Terrain::FLOOR))
         };
         Self {
             is_boolean: sheet.symbols().all(is_truth),
             has_bits: kinds.iter().any(is_zero),
-            inverted,
             blank: sheet.legend.character(' '),
         }
     }
 
     pub(super) fn resolve(self, symbol: Symbol) -> Symbol {
-        let wall_if = |wall: bool| Symbol::Terrain((wall != self.inverted).into());
+        let wall_if = |wall: bool| Symbol::Terrain(wall.into());
         match symbol {
             Symbol::Blank => self.blank,
             Symbol::Truth(wall) => wall_if(wall),

@@ -12,14 +12,14 @@ use crate::level::error::quoted;
 /// The bits of a global id that are not flags for flipping and turning.
 pub(super) const ID_BITS: u32 = 0x0FFF_FFFF;
 
-/// Exactly `count` global ids, or why there are not.
+/// Exactly `count` global ids with their flags, or why there are not.
 pub(super) fn unpack(
     cells: Cells,
     encoding: &str,
     compression: &str,
     count: usize,
 ) -> Result<Vec<u32>, String> {
-    let mut ids = match (cells, encoding) {
+    let ids = match (cells, encoding) {
         (Cells::Ids(ids), _) => ids,
         (Cells::Text(text), "csv") => from_csv(&text, count + 1)?,
         (Cells::Text(text), "base64") => from_base64(text, compression, count + 1)?,
@@ -31,7 +31,6 @@ pub(super) fn unpack(
         let found = if ids.len() > count { "more".into() } else { ids.len().to_string() };
         return Err(format!("it should have {count} cells, but has {found}"));
     }
-    ids.iter_mut().for_each(|id| *id &= ID_BITS);
     Ok(ids)
 }
 

@@ -24,6 +24,8 @@ pub(super) struct Geometry {
     stagger: Stagger,
     /// The length of a hexagon's straight side, or 0.
     side: f32,
+    /// How far right each row is of the one above it, and how far down each column of the one to its left.
+    skew: Vec2,
     /// The pixel at the bottom left of the picture.
     origin: Vec2,
 }
@@ -32,12 +34,12 @@ impl Geometry {
     /// `drawn` is the cells that the picture has room for, with both corners included.
     pub(super) fn new(map: &Document, drawn: IRect) -> Result<Self, LevelError> {
         let orientation = match map.orientation.as_deref().unwrap_or_default() {
-            "orthogonal" => Orientation::Orthogonal,
+            "orthogonal" | "oblique" => Orientation::Orthogonal,
             "isometric" => Orientation::Isometric,
             "staggered" => Orientation::Staggered,
             "hexagonal" => Orientation::Hexagonal,
             other => {
-                let known = "orthogonal, isometric, staggered or hexagonal";
+                let known = "orthogonal, oblique, isometric, staggered or hexagonal";
                 return Err(refusal(format!("the orientation {} is not {known}", quoted(other))));
             }
         };
@@ -49,12 +51,12 @@ impl Geometry {
         };
         let (mut tile_size, mut side) = (uvec2(map.tilewidth.into(), map.tileheight.into()), 0);
         if matches!(orientation, Orientation::Staggered | Orientation::Hexagonal) {
-            // Tiled rounds these so that every line starts on a whole pixel.
-            tile_size &= !1;
+            let along = if stagger.is_by_rows() { UVec2::Y } else { UVec2::X };
             if orientation == Orientation::Hexagonal {
-                let length = if stagger.is_by_rows() { tile_size.y } else { tile_size.x };
-                side = u32::from(map.hexsidelength & !1).min(length);
+                side = u32::from(map.hexsidelength).min(tile_size.dot(along));
             }
+            // Tiled rounds the slanted parts down, so that every line starts on a whole pixel.
+            tile_size = ((tile_size - along * side) & !1) + along * side;
         }
         if tile_size.min_element() == 0 {
             return Err(refusal(format!(
@@ -62,11 +64,19 @@ impl Geometry {
                 map.tilewidth, map.tileheight
             )));
         }
+        let is_oblique = map.orientation.as_deref() == Some("oblique");
+        let skew = if is_oblique { vec2(map.skewx, map.skewy) } else { Vec2::ZERO };
+        if !skew.is_finite() || skew.element_product() == tile_size.as_vec2().element_product() {
+            return Err(refusal(format!(
+                "the skew {skew} is NaN or infinite, or flattens the map"
+            )));
+        }
         let mut geometry = Self {
             orientation,
             tile_size: tile_size.as_vec2(),
             stagger,
             side: side as f32,
+            skew,
             origin: Vec2::ZERO,
         };
 
@@ -76,7 +86,8 @@ impl Geometry {
             .into_iter()
             .flat_map(|x| ends(drawn.min.y, drawn.max.y).map(|y| ivec2(x, y)));
         let centers = cells.fold(Rect::EMPTY, |area, cell| area.union_point(geometry.center(cell)));
-        geometry.origin = vec2(centers.min.x, centers.max.y) + geometry.tile_size * vec2(-0.5, 0.5);
+        geometry.origin = vec2(centers.min.x, centers.max.y)
+            + (geometry.tile_size + skew.abs()) * vec2(-0.5, 0.5);
         Ok(geometry)
     }
 
@@ -84,12 +95,20 @@ impl Geometry {
         self.orientation == Orientation::Isometric
     }
 
+    /// Whether a tile's picture of `size` reaches past its cell along the ground. Where tiles are no
+    /// rectangles, a high picture stands upright.
+    pub(super) fn is_exceeded_by(&self, size: Vec2) -> bool {
+        // A pixel more may have been rounded away.
+        let is_larger = size.cmpgt(self.tile_size + 1.0);
+        is_larger.x || is_larger.y && self.orientation == Orientation::Orthogonal
+    }
+
     fn center(&self, cell: IVec2) -> Vec2 {
         let (size, at) = (self.tile_size, cell.as_vec2());
         let shift = if self.stagger.is_shifted(cell) { 0.5 } else { 0.0 };
         let pitch = (size + self.side) / 2.0;
         match self.orientation {
-            Orientation::Orthogonal => (at + 0.5) * size,
+            Orientation::Orthogonal => self.project((at + 0.5) * size),
             Orientation::Isometric => self.project((at + 0.5) * size.y),
             _ if self.stagger.is_by_rows() => {
                 vec2((at.x + shift) * size.x, at.y * pitch.y) + size / 2.0
@@ -98,10 +117,10 @@ impl Geometry {
         }
     }
 
-    /// The pixel for a place as objects give it, which on an isometric map is along the grid.
+    /// The pixel for a place as objects give it, which on an isometric or oblique map is along the grid.
     pub(super) fn project(&self, place: Vec2) -> Vec2 {
         if !self.is_isometric() {
-            return place;
+            return place + self.skew * (place / self.tile_size).yx();
         }
         vec2(place.x - place.y, place.x + place.y) / self.tile_size.y * self.tile_size / 2.0
     }
@@ -119,7 +138,7 @@ impl Geometry {
         let origin = self.to_layout(self.center(bottom_left)).extend(0.0);
         let layout = BoardLayout::xy(1.0).with_tile_size(self.tile_size).with_origin(origin);
         match self.orientation {
-            Orientation::Orthogonal => layout,
+            Orientation::Orthogonal => layout.with_skew(0.0 - self.skew),
             Orientation::Isometric => layout.isometric(),
             Orientation::Staggered => layout.with_shape(BoardShape::Diamonds(stagger)),
             Orientation::Hexagonal => {

@@ -1,13 +1,15 @@
 //! Tiled's objects and their templates.
 
-use std::{collections::BTreeMap, f32::consts::TAU, rc::Rc};
+use std::{collections::BTreeMap, rc::Rc};
 
 use bevy::prelude::*;
 
 use super::{
+    cells::ID_BITS,
     geometry::Geometry,
     parse_document,
-    schema::{Document, ObjectData, Point, Property},
+    schema::{Document, ObjectData, Property},
+    shapes,
     tilesets::{Tiles, TilesetReader, traits},
 };
 use crate::level::{
@@ -16,9 +18,6 @@ use crate::level::{
     import::refusal,
     map::{Budget, Object, Outline, Target, Traits},
 };
-
-/// How many sides stand in for an ellipse.
-const ELLIPSE_SIDES: u16 = 32;
 
 #[derive(Default)]
 struct Template {
@@ -30,7 +29,7 @@ struct Template {
 pub(super) struct ObjectReader<'a> {
     geometry: &'a Geometry,
     tiles: &'a Tiles,
-    tilesets: TilesetReader<'a>,
+    pub(super) tilesets: TilesetReader<'a>,
     templates: BTreeMap<String, Rc<Template>>,
     budget: Budget,
 }
@@ -55,19 +54,29 @@ impl<'a> ObjectReader<'a> {
         );
         let tile = own.gid.map(|id| (id, self.tiles)).or(usual.gid.map(|id| (id, &template.tiles)));
         let has_own_shape = own.ellipse || !own.polygon.is_empty() || !own.polyline.is_empty();
-        let (spot, mut outline) = match tile {
-            Some((id, tiles)) => self.picture(size, tiles.anchor_of(id)),
-            None => self.shape(if has_own_shape { own } else { usual }, size),
+        let mut collision_shapes = Vec::new();
+        let (spot, outline) = match tile {
+            Some((id, tiles)) => {
+                self.tilesets.note_use(tiles, id);
+                self.picture(id, size, tiles, &mut collision_shapes)
+            }
+            None => {
+                let outline = shapes::outline(if has_own_shape { own } else { usual }, size);
+                let outline = outline.mapped(|point| self.geometry.project(point));
+                (outline.middle(), outline)
+            }
         };
+        for outline in collision_shapes.iter().chain([&outline]) {
+            self.budget.spend(outline.points().len() as u64 * 2)?;
+        }
 
         // Tiled turns an object clockwise on the screen, about its place.
-        let turn = Rot2::degrees(own.rotation.or(usual.rotation).unwrap_or(0.0));
+        let turn = Vec2::from_angle(own.rotation.or(usual.rotation).unwrap_or(0.0).to_radians());
         let place = self.geometry.project(vec2(own.x, own.y)) + offset;
-        let to_layout = |pixel: Vec2| self.geometry.to_layout(place + turn * pixel);
-        if let Outline::Line(points) | Outline::Area(points) = &mut outline {
-            self.budget.spend(points.len() as u64 * 2)?;
-            points.iter_mut().for_each(|point| *point = to_layout(*point));
-        }
+        let to_layout = |pixel: Vec2| self.geometry.to_layout(place + turn.rotate(pixel));
+        let outline = outline.mapped(to_layout);
+        shapes::check(own, &outline)?;
+
         let base = match (&template.traits, own.gid) {
             (Some(inherited), None) => Some(inherited.clone()),
             (Some(_), Some(id)) => Some(Rc::new(traits_of(usual, self.tiles.traits_of(id)))),
@@ -85,39 +94,38 @@ impl<'a> ObjectReader<'a> {
             traits,
             spot: to_layout(spot),
             outline,
+            collision_shapes: collision_shapes
+                .iter()
+                .map(|shape| shape.mapped(to_layout))
+                .collect(),
+            is_bare_shape: tile.is_none(),
             targets: own.properties.iter().filter_map(target).collect(),
         })
     }
 
-    /// Where an object that is a tile stands, and what it covers, in pixels from its place.
-    fn picture(&self, size: Vec2, anchor: Option<Vec2>) -> (Vec2, Outline) {
+    /// Where an object that is the tile `id` stands, and what it covers, in pixels from its place. The
+    /// tile's own shapes go to `collision_shapes`.
+    fn picture(
+        &self,
+        id: u32,
+        size: Vec2,
+        tiles: &Tiles,
+        collision_shapes: &mut Vec<Outline>,
+    ) -> (Vec2, Outline) {
         let is_isometric = self.geometry.is_isometric();
-        let anchor = anchor.unwrap_or(vec2(if is_isometric { 0.5 } else { 0.0 }, 1.0));
+        let anchor = tiles.anchor_of(id).unwrap_or(vec2(if is_isometric { 0.5 } else { 0.0 }, 1.0));
         let feet = (vec2(0.5, 1.0) - anchor) * size;
         let spot = feet - Vec2::Y * size.y.min(self.geometry.tile_size.y) / 2.0;
         // An isometric picture stands upright, and hides far more tiles than it stands on.
-        let corners = rectangle(size).map(|corner| corner - anchor * size);
-        (spot, if is_isometric { Outline::Spot } else { Outline::Area(corners.into()) })
-    }
+        if is_isometric || size.min_element() == 0.0 {
+            return (spot, Outline::Spot(spot));
+        }
 
-    /// As [`Self::picture`], for any other object.
-    fn shape(&self, object: &ObjectData, size: Vec2) -> (Vec2, Outline) {
-        let listed = |points: &[Point]| points.iter().map(|point| vec2(point.x, point.y)).collect();
-        let on_ellipse = |side| {
-            (Vec2::from_angle(TAU * f32::from(side) / f32::from(ELLIPSE_SIDES)) + 1.0) * size / 2.0
-        };
-        let points: Vec<_> = match (&object.polyline[..], &object.polygon[..]) {
-            ([], []) if size == Vec2::ZERO => return (Vec2::ZERO, Outline::Spot),
-            ([], []) if object.ellipse => (0..ELLIPSE_SIDES).map(on_ellipse).collect(),
-            ([], []) => rectangle(size).into(),
-            ([], points) | (points, _) => listed(points),
-        };
-        let points: Vec<_> = points.into_iter().map(|point| self.geometry.project(point)).collect();
-        let middle = points.iter().sum::<Vec2>() / points.len() as f32;
-        (
-            middle,
-            if object.polyline.is_empty() { Outline::Area(points) } else { Outline::Line(points) },
-        )
+        if let Some(picture) = tiles.pictures.get(&(id & ID_BITS)) {
+            let to_pixel = |share: Vec2| (share - anchor + picture.offset / picture.size) * size;
+            collision_shapes.extend(picture.flipped(id).1.map(|shape| shape.mapped(to_pixel)));
+        }
+        (spot, shapes::rectangle(size).mapped(|corner| corner - anchor * size))
     }
 
     fn template(&mut self, path: &str) -> Result<Rc<Template>, LevelError> {
@@ -139,10 +147,6 @@ impl<'a> ObjectReader<'a> {
 
 fn traits_of(object: &ObjectData, base: Option<Rc<Traits>>) -> Traits {
     traits(&[&object.name, &object.kind, &object.class], &object.properties, base)
-}
-
-fn rectangle(size: Vec2) -> [Vec2; 4] {
-    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| corner * size)
 }
 
 fn target(property: &Property) -> Option<Target> {

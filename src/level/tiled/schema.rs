@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{
     Deserialize, Deserializer,
-    de::{SeqAccess, Visitor, value::SeqAccessDeserializer},
+    de::{IgnoredAny, SeqAccess, Visitor, value::SeqAccessDeserializer},
 };
 use serde_json::Value;
 
@@ -21,6 +21,8 @@ pub(super) struct Document {
     pub(super) hexsidelength: u16,
     pub(super) staggeraxis: String,
     pub(super) staggerindex: String,
+    pub(super) skewx: f32,
+    pub(super) skewy: f32,
     pub(super) tilesets: Vec<Tileset>,
     pub(super) layers: Vec<LayerData>,
     /// Of a template.
@@ -36,7 +38,13 @@ pub(super) struct Tileset {
     /// The file that has the rest.
     pub(super) source: Option<String>,
     pub(super) objectalignment: String,
+    pub(super) tilewidth: f32,
+    pub(super) tileheight: f32,
+    pub(super) tileoffset: Point,
+    pub(super) tilerendersize: String,
     pub(super) tiles: Vec<TileData>,
+    /// Only JSON from before Tiled 1.2 has it.
+    pub(super) tileproperties: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,6 +56,11 @@ pub(super) struct TileData {
     /// What Tiled 1.9 calls the type.
     pub(super) class: String,
     pub(super) properties: Vec<Property>,
+    /// Of the part of its image that it has, if it has an image of its own.
+    pub(super) width: Option<f32>,
+    pub(super) height: Option<f32>,
+    pub(super) imagewidth: Option<f32>,
+    pub(super) imageheight: Option<f32>,
     /// Its collision shapes.
     pub(super) objectgroup: Option<Box<LayerData>>,
 }
@@ -130,7 +143,7 @@ pub(super) struct ObjectData {
     pub(super) polyline: Vec<Point>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 pub(super) struct Point {
     pub(super) x: f32,
     pub(super) y: f32,

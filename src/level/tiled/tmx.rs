@@ -25,6 +25,8 @@ pub(super) fn document(text: &str) -> Parsed<'_, Document> {
         hexsidelength: root.get("hexsidelength")?,
         staggeraxis: root.get("staggeraxis")?,
         staggerindex: root.get("staggerindex")?,
+        skewx: root.get("skewx")?,
+        skewy: root.get("skewy")?,
         ..default()
     };
     while let Some(child) = xml.next_in(&mut root)? {
@@ -50,16 +52,24 @@ pub(super) fn tileset_file(text: &str) -> Parsed<'_, Tileset> {
 
 fn tileset<'a>(xml: &mut Xml<'a>, mut element: Element<'a>) -> Parsed<'a, Tileset> {
     let mut tiles = Vec::new();
+    let mut tileoffset = Point::default();
     while let Some(child) = xml.next_in(&mut element)? {
-        if child.name() == "tile" {
-            tiles.push(tile(xml, child)?);
+        match child.name() {
+            "tile" => tiles.push(tile(xml, child)?),
+            "tileoffset" => tileoffset = Point { x: child.get("x")?, y: child.get("y")? },
+            _ => {}
         }
     }
     Ok(Tileset {
         firstgid: element.get("firstgid")?,
         source: element.optional("source")?,
         objectalignment: element.get("objectalignment")?,
+        tilewidth: element.get("tilewidth")?,
+        tileheight: element.get("tileheight")?,
+        tileoffset,
+        tilerendersize: element.get("tilerendersize")?,
         tiles,
+        tileproperties: None,
     })
 }
 
@@ -68,10 +78,16 @@ fn tile<'a>(xml: &mut Xml<'a>, mut element: Element<'a>) -> Parsed<'a, TileData>
         id: element.get("id")?,
         kind: element.get("type")?,
         class: element.get("class")?,
+        width: element.optional("width")?,
+        height: element.optional("height")?,
         ..default()
     };
     while let Some(child) = xml.next_in(&mut element)? {
         match child.name() {
+            "image" => {
+                tile.imagewidth = child.optional("width")?;
+                tile.imageheight = child.optional("height")?;
+            }
             "properties" => tile.properties = properties(xml, child)?,
             "objectgroup" => tile.objectgroup = layer(xml, child)?.map(Box::new),
             _ => {}

@@ -177,7 +177,7 @@ impl<'a, 'w, 's> Member<'a, 'w, 's> {
         }
 
         let headway = if self.is_manual {
-            mover.wish(contact, step)
+            mover.wish(contact, step, surround.standing)
         } else {
             mover.advance(self.parts, contact, step, surround)
         };
@@ -210,6 +210,8 @@ impl<'a, 'w, 's> Member<'a, 'w, 's> {
             mover.setback = FREQUENT_LOOKS;
         }
         mover.save(parts);
+        // It is shown at what was saved, as it would be after a restore.
+        mover.spot = parts.agent.trip.motion().map_or(mover.spot, |motion| motion.spot());
         self.show(placement);
     }
 

@@ -38,6 +38,7 @@ const SHARE_OF_RADIUS_TO_CLEAR: f32 = 0.95;
 const MOST_TILES_BETWEEN_LOOKS: u8 = 4;
 const PARTS_OF_DISTANCE_KEPT: u64 = 16;
 const MOST_CHANGE_KEPT: u64 = 64 * STRAIGHT as u64;
+const LEAST_COSINE_OF_SAME_WAY: f32 = 0.85;
 /// How near to the middle of its tile it has to be to take a link.
 const JUMP_RANGE: f32 = 0.3;
 /// From how many tiles away it aims at prey, and not at the prey's tile.
@@ -268,6 +269,18 @@ impl<'a> Mover<'a> {
             }
             _ => self.look(parts, guides, prey),
         }
+
+        // What it rests against may still be beside it when its route has turned away.
+        if let Some(kept) =
+            kept.filter(|_| self.place_in_queue == Some(1) && self.arrival.is_none())
+        {
+            let before =
+                self.spot.to(Spot::middle_of(kept.tile.0), self.ground.grid.shape()).as_vec2();
+            self.look(parts, guides, prey);
+            if self.heading.dot(before.normalize_or_zero()) < LEAST_COSINE_OF_SAME_WAY {
+                self.restart();
+            }
+        }
     }
 
     #[inline]
@@ -396,9 +409,63 @@ impl<'a> Mover<'a> {
         part / seconds
     }
 
+    /// How one that the game moves would like to go, with no part that leads into a standing body.
+    pub(super) fn velocity_for_game(
+        &self,
+        contact: &Contact,
+        step: Step,
+        standing: &Standing,
+    ) -> Vec2 {
+        let by = self.velocity(contact, step.seconds, step.seconds) * step.seconds;
+        let closed = self.closed_by(standing, by.length());
+        if closed.is_empty() {
+            return by / step.seconds;
+        }
+
+        // A wall may turn a move round a body into one through it.
+        let from = self.center();
+        let by = Standing::slide(&closed, from, by);
+        let mut spot = self.spot;
+        self.ground.slide_far(&mut spot, by, self.radius_at_walls);
+        let to = spot.in_crowd(self.ground.grid) + self.to_middle;
+        if Standing::is_entered(&closed, from, to) { Vec2::ZERO } else { by / step.seconds }
+    }
+
+    /// Where standing bodies within `reach` keep its middle from being.
+    #[inline(always)]
+    fn closed_by(&self, standing: &Standing, reach: f32) -> Vec<Circle> {
+        let mut closed = Vec::new();
+        if self.keeps_apart && !standing.bodies.is_empty() {
+            standing.near(self.circle_at_walls(), reach, self.groups, |index, circle| {
+                if standing.bodies[index as usize].entity != self.entity {
+                    closed.push(circle);
+                }
+            });
+        }
+        closed
+    }
+
+    /// The standing body that keeps it from the middle of `tile`.
+    pub(super) fn who_is_on(&self, tile: IVec2, standing: &Standing) -> Option<Other> {
+        let center = Spot::middle_of(tile).in_crowd(self.ground.grid) + self.to_middle;
+        let mut found = None;
+        standing.near(
+            Circle { center, ..self.circle_at_walls() },
+            0.0,
+            self.groups,
+            |index, closed| {
+                let is_other = standing.bodies[index as usize].entity != self.entity;
+                if self.keeps_apart && is_other && closed.center.distance(center) < closed.radius {
+                    found = Some(Other::Standing(index));
+                }
+            },
+        );
+        found
+    }
+
     /// As [`Self::advance`], for one that the game moves. Its `velocity` is then only the game's push.
-    pub(super) fn wish(&mut self, contact: &Contact, step: Step) -> f32 {
-        let wished = self.velocity(contact, step.seconds, step.seconds);
+    pub(super) fn wish(&mut self, contact: &Contact, step: Step, standing: &Standing) -> f32 {
+        let wished = self.velocity_for_game(contact, step, standing);
         self.velocity = self.take_push(step.seconds);
         if self.pace > 0.0 { wished.dot(self.heading) * step.seconds / self.pace } else { 0.0 }
     }
@@ -481,19 +548,11 @@ impl<'a> Mover<'a> {
         contact: &Contact,
         standing: &Standing,
     ) -> f32 {
-        let mut closed = Vec::new();
-        let mut longest = LONGEST_SLIDE;
-        let mut from = Vec2::ZERO;
-        if self.keeps_apart && !standing.bodies.is_empty() {
-            let circle = self.circle_at_walls();
-            from = circle.center;
-            standing.near(circle, 2.0 * LONGEST_SLIDE, self.groups, |index, circle| {
-                if standing.bodies[index as usize].entity != self.entity {
-                    closed.push(circle);
-                    longest = longest.min(circle.radius / 3.0).min(self.radius_at_walls.max(0.05));
-                }
-            });
-        }
+        let closed = self.closed_by(standing, 2.0 * LONGEST_SLIDE);
+        let from = if closed.is_empty() { Vec2::ZERO } else { self.center() };
+        // A longer slide could pass a small body, or the narrow place between two.
+        let safe = |circle: &Circle| (circle.radius / 3.0).min(self.radius_at_walls.max(0.05));
+        let longest = closed.iter().map(safe).fold(LONGEST_SLIDE, f32::min);
 
         let spent = left.min(longest / velocity.length());
         let by = Standing::slide(&closed, from, velocity * spent);
@@ -535,24 +594,15 @@ impl<'a> Mover<'a> {
     }
 
     fn jump(&mut self, end: IVec2, parts: &mut PartsItem, time: f32, surround: &Surround) {
-        let landing = Spot::middle_of(end);
-        if self.keeps_apart {
-            let center = landing.in_crowd(self.ground.grid) + self.to_middle;
-            let circle = Circle { center, ..self.circle_at_walls() };
-            surround.standing.near(circle, 0.0, self.groups, |index, closed| {
-                if closed.center.distance(center) < closed.radius {
-                    self.at_exit = Some(Other::Standing(index));
-                }
-            });
-            if self.at_exit.is_some() {
-                return self.find_way();
-            }
+        self.at_exit = self.who_is_on(end, surround.standing);
+        if self.at_exit.is_some() {
+            return self.find_way();
         }
 
         let to = self.ground.grid.cell_within(end);
         self.delay += self.speed.delay_of_step(self.ground, self.cell(), to);
         parts.shown.mark(time, self.point());
-        self.spot = landing;
+        self.spot = Spot::middle_of(end);
         self.around = self.ground.surroundings(end);
         self.pace = self.speed.on_cost(self.ground.cost(to));
         self.arrive_on_tile(parts, time, surround);

@@ -80,6 +80,10 @@ impl PlacedItem<'_, '_> {
         let known = motion.map(|motion| motion.spot());
         let ground = ground.filter(|ground| ground.board.contains(tile));
 
+        if is_restored {
+            self.shown.advice = None;
+        }
+
         if self.is_manual {
             self.go_on_to(given.unwrap_or(Spot::middle_of(tile)), ground);
         } else if let Some(spot) = known.filter(|_| is_restored) {
@@ -88,9 +92,9 @@ impl PlacedItem<'_, '_> {
         } else if known.is_some() && !is_written {
             return;
         } else if let Some((mut spot, ground)) = known.zip(ground)
-            && let Some(shown) = self.shown.point_on_the_way()
-            && point.distance(shown) <= LONGEST_NUDGE
+            && point.distance(self.shown.point) <= LONGEST_NUDGE
         {
+            let shown = self.shown.point;
             let before = spot.point(shape);
             ground.slide_far(&mut spot, (point - shown) * shape.point_scale(), self.free.radius());
             self.go_on_to(spot, Some(ground));

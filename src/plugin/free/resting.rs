@@ -73,7 +73,7 @@ impl Mover<'_> {
     }
 
     /// Has it walk again, since what it rested at is gone, or it was pushed off.
-    fn restart(&mut self) {
+    pub(super) fn restart(&mut self) {
         self.place_in_queue = None;
         self.setback = 0.0;
         self.astray = 0.0;

@@ -1,5 +1,7 @@
 //! What frames do for free movers: showing the last turn's way, and advising a game that moves them.
 
+use std::time::Duration;
+
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
@@ -8,7 +10,7 @@ use super::{
 };
 use crate::{
     board::{BoardLayout, spot::to_middle_of_size},
-    crowd::free::Contact,
+    crowd::free::{Contact, Standing},
     plugin::{
         Chase, Destination, FollowRoute, FreeMover, Glide, ManualTransform, Tile, Turns,
         agents::guides::GuideSources,
@@ -31,7 +33,7 @@ pub(in crate::plugin) struct Shown {
     /// Its way in the last turn. The line between two marks is clear of walls, unless it takes no time.
     way: Vec<Mark>,
     /// The point of that way that it is shown at.
-    point: Vec2,
+    pub(super) point: Vec2,
     /// Its translation in the board's plane and its tile, as the plugin last left them.
     translation: Option<Vec2>,
     pub(super) tile: Option<IVec2>,
@@ -72,13 +74,9 @@ impl Shown {
         self.way.push(Mark { time, point });
     }
 
-    /// Where it is shown, if that is behind where it is, or will be in the next frame.
-    pub(super) fn point_on_the_way(&self) -> Option<Vec2> {
-        self.way.iter().any(|mark| mark.point != self.point).then_some(self.point)
-    }
-
     /// Ends its way where the last turn did.
     pub(super) fn stop(&mut self) {
+        self.advice = None;
         if let Some(last) = self.way.last() {
             self.stand_at(last.point);
         }
@@ -102,15 +100,21 @@ impl Shown {
 #[derive(Resource, Default)]
 pub(super) struct Clock {
     /// `None` until a frame has shown any.
-    pub(super) share: Option<f32>,
+    share: Option<f32>,
     /// The turn began while virtual time stood still.
     in_real_time: bool,
+    /// Since the turn, while the timer was paused.
+    paused_for: Duration,
 }
 
 impl Clock {
-    /// Whether the last turn's time is over, and the timer will bring no other.
+    pub(super) fn begin_turn(&mut self) {
+        *self = default();
+    }
+
+    /// Whether no turn is to be expected. A game that runs them itself does so at about their rate.
     fn has_stopped(&self, turns: &Turns) -> bool {
-        turns.is_paused() && self.share >= Some(1.0)
+        turns.is_paused() && self.paused_for > turns.interval().saturating_mul(2)
     }
 }
 
@@ -172,18 +176,18 @@ pub(super) fn show_frame(
             clock.in_real_time = virtual_time.effective_speed() == 0.0;
         }
         let delta = if clock.in_real_time { real_time.delta() } else { virtual_time.delta() };
+        clock.paused_for += delta;
         let duration = glide.map_or(default(), |glide| *glide).of_manual_step(&turns);
         clock.share.unwrap_or(0.0) + delta.div_duration_f32(duration)
     } else {
         1.0
     };
 
-    let had_stopped = clock.has_stopped(&turns);
     // It is no number if a step takes no time, and then this gives 1.
     clock.share = Some(share.min(1.0));
     show(if share < 1.0 { share } else { f32::INFINITY }, &layout, &frames, &mut movers);
 
-    if had_stopped {
+    if clock.has_stopped(&turns) {
         settings
             .iter_mut()
             .for_each(|mut free| free.bypass_change_detection().velocity = Vec3::ZERO);
@@ -195,6 +199,7 @@ pub(super) fn advise(
     sources: GuideSources,
     layout: Option<Res<BoardLayout>>,
     turns: Option<Res<Turns>>,
+    standing: Res<Standing>,
     mut movers: Query<
         (Parts, Has<Destination>, Has<Chase>, Has<FollowRoute>),
         With<ManualTransform>,
@@ -220,8 +225,8 @@ pub(super) fn advise(
         if let Some(mut mover) = Mover::new(&parts, &guides).filter(|_| !awaits_course) {
             mover.look(&parts, &guides, &|_| advice.as_ref()?.prey);
             let contact = advice.as_ref().map_or_else(default, |advice| advice.contact);
-            velocity += mover.velocity(&contact, step.seconds, step.seconds);
-            jump = mover.due_jump();
+            velocity += mover.velocity_for_game(&contact, step, &standing);
+            jump = mover.due_jump().filter(|&end| mover.who_is_on(end, &standing).is_none());
         }
 
         let to_middle = to_middle_of_size(parts.agent.size());

@@ -62,11 +62,11 @@ pub(super) fn take_steps(
     mut shoves: ResMut<Shoves>,
     mut reports: Reports,
     mut contacts: Local<Contacts>,
-    mut standing: Local<Standing>,
+    mut standing: ResMut<Standing>,
 ) {
     let shoves = std::mem::take(&mut shoves.0);
     let (Some(layout), Some(turns), false) = (layout, turns, movers.is_empty()) else { return };
-    reports.clock.share = None;
+    reports.clock.begin_turn();
     let grid = sources.board().map(|board| board.grid()).unwrap_or_default();
     let guides = sources.guides();
     let prey = all_prey.find(&movers, &layout);

@@ -31,7 +31,6 @@ pub struct ActiveLevel {
     pub(super) goals: Vec<Authored<LevelGoal>>,
     pub(super) fields: Vec<Authored<LevelField>>,
     pub(super) obstacles: Vec<Authored<LevelObstacle>>,
-    #[serde(skip)]
     pub(super) reading: Reading,
     /// Whether any entity is still to be spawned, despawned or set.
     pub(super) pending: bool,
@@ -110,14 +109,14 @@ impl ActiveLevel {
         self.obstacles.iter().map(|obstacle| &obstacle.part)
     }
 
-    /// As [`Level::notes`]. A saved game has none, nor an imported layout or names for links.
+    /// As [`Level::notes`]. A saved game has none.
     pub fn notes(&self) -> &[LevelNote] {
         &self.reading.notes
     }
 
     /// As [`Level::imported_layout`]. Loading leaves the game's [`BoardLayout`] alone: set it from this.
     pub fn imported_layout(&self) -> Option<BoardLayout> {
-        self.reading.layout
+        self.reading.layout()
     }
 
     /// As [`Level::links_named`].
@@ -185,7 +184,8 @@ impl ActiveLevel {
 
     /// The level as it would be saved. Starts and goals that are off `board` are left out.
     pub fn to_level(&self, board: &Board, terrains: &Terrains) -> Level {
-        let level = Level::new(board.uncovered()).with_terrains(terrains.clone());
+        let mut level = Level::new(board.uncovered()).with_terrains(terrains.clone());
+        level.reading = self.reading.without_notes();
         let level = self.fields().cloned().fold(level, Level::with_field);
         let level = self.obstacles().cloned().fold(level, Level::with_obstacle);
         let goals = self.goals().filter(|goal| board.contains(goal.tile()));

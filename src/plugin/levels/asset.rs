@@ -1,12 +1,16 @@
 //! Levels as assets.
 
 use bevy::{
-    asset::{AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState},
+    asset::{
+        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState,
+        io::embedded::EmbeddedAssetRegistry,
+    },
     ecs::{message::MessageCursor, system::SystemParam},
     prelude::*,
 };
 
-use crate::level::{Level, LevelError, LevelFile, LevelReader};
+use super::importing::{ImportedFile, Importing};
+use crate::level::{Level, LevelError, LevelReader};
 
 /// Insert this to load a level asset once it is ready, and again whenever the asset changes.
 ///
@@ -40,15 +44,21 @@ pub struct LevelSource {
 #[derive(Clone, Debug)]
 struct Import {
     path: AssetPath<'static>,
-    reader: LevelReader,
-    file: Option<Handle<LevelFile>>,
+    /// `None` if the game asked for a plain `Level`.
+    reader: Option<LevelReader>,
+    importing: Option<Importing>,
     is_read: bool,
 }
 
 impl LevelSource {
     /// Loads the level that `handle` is for.
     pub fn new(handle: Handle<Level>) -> Self {
-        Self { handle, stale: true, loaded: false, held: false, error: None, import: None }
+        // Any other file may have a `.meta` that keeps Bevy from loading it as a `Level`.
+        let is_native = |path: &&AssetPath| path.to_string().ends_with(".level.ron");
+        let path = handle.path().filter(|path| !is_native(path)).cloned();
+        let import =
+            path.map(|path| Import { path, reader: None, importing: None, is_read: false });
+        Self { handle, stale: true, loaded: false, held: false, error: None, import }
     }
 
     /// Loads the asset at `path` with the settings of `reader`, such as a legend or one level of a
@@ -63,11 +73,13 @@ impl LevelSource {
     /// }
     /// ```
     pub fn import(path: impl Into<AssetPath<'static>>, reader: LevelReader) -> Self {
-        let import = Import { path: path.into(), reader, file: None, is_read: false };
+        let import =
+            Import { path: path.into(), reader: Some(reader), importing: None, is_read: false };
         Self { import: Some(import), ..Self::new(default()) }
     }
 
-    /// The asset. An [import](Self::import) has a new one each time that its file is read.
+    /// The asset. Any file but a `.level.ron` gives a new one each time that it is read, and so does an
+    /// [import](Self::import).
     pub fn handle(&self) -> &Handle<Level> {
         &self.handle
     }
@@ -79,7 +91,7 @@ impl LevelSource {
 
     /// The settings of an [import](Self::import).
     pub fn reader(&self) -> Option<&LevelReader> {
-        self.import.as_ref().map(|import| &import.reader)
+        self.import.as_ref()?.reader.as_ref()
     }
 
     /// Why the file could not be loaded the last time that it was read.
@@ -146,6 +158,7 @@ pub(super) fn watch(
     mut news: AssetNews<Level>,
 ) {
     if let (Some(mut source), Some(server)) = (source, server)
+        && source.import.as_ref().is_none_or(|import| import.is_read)
         && news.follow(source.handle.id(), &mut source, &server)
     {
         source.stale = true;
@@ -155,28 +168,50 @@ pub(super) fn watch(
 pub(super) fn import(
     source: Option<ResMut<LevelSource>>,
     server: Option<Res<AssetServer>>,
-    files: Option<Res<Assets<LevelFile>>>,
+    embedded: Option<Res<EmbeddedAssetRegistry>>,
+    files: Option<Res<Assets<ImportedFile>>>,
     levels: Option<ResMut<Assets<Level>>>,
-    mut news: AssetNews<LevelFile>,
+    mut news: AssetNews<ImportedFile>,
+    mut events_read: Local<MessageCursor<AssetEvent<ImportedFile>>>,
 ) {
-    let (Some(mut source), Some(server), Some(files), Some(mut levels)) =
-        (source, server, files, levels)
+    let (Some(mut source), Some(server), Some(embedded), Some(files), Some(mut levels)) =
+        (source, server, embedded, files, levels)
     else {
         return;
     };
-    let Some(import) = &mut source.bypass_change_detection().import else { return };
-    let id = import.file.get_or_insert_with(|| server.load(import.path.clone())).id();
+    let LevelSource { import: Some(import), error, .. } = source.bypass_change_detection() else {
+        return;
+    };
+    if import.importing.is_none() && error.is_none() {
+        import.importing = Importing::begin(&server, &embedded, &import.path);
+        if import.importing.is_none() {
+            *error = Some(format!("{}: it is outside the asset folders", import.path));
+        }
+    }
+    let Some(importing) = &import.importing else { return };
+    if let Some(changes) = &news.changes {
+        events_read
+            .read(changes)
+            .for_each(|event| importing.follow(event, error.is_some(), &server));
+    }
+
+    let id = importing.file.id();
     let was_read = import.is_read;
     let is_due = news.follow(id, &mut source, &server) || !was_read;
-    let Some(file) = files.get(id).filter(|_| is_due) else { return };
+    let Some(ImportedFile(file)) = files.get(id).filter(|_| is_due) else { return };
     let LevelSource { import: Some(import), handle, stale, error, .. } = &mut *source else {
         return;
     };
+
     import.is_read = true;
-    match import.reader.read_file(file) {
+    let reader = import.reader.clone().unwrap_or_default();
+    let read = |file| reader.read_file(file).map_err(|cause| cause.to_string());
+    match file.as_ref().map_err(String::clone).and_then(read) {
         Ok(level) => {
+            *handle = levels.add(level);
             // The first reading is no change, so `skip_reload` can come before it.
-            (*handle, *stale, *error) = (levels.add(level), *stale || was_read, None);
+            *stale |= was_read;
+            *error = None;
         }
         Err(cause) => {
             error!("{}: {cause}", import.path);

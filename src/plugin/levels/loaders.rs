@@ -55,9 +55,7 @@ impl AssetLoader for LevelFileLoader {
         settings: &FileSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<LevelFile, LevelError> {
-        let mut bytes = Vec::new();
-        let read = reader.take(Level::MAX_FILE_SIZE + 1).read_to_end(&mut bytes).await;
-        read.map_err(|error| LevelError::Io {
+        let bytes = read_limited(reader).await.map_err(|error| LevelError::Io {
             path: context.path().path().into(),
             kind: error.kind(),
             cause: error.to_string(),
@@ -65,6 +63,13 @@ impl AssetLoader for LevelFileLoader {
         let file = LevelFile::new(bytes);
         Ok(if settings.alone { file } else { file.gather(context).await })
     }
+}
+
+/// Reads just enough of a file that is too large for it to be refused.
+pub(super) async fn read_limited(reader: &mut dyn Reader) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(Level::MAX_FILE_SIZE + 1).read_to_end(&mut bytes).await?;
+    Ok(bytes)
 }
 
 /// A file that is loaded this way is watched along with the one that refers to it. Unlike

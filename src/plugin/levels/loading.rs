@@ -34,7 +34,6 @@ pub(crate) fn load(
         let own = field.name().map_or(main_field::ensure(world), |name| named.get(name));
         let own = own.and_then(|own| world.get::<Field>(own));
         match own {
-            Some(own) if level.imported_layout().is_some() => with_costs_of(field, own),
             Some(own) => keeping_costs(field, own.movement(), &unknown),
             None => field.clone(),
         }
@@ -74,17 +73,6 @@ fn keeping_costs(field: &LevelField, game: &Movement, unknown: &[Terrain]) -> Le
             None => movement.with_impassable(terrain),
         });
     LevelField::new(field.name().map(Into::into), movement).with_max_distance(field.max_distance())
-}
-
-/// The game's field with the costs that an imported level adds. A map says nothing else of movement.
-fn with_costs_of(field: &LevelField, game: &Field) -> LevelField {
-    let movement = Terrain::game_defined().fold(game.movement().clone(), |movement, terrain| {
-        match field.movement().cost(terrain) {
-            Some(cost @ 2..) => movement.with_cost(terrain, cost),
-            _ => movement,
-        }
-    });
-    LevelField::new(field.name().map(Into::into), movement).with_max_distance(game.max_distance())
 }
 
 pub(crate) fn unload(world: &mut World) {

@@ -74,19 +74,19 @@ impl OtherItem<'_, '_> {
         self.solid.is_some() || self.free.is_some_and(FreeMover::keeps_apart)
     }
 
-    /// How many tiles it covers on each side of its own.
-    fn margin(&self) -> u8 {
-        self.free.map_or(0, |free| free.radius() as u8)
+    /// How many tiles it covers on each side of its own. A footprint starts on the board.
+    fn margin(&self, grid: Grid) -> u8 {
+        let to_edge = self.tile.saturating_sub(grid.origin()).min_element();
+        self.free.map_or(0, |free| to_edge.clamp(0, free.radius() as i32) as u8)
     }
 
-    fn size(&self) -> u8 {
-        self.large.map_or(1, |large| large.0) + 2 * self.margin()
+    fn size(&self, grid: Grid) -> u8 {
+        self.large.map_or(1, |large| large.0) + 2 * self.margin(grid)
     }
 
     /// The bottom left of the tiles that it covers.
     fn corner(&self, grid: Grid) -> IVec2 {
-        let corner = self.tile.saturating_sub(IVec2::splat(self.margin().into()));
-        corner.max(grid.origin().min(self.tile.0))
+        self.tile.0 - i32::from(self.margin(grid))
     }
 }
 
@@ -186,7 +186,7 @@ impl Solids<'_, '_> {
                 member.guide = guide.into();
                 member.priority = solid.priority();
                 member.immovable = solid.is_immovable() || guide.is_none();
-                member.class = roster.class_of(grid, solid.blocks_corners(), groups);
+                member.class = roster.class_of(grid, Some(solid), groups, false);
                 member.slowness = slowness.unwrap_or(u16::MAX);
                 member.ready = ready;
                 member.size = agent.extra_size + 1;
@@ -210,12 +210,9 @@ impl Solids<'_, '_> {
             if let Some(id) = roster.id_at(index) {
                 let mut member =
                     Member::standing(grid.cell_within(other.corner(grid)), other.order.0);
-                member.class = roster.class_of(
-                    grid,
-                    other.solid.is_some_and(Solid::blocks_corners),
-                    other.groups,
-                );
-                member.size = other.size();
+                member.class =
+                    roster.class_of(grid, other.solid, other.groups, other.free.is_some());
+                member.size = other.size(grid);
                 roster.members[id as usize] = member;
             }
         }

@@ -9,7 +9,7 @@ use crate::{
         grid::{Cell, Grid},
     },
     crowd::{Class, Id, Member, PREFETCHED, Trail},
-    plugin::{SolidGroups, SpawnOrder},
+    plugin::{Solid, SolidGroups, SpawnOrder},
     sort,
 };
 
@@ -82,14 +82,20 @@ impl Roster {
     pub(super) fn class_of(
         &mut self,
         grid: Grid,
-        blocks_corners: bool,
+        solid: Option<&Solid>,
         groups: Option<&SolidGroups>,
+        is_free: bool,
     ) -> u16 {
-        if groups.is_none() && !blocks_corners {
+        let blocks_corners = solid.is_some_and(Solid::blocks_corners);
+        if groups.is_none() && !blocks_corners && !is_free {
             return 0;
         }
         let blocks_corners = blocks_corners && grid.shape() == BoardShape::Squares;
-        self.add_class(Class { groups: groups.copied().unwrap_or_default(), blocks_corners })
+        self.add_class(Class {
+            groups: groups.copied().unwrap_or_default(),
+            blocks_corners,
+            is_free,
+        })
     }
 
     #[inline(never)]

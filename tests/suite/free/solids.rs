@@ -129,3 +129,46 @@ fn a_solid_agent_goes_round_all_of_a_wide_one() {
     }
     assert_eq!(game.state(solid), AgentState::Arrived);
 }
+
+#[test]
+fn one_that_rests_against_guards_sets_off_along_them_when_its_goal_moves() {
+    let mut game = game(Board::new(12, 13));
+    game.world_mut().spawn_batch((0..13).map(|y| (Solid::default(), Tile::new(6, y))));
+    let goal = game.goal(at(11, 6));
+    let mover = game.spawn((FreeMover::default(), Tile::new(0, 6)));
+    run(&mut game, 5.0);
+    game.entity(goal).insert(Tile::new(5, 12));
+    run(&mut game, 3.0);
+    assert_eq!(game.state(mover), AgentState::Arrived);
+}
+
+#[test]
+fn a_boss_moves_no_guard_that_it_may_not_shove() {
+    let mut game = game(Board::new(15, 5));
+    let guards = [0, 1, 2, 3, 4].map(|y| {
+        let guard = game.traveller(at(8, y), at(8, y));
+        game.entity(guard).insert(Solid::default().immovable()).id()
+    });
+    let boss = sent(&mut game, at(2, 2), at(14, 2));
+    game.entity(boss).insert(FreeMover::default().with_radius(2.0));
+    for _ in 0..40 {
+        game.turn();
+        assert!(game.tiles(&guards).iter().all(|tile| tile.x == 8) && game.tile(boss).x < 8);
+    }
+}
+
+#[test]
+fn the_velocity_for_a_game_s_own_physics_leads_through_no_solid() {
+    let frame = std::time::Duration::from_millis(16);
+    let mut game = Game::new(Board::new(9, 1)).in_real_time(8.0, frame);
+    game.spawn((Solid::default(), Tile::new(4, 0)));
+    let mover = game.spawn((FreeMover::default(), ManualTransform, Destination::new(at(8, 0))));
+    for _ in 0..300 {
+        let by = game.world().get::<FreeMover>(mover).unwrap().velocity() * frame.as_secs_f32();
+        let from = game.position(mover).extend(0.0);
+        let to = Movement::default().slide(game.board(), &BoardLayout::xy(1.0), from, by, 0.3);
+        game.entity(mover).insert(Transform::from_translation(to));
+        game.update();
+    }
+    assert_eq!((game.tile(mover), game.state(mover)), (at(3, 0), AgentState::Waiting));
+}

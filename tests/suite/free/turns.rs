@@ -6,7 +6,7 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_gridflow::prelude::*;
 
 use super::{game, run, sent};
-use crate::support::{at, game::Game, random::cases};
+use crate::support::{at, game::Game, random::cases, snapshot::Snapshot};
 
 const FRAME: Duration = Duration::from_millis(10);
 
@@ -83,4 +83,26 @@ fn a_push_throws_one_as_far_as_asked_and_walls_stop_it() {
         assert!(game.position(idle).abs_diff_eq(vec2(x, 20.0), 0.01), "{}", game.position(idle));
         assert!(game.position(stunned).abs_diff_eq(vec2(x, 60.0), 0.01));
     }
+}
+
+#[test]
+fn a_wind_that_blows_in_each_turn_is_the_same_after_a_rollback() {
+    fn blow(mut movers: Query<&mut Transform, With<FreeMover>>) {
+        movers.iter_mut().for_each(|mut place| place.translation.y += 0.11);
+    }
+    let [steady, rolled_back] = [false, true].map(|rolls_back| {
+        let mut game = game(Board::from_fn(30, 4, |tile| tile.y == 3));
+        game.add_systems(Turn, blow.in_set(TurnSystems::BeforeMove));
+        let movers = [0, 1, 2].map(|y| sent(&mut game, at(0, y), at(29, 0)));
+        for _ in 0..20 {
+            run(&mut game, 0.25);
+            if rolls_back {
+                let snapshot = Snapshot::of(game.world_mut());
+                run(&mut game, 0.25);
+                snapshot.restore(game.world_mut(), false, &mut fastrand::Rng::with_seed(1));
+            }
+        }
+        movers.map(|mover| game.world().get::<Agent>(mover).cloned())
+    });
+    assert_eq!(steady, rolled_back);
 }

@@ -103,7 +103,8 @@ fn a_legend_takes_cells_of_any_length() {
         "tree  grass hero\ngrass tree  box",
     ] {
         let level = read(legend.clone(), text);
-        assert_eq!((rows(&level).as_str(), notes(&level).as_str()), ("#.. .#.", ""), "{text}");
+        assert_eq!(rows(&level), "#.. .#.", "{text}");
+        assert!(notes(&level).lines().all(|note| note.contains("matches the legend's")), "{text}");
         assert_eq!(
             (level.starts()[0].tile(), level.obstacles()[0].tile()),
             (ivec2(2, 1), ivec2(2, 0))

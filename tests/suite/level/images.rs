@@ -80,3 +80,35 @@ fn damaged_images_give_errors() {
     // The last 20 bytes are checksums and the end mark, and hold no pixels.
     assert_survives_damage(&file, file.len() - 20, Level::from_bytes);
 }
+
+#[test]
+fn transparent_and_soft_pixels_read_as_they_look() {
+    let grey = |level: u8| [level, level, level, 255];
+    let ink = |alpha: u8| [0, 0, 0, alpha];
+    let pink = [255, 90, 90, 255];
+    let red_water = Legend::default().with("#ff0000", Meaning::Terrain(Terrain::WATER));
+    for (pixels, legend, board) in [
+        (vec![WHITE, grey(200), BLACK, grey(90), WHITE], default(), "..##."),
+        (vec![CLEAR, ink(60), BLACK, ink(170), CLEAR], default(), "..##."),
+        // A line one pixel wide that falls between two.
+        (vec![WHITE, grey(150), grey(170), WHITE], default(), ".#.."),
+        (vec![CLEAR, ink(110), ink(120), CLEAR], default(), "..#."),
+        (vec![BLACK, WHITE, pink, RED], red_water, "#.~~"),
+    ] {
+        let file = png(picture(pixels.len() as u32, &pixels));
+        let level = LevelReader::default().with_legend(legend).read(&file).unwrap();
+        assert_eq!(rows(&level), board, "{pixels:?}");
+    }
+
+    let chalk = Level::from_bytes(&png(picture(3, &[CLEAR, WHITE, CLEAR]))).unwrap();
+    assert!(rows(&chalk) == "#.#" && notes(&chalk).contains("transparent"));
+}
+
+#[test]
+fn a_robot_s_map_is_closed_where_it_is_unexplored() {
+    for file in [&b"P5\n# by a robot\n3 1\n255\n\xfe\xcd\x00"[..], b"P2\n3 1\n255\n254 205 0\n"] {
+        let level = Level::from_bytes(file).unwrap();
+        assert!(rows(&level) == ".##" && notes(&level).contains("unexplored"));
+    }
+    assert_eq!(rows(&Level::parse("P2 cellar\n###\n#.#").unwrap()), "### #.#");
+}

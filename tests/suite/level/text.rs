@@ -218,9 +218,9 @@ fn printed_boards_and_routes_read_back() {
 }
 
 #[test]
-fn inverting_swaps_only_bits_and_booleans() {
+fn inverting_swaps_wall_and_floor_however_they_are_written() {
     let read = |text: &str| LevelReader::default().inverted().read(text.as_bytes()).unwrap();
-    for text in ["0 1", "[false, true]", "ft", "#."] {
+    for text in ["0 1", "[false, true]", "ft", ".#"] {
         assert_eq!(read(text).board().to_string(), "#.\n", "{text}");
     }
 }

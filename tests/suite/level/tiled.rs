@@ -9,7 +9,7 @@ use bevy_gridflow::{
 };
 
 use super::{assert_fails, assert_survives_damage, files_in, notes, rows};
-use crate::support::in_repository;
+use crate::support::{field_to, in_repository, tiles};
 
 fn keep(reader: LevelReader) -> Level {
     reader.load(in_repository("tests/fixtures/maps/keep.tmx")).unwrap()
@@ -25,16 +25,19 @@ pub(super) fn map(inside: &str) -> String {
 #[test]
 fn conventions_need_no_settings() {
     let level = keep(default());
-    assert_eq!(
-        (rows(&level).as_str(), notes(&level).as_str()),
-        ("....#.. ..33#.. ##..#.. ......# ......#", "")
-    );
+    assert_eq!(rows(&level), "....#.. ..33#.. ##..#.. ......# ......#");
+    assert!(level.notes().len() == 1 && !notes(&level).contains("not used"), "{}", notes(&level));
     assert_eq!((level.starts()[0].tile(), level.starts()[0].name()), (ivec2(0, 4), Some("Ann")));
     assert_eq!((level.goals()[0].tile(), level.goals()[0].name()), (ivec2(6, 4), Some("well")));
     let tunnel = Link::two_way(IVec2::ZERO, ivec2(5, 3)).with_cost(2);
     assert_eq!(level.board().links().collect::<Vec<_>>(), [tunnel]);
-    assert_eq!(level.links_named("tunnel").next(), Some(tunnel));
-    assert_eq!(level.imported_layout().unwrap().tile_to_world(IVec2::ZERO), vec3(8.0, 8.0, 0.0));
+    for level in [&level, &Level::parse(&level.to_ron().unwrap()).unwrap()] {
+        assert_eq!(level.links_named("tunnel").next(), Some(tunnel));
+        assert_eq!(
+            level.imported_layout().unwrap().tile_to_world(IVec2::ZERO),
+            vec3(8.0, 8.0, 0.0)
+        );
+    }
 }
 
 #[test]
@@ -119,20 +122,7 @@ fn shapes_cover_the_tiles_under_them() {
 }
 
 #[test]
-fn an_offset_that_moves_walls_is_told_of() {
-    let notes_for = |name: &str, offset: i32| {
-        let data = r#"<data encoding="csv">1,0,0,0,0,0,0,0,0,0,0,0</data>"#;
-        let layer = format!(r#"<layer name="{name}" offsety="{offset}">{data}</layer>"#);
-        notes(
-            &Level::parse(&map(&format!(r#"{layer}<layer name="Walls">{data}</layer>"#))).unwrap(),
-        )
-    };
-    assert!(notes_for("Collision", -10).contains(r#"offset of the layer "Collision""#));
-    assert_eq!(notes_for("Collision", 2) + &notes_for("Clouds", -10), "");
-}
-
-#[test]
-fn a_cost_above_nine_is_a_terrain_of_the_level() {
+fn a_cost_above_nine_holds_for_every_movement_that_does_not_say_otherwise() {
     let costly = |cost| {
         Level::parse(&map(&format!(
             r#"<tileset firstgid="1"><tile id="0"><properties><property name="Cost" value="{cost}"/></properties></tile></tileset>
@@ -140,8 +130,25 @@ fn a_cost_above_nine_is_a_terrain_of_the_level() {
         )))
     };
     let level = costly("40").unwrap();
-    let terrain = level.board().terrain(ivec2(0, 2)).unwrap();
-    assert_eq!(level.field(None).unwrap().movement().cost(terrain), Some(40));
+    let saved = Level::parse(&level.to_ron().unwrap()).unwrap();
+    let adapted = level
+        .adapted_to(&mut Terrains::default().with(Terrain::new(239), "lava", Color::BLACK))
+        .unwrap();
+    let restored: Board = ron::from_str(&ron::to_string(level.board()).unwrap()).unwrap();
+    for board in
+        [level.board(), saved.board(), adapted.board(), &restored, &restored.resized(9, 9).unwrap()]
+    {
+        let cost = |movement: Movement| {
+            let by_field = field_to(board, movement.clone(), &[ivec2(0, 2)]).distance(ivec2(1, 2));
+            let route = Pathfinder::new(movement).route(board, ivec2(1, 2), ivec2(0, 2));
+            assert_eq!(route.map(|route| route.distance()), by_field);
+            by_field
+        };
+        let terrain = board.terrain(ivec2(0, 2)).unwrap();
+        assert_eq!([cost(Movement::four_way()), cost(Movement::eight_way())], [tiles(40); 2]);
+        assert_eq!(cost(Movement::four_way().with_cost(terrain, 5)), tiles(5));
+        assert_eq!(cost(Movement::four_way().with_uniform_cost(1)), tiles(1));
+    }
     assert!(notes(&costly("2.5").unwrap()).contains("was read as 3"));
     assert_fails(costly("-1"), "from 1 to 255");
 }

@@ -38,13 +38,20 @@ impl AssetLoader for Drawing {
 }
 
 fn game_with_maps(folder: &Path) -> (Game, AssetServer) {
+    game_in_mode(folder, AssetMode::Unprocessed)
+}
+
+fn game_in_mode(folder: &Path, mode: AssetMode) -> (Game, AssetServer) {
     fs::create_dir(folder.join("parts")).unwrap();
     for name in ["keep.tmx", "parts/stone.tsx", "parts/crate.tx"] {
         fs::copy(in_repository("tests/fixtures/maps").join(name), folder.join(name)).unwrap();
     }
     let mut game = Game::without_board(Movement::eight_way());
+    let path = folder.canonicalize().unwrap().to_string_lossy().into_owned();
     game.add_plugins(AssetPlugin {
-        file_path: folder.canonicalize().unwrap().to_string_lossy().into(),
+        file_path: path.clone(),
+        processed_file_path: path,
+        mode,
         watch_for_changes_override: Some(true),
         ..default()
     });
@@ -103,7 +110,10 @@ fn an_import_follows_its_map_and_its_tileset() {
     wait_until(&mut game, |world| world.resource::<Terrains>().named("rough 30").is_some());
     let mut fields = game.world_mut().query::<&Field>();
     let movement = fields.single(game.world()).unwrap().movement();
-    assert_eq!(movement.cost(game.board().terrain(ivec2(2, 3)).unwrap()), Some(30));
+    assert_eq!(
+        movement.cost_on(game.board(), game.board().terrain(ivec2(2, 3)).unwrap()),
+        Some(30)
+    );
     assert_eq!(movement.neighborhood(), Neighborhood::Eight);
     assert_eq!(game.world().resource::<LevelSource>().error(), None);
 }
@@ -140,4 +150,75 @@ fn agents_line_up_with_a_moved_map_whatever_their_parents() {
     game.update();
     let places = agents.map(|agent| game.world().get::<Transform>(agent).unwrap().translation.xy());
     assert_eq!(places, [vec2(148.0, 66.0), vec2(24.0, 8.0), vec2(20.0, 8.0)]);
+}
+
+fn both_ways(server: &AssetServer) -> [LevelSource; 2] {
+    [LevelSource::new(server.load("keep.tmx")), LevelSource::import("keep.tmx", default())]
+}
+
+#[test]
+fn a_meta_file_that_names_another_loader_changes_nothing() {
+    for mode in [|| AssetMode::Unprocessed, || AssetMode::Processed] {
+        for way in 0..2 {
+            let folder = tempfile::tempdir().unwrap();
+            let (mut game, server) = game_in_mode(folder.path(), mode());
+            let loader = Drawing::type_path();
+            let meta = format!(
+                r#"(meta_format_version: "1.0", asset: Load(loader: "{loader}", settings: ()))"#
+            );
+            for name in ["keep.tmx.meta", "parts/stone.tsx.meta"] {
+                fs::write(folder.path().join(name), &meta).unwrap();
+            }
+            game.insert_resource(both_ways(&server)[way].clone());
+            wait_until(&mut game, has(ivec2(4, 4), Terrain::WALL));
+        }
+    }
+}
+
+#[test]
+fn a_map_loads_once_it_is_mended_though_the_first_try_failed() {
+    for (name, is_missing) in [
+        ("keep.tmx", true),
+        ("keep.tmx", false),
+        ("parts/stone.tsx", true),
+        ("parts/stone.tsx", false),
+    ] {
+        for way in 0..2 {
+            let folder = tempfile::tempdir().unwrap();
+            let (mut game, server) = game_with_maps(folder.path());
+            let path = folder.path().join(name);
+            let good = fs::read(&path).unwrap();
+            if is_missing { fs::remove_file(&path) } else { fs::write(&path, &good[..200]) }
+                .unwrap();
+
+            game.insert_resource(both_ways(&server)[way].clone());
+            // It has a collision layer, so it is read without a tileset that is missing.
+            wait_until(&mut game, |world| {
+                world.resource::<LevelSource>().error().is_some()
+                    || world.contains_resource::<Board>()
+            });
+            fs::write(&path, good).unwrap();
+            wait_until(&mut game, has(ivec2(2, 3), Terrain::rough(3)));
+            assert_eq!(game.world().resource::<LevelSource>().error(), None);
+        }
+    }
+}
+
+#[test]
+fn a_level_that_is_saved_from_a_game_keeps_its_layout_and_the_names_of_its_links() {
+    let mut game = Game::without_board(Movement::default());
+    let level = Level::load(in_repository("tests/fixtures/maps/keep.tmx")).unwrap();
+    game.world_mut().load_level(level.clone());
+    game.update();
+
+    let world = game.world();
+    let active: ActiveLevel =
+        ron::from_str(&ron::to_string(world.resource::<ActiveLevel>()).unwrap()).unwrap();
+    let saved =
+        Level::parse(&active.to_level(game.board(), world.resource()).to_ron().unwrap()).unwrap();
+    assert_eq!(saved.imported_layout(), level.imported_layout());
+    assert!(
+        saved.links_named("tunnel").eq(level.links_named("tunnel"))
+            && saved.links_named("tunnel").count() == 1
+    );
 }

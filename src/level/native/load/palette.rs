@@ -28,13 +28,21 @@ impl Palette {
 
         for (index, entry) in legend.iter().enumerate() {
             let error = |cause: &str| Entry::Legend(index).error(cause);
-            let terrain = match (entry.id, &entry.name) {
+            let name = entry.name.as_deref().map(|name| {
+                // One that was typed as "Wall" would otherwise be a new terrain, and walkable.
+                let built_in =
+                    plain.named_in_any_case(name).and_then(|terrain| plain.name(terrain));
+                let is_free =
+                    |own: &&str| legend.iter().all(|other| other.name.as_deref() != Some(own));
+                built_in.filter(|own| entry.id.is_none() && is_free(own)).unwrap_or(name)
+            });
+            let terrain = match (entry.id, name) {
                 (Some(id), _) => Terrain::new(id),
                 (None, Some(name)) => (plain.named(name).or_else(|| free.next()))
                     .ok_or_else(|| error("no terrain id is left for this entry"))?,
                 (None, None) => return Err(error("a terrain needs a name or an id")),
             };
-            match (&entry.name, entry.color) {
+            match (name, entry.color) {
                 (Some(name), _) if !names.insert(name) => {
                     return Err(error(&format!("{} is in the legend twice", quoted(name))));
                 }
