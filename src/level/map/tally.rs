@@ -34,10 +34,10 @@ impl Tally {
             let tiles = if count == 1 { "tile" } else { "tiles" };
             let verdict = match layer.overhead_name() {
                 _ if is_used(&(index, sign)) => "used".into(),
-                Some(name) => format!("not used, as a layer called {name} is overhead"),
-                None => "not used, as collision data makes it art".into(),
+                Some(name) => format!("not used, since a layer called {name} is overhead"),
+                None => "not used, since collision data makes it art".into(),
             };
-            format!("{what} {} ({count} {tiles}) was {verdict}", quoted(layer.name()))
+            format!("{what} {} ({count} {tiles}, {verdict})", quoted(layer.name()))
         };
         let list = shortened(self.0.iter().map(describe), "; ");
         Some(format!("several things could mean wall: {list}. To choose, name the layers to read"))

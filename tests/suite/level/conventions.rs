@@ -41,8 +41,8 @@ fn collision_data_outranks_a_layer_s_name_and_a_note_gives_the_counts() {
         assert_eq!(top_row(&level), "...#");
         let notes = notes(&level);
         assert!(
-            notes.contains("(1 tile) was used")
-                && notes.contains(r#""Walls" (3 tiles) was not used"#),
+            notes.contains("(1 tile, used)")
+                && notes.contains(r#""Walls" (3 tiles, not used"#),
             "{notes}"
         );
     }
