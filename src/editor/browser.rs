@@ -142,8 +142,8 @@ impl EditorState {
     pub(super) fn load_file(&self, world: &World, path: &Path) -> Result<LevelFile, LevelError> {
         let last = self.files.last_read.as_ref().filter(|(name, _)| name == path);
         let of_game = || {
-            let handle = world.get_resource::<AssetServer>()?.get_handle(path.to_owned())?;
-            world.get_resource::<Assets<LevelFile>>()?.get(&handle)
+            let source = world.get_resource::<LevelSource>()?;
+            source.file(world).filter(|_| self.path_of(source).as_deref() == Some(path))
         };
         last.map(|(_, file)| file).or_else(of_game).cloned().ok_or_else(|| LevelError::Io {
             path: path.into(),

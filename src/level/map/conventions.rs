@@ -1,10 +1,20 @@
 //! What the usual names and properties mean. `docs/importing.md` states the same rules.
 
+use std::iter;
+
 use super::{Layer, Traits, rules::Subject, traits::is_on};
 use crate::{board::Terrain, level::Meaning};
 
-const COLLISION_NAMES: &[&str] =
-    &["collision", "collisions", "collider", "colliders", "collide", "collides", "blocked"];
+const COLLISION_NAMES: &[&str] = &[
+    "collision",
+    "collisions",
+    "collider",
+    "colliders",
+    "collide",
+    "collides",
+    "blocked",
+    "blocking",
+];
 const WALL_NAMES: &[&str] = &["wall", "walls"];
 const OBSTACLE_NAMES: &[&str] = &["obstacle", "obstacles"];
 const OVERHEAD_NAMES: &[&str] = &["above player", "over player", "above", "overhead"];
@@ -13,8 +23,16 @@ const GOAL_NAMES: &[&str] = &["goal", "exit"];
 /// Words that may follow a name.
 const ENDINGS: &[&str] = &["", "layer", "point", "position"];
 
-const WALL_PROPERTIES: &[&str] =
-    &["collides", "collide", "collision", "collidable", "solid", "blocked", "impassable"];
+const WALL_PROPERTIES: &[&str] = &[
+    "collides",
+    "collide",
+    "collision",
+    "collidable",
+    "solid",
+    "blocked",
+    "impassable",
+    "unwalkable",
+];
 const FLOOR_PROPERTIES: &[&str] = &["walkable", "passable"];
 
 /// Why something could be a wall.
@@ -27,6 +45,8 @@ pub(super) enum Sign {
     OwnName,
     /// A layer of walls or obstacles, which may be only their picture.
     LayerName,
+    /// A shape that is neither drawn nor named. It is never taken for a wall, but many games do take it so.
+    UnnamedShape,
 }
 
 impl Sign {
@@ -59,6 +79,22 @@ fn find<'a>(
 
 fn is_among(traits: &Traits, usual: &[&'static str]) -> bool {
     find(traits.names(), usual).is_some()
+}
+
+/// Whether its last word is one for collision, as in `water_blocking`, but not in `Non-blocking`.
+fn is_collision_layer_name(name: &str) -> bool {
+    const NEGATIONS: &[&str] = &["no", "non", "not"];
+    let mut spaced = String::new();
+    for (before, mark) in iter::once(' ').chain(name.chars()).zip(name.chars()) {
+        if before.is_lowercase() && mark.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(mark.to_lowercase());
+    }
+    let words = spaced.rsplit(|mark: char| !mark.is_alphabetic());
+    let mut words = words.filter(|&word| !word.is_empty() && word != "layer");
+    find(words.next().into_iter(), COLLISION_NAMES).is_some()
+        && words.next().is_none_or(|word| !NEGATIONS.contains(&word))
 }
 
 impl Layer {
@@ -115,7 +151,7 @@ impl Subject<'_> {
         let blocks = self.blocks();
         if blocks == Some(false) {
             None
-        } else if is_among(layer, COLLISION_NAMES) {
+        } else if layer.names().any(is_collision_layer_name) {
             Some(Sign::CollisionLayer)
         } else if blocks == Some(true) {
             Some(Sign::Property)
@@ -124,7 +160,7 @@ impl Subject<'_> {
         } else if self.is_called_wall() {
             Some(Sign::OwnName)
         } else if !is_among(layer, WALL_NAMES) && !is_among(layer, OBSTACLE_NAMES) {
-            None
+            (self.is_bare_shape && self.name().is_none()).then_some(Sign::UnnamedShape)
         } else if self.is_bare_shape {
             // No game draws it, so it is no art.
             Some(Sign::Shape)

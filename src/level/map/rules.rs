@@ -1,7 +1,7 @@
 //! What a cell or an object means: by the legend, or else by the usual conventions.
 
 use super::{
-    Layer, Object, Traits,
+    Layer, Object, Outline, Traits,
     conventions::Sign,
     traits::{is_on, is_same},
 };
@@ -36,7 +36,7 @@ impl<'a> Subject<'a> {
             layer,
             value: None,
             traits: Some(&object.traits),
-            is_bare_shape: object.is_bare_shape,
+            is_bare_shape: object.is_bare_shape && !matches!(object.outline, Outline::Spot(_)),
         }
     }
 
@@ -143,6 +143,7 @@ impl<'r> Rules<'r> {
     pub(super) fn heeds(self, sign: Sign, layer: &Layer) -> bool {
         match sign {
             Sign::CollisionLayer => true,
+            Sign::UnnamedShape => false,
             Sign::LayerName if self.has_collision_data => false,
             _ => layer.overhead_name().is_none(),
         }
@@ -150,8 +151,10 @@ impl<'r> Rules<'r> {
 
     /// The sign by which `subject` could be a wall, whether or not it is one, unless the settings say.
     pub(super) fn open_sign(self, subject: Subject) -> Option<Sign> {
-        let is_settled =
-            matches!(self.verdict(subject), Some(Verdict::Given(_) | Verdict::Usual(_)));
+        let is_settled = matches!(
+            self.verdict(subject),
+            Some(Verdict::Given(_) | Verdict::Usual(_) | Verdict::Cost(_))
+        );
         subject.sign_of_wall().filter(|_| !is_settled && self.reader.layers.is_empty())
     }
 

@@ -29,11 +29,13 @@ impl Tally {
                 Sign::CollisionLayer | Sign::LayerName => "the layer",
                 Sign::Property => "what has a property such as `collides` in",
                 Sign::Shape => "the collision shapes in",
+                Sign::UnnamedShape => "the shapes with no name in",
                 Sign::OwnName => "what is called wall in",
             };
             let tiles = if count == 1 { "tile" } else { "tiles" };
             let verdict = match layer.overhead_name() {
                 _ if is_used(&(index, sign)) => "used".into(),
+                _ if sign == Sign::UnnamedShape => "not used".into(),
                 Some(name) => format!("not used, since a layer called {name} is overhead"),
                 None => "not used, since collision data makes it art".into(),
             };

@@ -114,6 +114,13 @@ impl LevelSource {
     pub fn skip_reload(&mut self) {
         (self.stale, self.loaded) = (false, true);
     }
+
+    /// What was fetched for an import, since a browser has no disk to read it from again.
+    #[cfg(all(feature = "editor", target_family = "wasm"))]
+    pub(crate) fn file<'w>(&self, world: &'w World) -> Option<&'w crate::level::LevelFile> {
+        let handle = &self.import.as_ref()?.importing.as_ref()?.file;
+        world.get_resource::<Assets<ImportedFile>>()?.get(handle)?.0.as_ref().ok()
+    }
 }
 
 /// What has become of assets of one type. The messages are absent without Bevy's `AssetPlugin`.

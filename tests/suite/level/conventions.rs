@@ -41,8 +41,7 @@ fn collision_data_outranks_a_layer_s_name_and_a_note_gives_the_counts() {
         assert_eq!(top_row(&level), "...#");
         let notes = notes(&level);
         assert!(
-            notes.contains("(1 tile, used)")
-                && notes.contains(r#""Walls" (3 tiles, not used"#),
+            notes.contains("(1 tile, used)") && notes.contains(r#""Walls" (3 tiles, not used"#),
             "{notes}"
         );
     }
@@ -67,6 +66,30 @@ fn the_usual_spellings_of_a_property_count_either_way() {
         assert_eq!(read(blocks, "Ground"), "#...");
         assert_eq!(read(passes, "Walls"), ".#..");
     }
+}
+
+#[test]
+fn a_layer_is_collision_data_by_the_last_word_of_its_name() {
+    let beside = |name| {
+        top_row(
+            &Level::parse(&map(&(layer("Collision", "1,0,0,0") + &layer(name, "0,1,0,0"))))
+                .unwrap(),
+        )
+    };
+    for name in ["water_blocking", "CannonCollisionLayer", "Trees collision 2", "COLLISIONLAYER"] {
+        assert_eq!(beside(name), "##..", "{name}");
+    }
+    for name in ["walls_nonblocking", "Non-blocking", "NoCollision", "Collision art"] {
+        assert_eq!(beside(name), "#...", "{name}");
+    }
+}
+
+#[test]
+fn shapes_with_no_name_are_told_of_since_a_game_may_collide_with_them() {
+    let pipes = r#"<objectgroup name="Pipes"><object x="20" width="20" height="10"/><object x="5" y="5"/></objectgroup>"#;
+    let level = Level::parse(&map(&(layer("Walls", "1,0,0,0") + pipes))).unwrap();
+    assert_eq!(top_row(&level), "#...");
+    assert!(notes(&level).contains(r#""Pipes" (2 tiles, not used)"#), "{}", notes(&level));
 }
 
 #[test]

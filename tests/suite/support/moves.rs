@@ -13,7 +13,7 @@ struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, on a mix, and with free movers. Only a change that means to alter moves may alter it.
 pub const PINNED_HASH: [u64; 3] =
-    [9_772_306_400_867_205_745, 12_466_867_102_199_854_408, 7_069_378_271_747_873_952];
+    [9_772_306_400_867_205_745, 12_466_867_102_199_854_408, 9_015_399_055_022_040_696];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
