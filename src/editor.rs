@@ -10,10 +10,12 @@ mod change;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod fences;
+mod fields;
 mod files;
 mod history;
 mod host;
 mod level_link;
+mod losses;
 mod opening;
 mod overlays;
 mod panel;
@@ -21,6 +23,7 @@ mod pass;
 mod placed;
 mod pointer;
 mod reshape;
+mod room;
 mod screen_map;
 mod selection;
 mod settings;
@@ -29,6 +32,7 @@ mod shortcuts;
 mod sides;
 mod state;
 mod style;
+mod terrains;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -106,7 +110,7 @@ impl GridflowEditorPlugin {
         self
     }
 
-    /// Asks before the window is closed with unsaved changes. A browser keeps them, and never asks.
+    /// Asks before the window is closed with unsaved changes. A browser keeps them, and asks only if it cannot.
     #[must_use]
     pub fn with_close_prompt(mut self) -> Self {
         self.options.close_prompt = true;

@@ -22,6 +22,8 @@ use bevy::{
 };
 
 pub use markers::MarkerColor;
+#[cfg(feature = "editor")]
+pub(crate) use markers::agent_drawn_at;
 
 use crate::{
     field::Field,

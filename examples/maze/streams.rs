@@ -15,9 +15,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
         .add_observer(take_proportions_of_map)
         .add_observer(give_head_start)
-        .add_observer(|arrival: On<AgentArrived>, mut commands: Commands| {
-            commands.entity(arrival.entity).try_despawn()
-        })
+        .add_observer(leave_by_goal)
         .add_systems(Turn, send_agents.in_set(TurnSystems::BeforeMove))
         .add_systems(Update, clear_on_restart);
 }
@@ -42,6 +40,13 @@ fn take_proportions_of_map(
 fn give_head_start(_: On<LevelLoaded>, turns: Res<Turns>, mut commands: Commands) {
     if !turns.is_paused() {
         (0..HEAD_START).for_each(|_| commands.run_turn());
+    }
+}
+
+/// One that the editor has sent to a tile stays there, to be sent on or handed back.
+fn leave_by_goal(arrival: On<AgentArrived>, errands: Query<&Destination>, mut commands: Commands) {
+    if !errands.contains(arrival.entity) {
+        commands.entity(arrival.entity).try_despawn();
     }
 }
 

@@ -1,7 +1,9 @@
 //! Files, the clipboard and links in a browser. `desktop` has the same methods for where there is a disk.
 
 mod draft;
+mod dropped;
 mod inbox;
+mod local_files;
 mod page;
 
 use std::{io, path::Path};
@@ -9,13 +11,16 @@ use std::{io, path::Path};
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use self::inbox::{Arrival, LocalFile};
-pub(super) use self::page::{has_clipboard, has_coarse_pointer};
+pub(super) use self::{
+    draft::{Draft, others as other_drafts},
+    page::has_coarse_pointer,
+};
+use self::{inbox::Arrival, local_files::Incomplete};
 use super::{
     Editor,
     files::capture,
     level_link,
-    state::{EditorState, Request, has_extension},
+    state::{EditorState, Request},
 };
 use crate::{
     board::Board,
@@ -33,6 +38,8 @@ struct Visit {
     /// The level that the draft and the address were last brought in step with. There is none until
     /// they have been read.
     level: Option<LevelVersion>,
+    /// The last map that was opened, if it lacked files.
+    incomplete: Option<Incomplete>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +81,7 @@ impl EditorState {
     }
 
     fn mark_in_step(&self, world: &mut World) {
-        world.insert_resource(Visit { level: Some(self.version()) });
+        world.get_resource_or_init::<Visit>().level = Some(self.version());
     }
 
     /// Takes up the unsaved work of the last visit, and the link in the address.
@@ -96,11 +103,15 @@ impl EditorState {
         if now == before {
             return;
         }
+        let is_same_level = now.loads == before.loads;
+        if !is_same_level && now.loads != self.files.own_load {
+            // A load by the game is not the user's choice to give the work up.
+            draft::release();
+        } else if !is_same_level || !now.is_unsaved {
+            draft::discard();
+        }
         if now.is_unsaved {
             self.keep_draft(world);
-        } else if now.loads == before.loads || now.loads == self.files.own_load {
-            // The user has saved, undone or discarded it. A load by the game is no such choice.
-            draft::remove();
         }
         // The address no longer says what is on the screen.
         if (now.loads, now.edit) != (before.loads, before.edit)
@@ -113,7 +124,13 @@ impl EditorState {
 
     fn receive(&mut self, world: &mut World, arrival: Arrival) {
         match arrival {
-            Arrival::Files(files) => self.open_local(world, &files),
+            Arrival::Files(files) => {
+                let mut visit = world.get_resource_or_init::<Visit>();
+                if let Some((file, name)) = local_files::gather(files, &mut visit.incomplete) {
+                    self.read(world, file, Some(name.into()));
+                }
+            }
+            Arrival::Success(what) => self.files.succeed(what),
             Arrival::Text(text) => self.paste(world, &text),
             Arrival::Failure(cause) => self.files.fail(cause),
             Arrival::Fragment(fragment) => {
@@ -125,27 +142,21 @@ impl EditorState {
         }
     }
 
-    /// Opens the map among `files`, with the rest as its tilesets, templates or levels.
-    fn open_local(&mut self, world: &mut World, files: &[LocalFile]) {
-        let is_map =
-            |file: &&LocalFile| has_extension(Path::new(&file.name), &["tmx", "tmj", "ldtk"]);
-        let Some(main) = files.iter().find(is_map).or(files.first()) else { return };
-        let file = LevelFile::new(main.bytes.clone()).with_referenced_from(|path| {
-            // A browser does not say which folder a file is in.
-            let found = files.iter().find(|file| path.rsplit('/').next() == Some(&file.name));
-            let missing = || io::Error::other("open or drop it together with the map");
-            found.map(|file| file.bytes.clone()).ok_or_else(missing)
-        });
-        self.read(world, file, Some(main.name.clone().into()));
+    /// Changes to other unsaved work. The present work stays in the File menu.
+    pub(super) fn open_draft(&mut self, world: &mut World, other: Draft) {
+        if !draft::make_safe() {
+            return self.files.fail("Save this level first: the browser cannot keep it");
+        }
+        if self.load_draft(world, other) {
+            page::set_fragment("").ok();
+            self.mark_in_step(world);
+        }
     }
 
     pub(super) fn load_file(&self, world: &World, path: &Path) -> Result<LevelFile, LevelError> {
-        let last = self.files.last_read.as_ref().filter(|(name, _)| name == path);
-        let of_game = || {
-            let source = world.get_resource::<LevelSource>()?;
-            source.file(world).filter(|_| self.path_of(source).as_deref() == Some(path))
-        };
-        last.map(|(_, file)| file).or_else(of_game).cloned().ok_or_else(|| LevelError::Io {
+        let source = world.get_resource::<LevelSource>();
+        let source = source.filter(|source| self.path_of(source).as_deref() == Some(path));
+        source.and_then(|source| source.file(world)).cloned().ok_or_else(|| LevelError::Io {
             path: path.into(),
             kind: io::ErrorKind::NotFound,
             cause: "the browser no longer has it: open it again".into(),
@@ -181,7 +192,7 @@ impl EditorState {
         self.save(world, then);
     }
 
-    pub(super) fn copy_link(&mut self, context: &egui::Context, world: &World) {
+    pub(super) fn copy_link(&mut self, world: &World) {
         let Some(level) = capture(world) else {
             return self.files.fail("There is no board to link to");
         };
@@ -190,13 +201,17 @@ impl EditorState {
             Ok::<_, Box<dyn std::error::Error>>(page::set_fragment(&fragment)?)
         };
         match link() {
-            Ok(address) if page::has_clipboard() => {
-                context.copy_text(address);
-                self.files.succeed("Copied a link to this level");
-            }
-            Ok(_) => self.files.succeed("The link is in the address bar"),
+            Ok(address) => inbox::copy(
+                address,
+                "Copied a link to this level",
+                "The link is in the address bar, but was not copied",
+            ),
             Err(error) => self.files.fail(format!("No link was made: {error}")),
         }
+    }
+
+    pub(super) fn copy_text(&mut self, _: &egui::Context, text: String, done: &'static str) {
+        inbox::copy(text, done, "Not copied");
     }
 
     pub(super) fn paste_from_clipboard(&mut self, _: &mut World) {

@@ -5,7 +5,7 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use super::{fences::FenceChange, reshape::ShapeChange, settings::SpeedChange};
 use crate::{
     board::{Board, Link, Terrain, Terrains},
-    level::{LevelField, LevelGoal, LevelStart},
+    level::{LevelField, LevelGoal, LevelObstacle, LevelStart},
     plugin::{ActiveLevel, Tile},
 };
 
@@ -42,7 +42,14 @@ pub(super) enum Part {
         index: usize,
         goal: LevelGoal,
     },
-    Field(Box<LevelField>),
+    Obstacle {
+        index: usize,
+        obstacle: LevelObstacle,
+    },
+    Field {
+        index: usize,
+        field: Box<LevelField>,
+    },
     Terrain {
         terrain: Terrain,
         name: String,
@@ -53,7 +60,7 @@ pub(super) enum Part {
         entity: Entity,
         tile: IVec2,
     },
-    /// An agent or a goal that is not authored. Deleting only disables it, so that undo can
+    /// An agent, a goal or a field that is not authored. Deleting only disables it, so that undo can
     /// restore it.
     Entity(Entity),
 }
@@ -130,10 +137,15 @@ impl Part {
             Self::Goal { index, goal } => {
                 world.get_resource_mut::<ActiveLevel>()?.insert_goal(index, goal)
             }
-            Self::Field(field) => drop(world.get_resource_mut::<ActiveLevel>()?.set_field(*field)),
+            Self::Obstacle { index, obstacle } => {
+                world.get_resource_mut::<ActiveLevel>()?.insert_obstacle(index, obstacle)
+            }
+            Self::Field { index, field } => {
+                world.get_resource_mut::<ActiveLevel>()?.insert_field(index, *field)
+            }
             Self::Terrain { terrain, name, color } => {
                 world.get_resource_mut::<ActiveLevel>()?.adopt_terrain(&name);
-                world.get_resource_mut::<Terrains>()?.insert(terrain, name, color);
+                edit_terrains(world, |terrains| terrains.insert(terrain, name, color))?;
             }
             Self::Place { entity, tile } => world.get_mut::<Tile>(entity)?.0 = tile,
             Self::Entity(entity) => {
@@ -161,17 +173,33 @@ impl Part {
                 let index = nearest(level.goals(), goal, *index)?;
                 level.remove_goal(index)?;
             }
-            Self::Field(field) => {
+            Self::Obstacle { index, obstacle } => {
+                let mut level = world.get_resource_mut::<ActiveLevel>()?;
+                let index = nearest(level.obstacles(), obstacle, *index)?;
+                level.remove_obstacle(index)?;
+            }
+            Self::Field { field, .. } => {
                 drop(world.get_resource_mut::<ActiveLevel>()?.remove_field(field.name())?)
             }
-            Self::Terrain { terrain, .. } => world.get_resource_mut::<Terrains>()?.remove(*terrain),
-            Self::Place { .. } => {}
+            Self::Terrain { terrain, .. } => {
+                edit_terrains(world, |terrains| terrains.remove(*terrain))?
+            }
+            Self::Place { entity, .. } => _ = world.get::<Tile>(*entity)?,
             Self::Entity(entity) => {
                 _ = world.get_entity_mut(*entity).ok()?.insert_recursive::<Children>(Disabled)
             }
         }
         Some(())
     }
+}
+
+fn edit_terrains(world: &mut World, edit: impl FnOnce(&mut Terrains)) -> Option<()> {
+    world.try_resource_scope(|world, mut terrains: Mut<Terrains>| {
+        edit(&mut terrains);
+        if let Some(mut board) = world.get_resource_mut::<Board>() {
+            board.price_rough_terrains(&terrains);
+        }
+    })
 }
 
 /// Where `wanted` is in `list`, nearest to `index`. The game may have edited the list.

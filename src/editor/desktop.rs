@@ -113,6 +113,11 @@ impl EditorState {
         }
     }
 
+    pub(super) fn copy_text(&mut self, context: &egui::Context, text: String, done: &'static str) {
+        context.copy_text(text);
+        self.files.succeed(done);
+    }
+
     pub(super) fn paste_from_clipboard(&mut self, world: &mut World) {
         #[cfg(not(target_os = "android"))]
         let text = world

@@ -10,9 +10,9 @@ use super::{
     state::{EditorState, Opened, Request, has_extension},
 };
 use crate::{
-    board::{Board, Terrains},
+    board::{Board, Terrain, Terrains},
     level::{Level, LevelReader},
-    plugin::{ActiveLevel, GridflowCommands, LevelSource},
+    plugin::{ActiveLevel, GridflowCommands, LevelSource, Turns},
 };
 
 impl EditorState {
@@ -28,17 +28,14 @@ impl EditorState {
     pub(super) fn carry_out(&mut self, world: &mut World, request: Request) {
         match request {
             Request::New(size) => {
-                // A new board is for the same game, so it keeps the shape, terrains and fields.
+                // A new board is for the same game, so it keeps the shape, the terrains and their main costs.
                 let shape = world.get_resource().map(Board::shape).unwrap_or_default();
                 let level = Level::new(Board::new(size.x, size.y).with_shape(shape))
                     .with_terrains(world.get_resource_or_init::<Terrains>().clone());
-                let fields = world
-                    .get_resource_or_init::<ActiveLevel>()
-                    .fields()
-                    .cloned()
-                    .collect::<Vec<_>>();
-                let level = fields.into_iter().fold(level, Level::with_field);
-                self.load(world, Opened { level, path: None, reader: default() });
+                let present = world.get_resource_or_init::<ActiveLevel>();
+                let main = present.fields().filter(|field| field.name().is_none()).cloned();
+                let level = main.fold(level, Level::with_field);
+                self.load(world, Opened::new(level));
             }
             Request::Open(opened) => self.load(world, *opened),
             Request::Reload => {
@@ -59,8 +56,10 @@ impl EditorState {
         }
     }
 
-    pub(super) fn load(&mut self, world: &mut World, Opened { level, path, reader }: Opened) {
+    pub(super) fn load(&mut self, world: &mut World, opened: Opened) {
+        let Opened { level, path, reader, file, is_unsaved } = opened;
         let before = self.files.loads_seen;
+        world.get_resource_or_init::<Turns>().set_number(0);
         world.load_level(level);
         self.follow_loads(world);
         if self.files.loads_seen == before {
@@ -68,6 +67,11 @@ impl EditorState {
         }
         self.set_path(world, path, reader);
         self.files.own_load = self.files.loads_seen;
+        self.files.file =
+            file.filter(|_| self.files.path.as_deref().is_some_and(|path| !is_native(path)));
+        if is_unsaved {
+            self.history.mark_unsaved();
+        }
     }
 
     /// Makes `path` the level's file, and has it hot-reload if it is an asset.
@@ -99,23 +103,14 @@ impl EditorState {
     }
 
     pub(super) fn copy(&mut self, context: &egui::Context, world: &World) {
-        #[cfg(target_family = "wasm")]
-        if !super::browser::has_clipboard() {
-            return self
-                .files
-                .fail("Not copied: only a page on https or localhost has a clipboard");
-        }
         match capture(world).map(|level| level.to_ron()) {
-            Some(Ok(text)) => {
-                context.copy_text(text);
-                self.files.succeed("Copied the level as text");
-            }
+            Some(Ok(text)) => self.copy_text(context, text, "Copied the level as text"),
             Some(Err(error)) => self.files.fail(error),
             None => self.files.fail("There is no board to copy"),
         }
     }
 
-    /// Clears the history and the selection if the editor or the game has loaded a level.
+    /// Forgets all that was about the last level, if the editor or the game has loaded another.
     pub(super) fn follow_loads(&mut self, world: &mut World) {
         let loads = world.get_resource::<Editor>().map_or(0, |editor| editor.loads);
         if std::mem::replace(&mut self.files.loads_seen, loads) == loads {
@@ -129,7 +124,13 @@ impl EditorState {
         files.notes_dismissed = false;
         self.camera_input.fitting |= path.is_none() || path != files.path;
         (files.path, files.notice, files.own_save) = (path, None, None);
-        (self.stroke, self.selected) = (None, None);
+        files.file = None;
+        (self.stroke, self.selected, self.selected_start_tile) = (None, None, None);
+        self.forms.terrain = None;
+        // Another level gives the ids of its own terrains other meanings.
+        if super::terrains::of_level(world, self.tool_options.terrain).is_some() {
+            self.tool_options.terrain = Terrain::WALL;
+        }
     }
 
     pub(super) fn path_of(&self, source: &LevelSource) -> Option<PathBuf> {

@@ -41,7 +41,9 @@ impl EditorState {
             (Some(file), _) => {
                 self.read(world, file, handle.path().and_then(|asset| self.files.path_of(asset)))
             }
-            (None, Some(LoadState::Failed(error))) => self.files.fail(error),
+            (None, Some(LoadState::Failed(error))) => {
+                self.files.fail(LevelSource::load_failure(&error))
+            }
             (None, _) => self.files.fetching = Some(handle),
         }
     }
@@ -55,10 +57,7 @@ impl EditorState {
 
     pub(super) fn open_link(&mut self, world: &mut World, payload: &str) {
         match level_link::read(payload) {
-            Ok(level) => {
-                let opened = Opened { level, path: None, reader: default() };
-                self.request(world, Request::Open(Box::new(opened)));
-            }
+            Ok(level) => self.request(world, Request::Open(Box::new(Opened::new(level)))),
             Err(error) => self.files.fail(format!("The link could not be opened: {error}")),
         }
     }
@@ -66,13 +65,10 @@ impl EditorState {
     pub(super) fn read(&mut self, world: &mut World, file: LevelFile, path: Option<PathBuf>) {
         let reader = LevelReader::default();
         self.files.legend_form = None;
-        #[cfg(target_family = "wasm")]
-        if let Some(path) = path.clone().filter(|path| !super::files::is_native(path)) {
-            self.files.last_read = Some((path, file.clone()));
-        }
         match reader.read_file(&file) {
             Ok(level) => {
-                self.request(world, Request::Open(Box::new(Opened { level, path, reader })))
+                let opened = Opened { path, file: Some(file), ..Opened::new(level) };
+                self.request(world, Request::Open(Box::new(opened)));
             }
             Err(error) if self.ask_for_legend(file, path.clone(), reader, &error) => {}
             Err(error) => self.report(&error, path.as_deref()),
@@ -101,6 +97,7 @@ impl EditorState {
         let Some(path) = self.files.path.clone() else { return };
         let form = self
             .load_file(world, &path)
+            .or_else(|error| self.files.file.clone().ok_or(error))
             .and_then(|file| LegendForm::new(file, Some(path.clone()), self.files.reader.clone()));
         match form {
             Ok(form) if form.contents.items().is_empty() => {

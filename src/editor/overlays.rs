@@ -8,6 +8,7 @@ use bevy_egui::egui::{self, Color32, Painter};
 
 use self::painter::BoardPainter;
 use super::{
+    placed,
     screen_map::ScreenMap,
     state::{EditorState, Tool},
 };
@@ -18,7 +19,7 @@ use crate::{
     view::BoardView,
 };
 
-const START: Color32 = Color32::from_rgba_premultiplied(150, 150, 150, 150);
+const START: Color32 = Color32::from_rgb(214, 220, 234);
 const ROUTE: Color32 = Color32::from_rgb(255, 250, 235);
 const SELECTION: Color32 = Color32::from_rgb(255, 170, 60);
 const WARNING: Color32 = Color32::from_rgb(255, 110, 70);
@@ -54,11 +55,19 @@ impl EditorState {
         let size_of =
             |movement: &Movement| movement.check_board(board).map_or(1, |()| movement.size());
         if let Some(level) = world.get_resource::<ActiveLevel>() {
+            let size_in = placed::sizes_of_fields(world);
             for start in level.starts() {
-                let own = level.fields().find(|field| field.name() == start.field());
-                let size = own.map_or(1, |field| size_of(field.movement()));
+                let size = size_in(start.field());
                 let is_selected = self.selected_start_tile == Some(start.tile());
                 painter.ring(start.tile(), size, 0.36, if is_selected { SELECTION } else { START });
+            }
+            // Otherwise an obstacle looks like painted terrain.
+            if matches!(self.tool, Tool::Obstacle | Tool::Select | Tool::Eraser) {
+                let visible = painter.visible_tiles();
+                let seen = level.obstacles().map(placed::area_of).filter(|area| {
+                    area.min.cmple(visible.max).all() && area.max.cmpge(visible.min).all()
+                });
+                seen.for_each(|area| painter.area(area, Color32::TRANSPARENT));
             }
         }
         let cursor = self.hovered.filter(|_| {

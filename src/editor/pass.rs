@@ -18,20 +18,20 @@ pub(super) fn run(ui: &mut egui::Ui, world: &mut World, screen: Option<ScreenMap
 impl EditorState {
     fn show(&mut self, ui: &mut egui::Ui, world: &mut World, screen: Option<ScreenMap>) {
         self.follow_loads(world);
+        let steps = self.history.steps();
+        self.files.notice_is_new = false;
         // A click that closes a menu must not paint. Drawing the panel closes it, so ask before.
         let menu_was_open = egui::Popup::is_any_open(ui.ctx());
         if !self.keys_are_taken(ui.ctx()) {
             self.take_shortcuts(ui.ctx(), world);
         }
-        self.update_selection(world);
-        let whole_area = ui.available_rect_before_wrap();
-        panel::show(self, ui, world);
+        self.panel_area = panel::show(self, ui, world);
+        self.keep_to_level(world);
         self.offer_legend_for_source(world);
         #[cfg(not(target_family = "wasm"))]
         self.take_chosen_files(ui.ctx(), world);
 
         self.board_area = ui.available_rect_before_wrap();
-        self.panel_area = whole_area.with_min_x(self.board_area.max.x);
         self.camera_input.pixels_per_point = ui.pixels_per_point();
         self.hovered = None;
         if let Some(screen) = screen {
@@ -50,9 +50,25 @@ impl EditorState {
                 screen,
             );
         }
-        // Waiting for the release makes a whole drag of a slider one edit to undo.
-        if self.stroke.is_none() && !ui.input(|input| input.pointer.any_down()) {
+        self.end_action(ui.ctx());
+        if self.history.steps() != steps && !self.files.notice_is_new {
+            self.files.notice = None;
+        }
+    }
+
+    /// A whole drag of a slider, or all that is typed in one box, is one edit to undo.
+    fn end_action(&mut self, context: &egui::Context) {
+        let typing_in =
+            context.memory(egui::Memory::focused).filter(|_| context.text_edit_focused());
+        let has_moved = std::mem::replace(&mut self.typing_in, typing_in) != typing_in;
+        let is_held = self.stroke.is_some() || context.input(|input| input.pointer.any_down());
+        if !is_held && (typing_in.is_none() || has_moved) {
             self.history.commit();
+        }
+        // bevy_egui looks for a text box when a tap ends, which is before the tap has chosen one.
+        #[cfg(target_family = "wasm")]
+        if has_moved && typing_in.is_some() && super::style::is_for_fingers() {
+            bevy_egui::text_agent::update_text_agent(true);
         }
     }
 }

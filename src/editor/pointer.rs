@@ -100,7 +100,7 @@ impl EditorState {
         self.move_camera(motion);
     }
 
-    fn abandon_stroke(&mut self, world: &mut World) {
+    pub(super) fn abandon_stroke(&mut self, world: &mut World) {
         if self.stroke.take().is_some() {
             self.history.abandon(world);
         }

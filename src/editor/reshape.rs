@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{
-    change::Change,
-    placed, shapes,
+    change::{Change, Part},
+    placed, room,
     state::{EditorState, field_title},
 };
 use crate::{
@@ -48,66 +48,69 @@ impl EditorState {
                  First set the size of the field “{name}” to 1."
             ));
         }
-        // A change of shape does not record the fences that it drops, so they go first, for undo.
-        self.history.remove_fences(world, |fence| to.steps_apart(fence.start(), fence.end()) != 1);
-        self.history.apply(world, Change::Shape(ShapeChange { from, to }));
+        self.telling_losses(world, |state, world| {
+            // A change of shape does not record the fences that it drops, so they go first, for undo.
+            state
+                .history
+                .remove_fences(world, |fence| to.steps_apart(fence.start(), fence.end()) != 1);
+            state.history.apply(world, Change::Shape(ShapeChange { from, to }));
+        });
         self.history.commit();
         self.camera_input.fitting = true;
     }
 
     pub(super) fn resize(&mut self, world: &mut World, to: UVec2) {
+        self.telling_losses(world, |state, world| state.set_size(world, to));
+        self.history.commit_board(world);
+    }
+
+    fn set_size(&mut self, world: &mut World, to: UVec2) {
         let Some(board) = world.get_resource::<Board>().filter(|board| board.size() != to) else {
             return;
         };
         let (from, tiles, end) = (board.size(), board.tiles(), board.origin() + to.as_ivec2());
         let is_cut = |tile: IVec2| tile.cmpge(end).any();
         // A change of size does not record what it cuts off, so that is deleted first, for undo.
-        for placed in placed::authored(world, is_cut).into_iter().rev() {
-            placed.delete(&mut self.history, world);
+        for placed in placed::authored(world, |area| is_cut(area.max)).into_iter().rev() {
+            // An obstacle may hang over the edge.
+            if is_cut(placed.tile()) || !matches!(placed.part, Part::Obstacle { .. }) {
+                placed.delete(&mut self.history, world);
+            }
         }
         self.history.remove_fences(world, |fence| is_cut(fence.start()) || is_cut(fence.end()));
         self.history
             .paint(world, tiles.filter(|&tile| is_cut(tile)).map(|tile| (tile, Terrain::FLOOR)));
         self.history.apply(world, Change::Size { from, to });
-        self.history.commit();
         self.camera_input.fitting = true;
     }
 
-    /// Replaces the terrain and the fences, and moves any part that is then in a wall to the nearest floor.
-    pub(super) fn generate(&mut self, world: &mut World, generator: Generator) {
+    /// Replaces the terrain, the fences and the obstacles, and finds room on the new floor for the rest.
+    pub(super) fn generate(&mut self, world: &mut World, generator: Generator, size: UVec2) {
         let Some(board) = world.get_resource::<Board>() else { return };
         // Renumbering may swap odd and even, and renumbering back swaps them again.
         let sample = Board::new(1, 1).with_origin(board.origin()).with_shape(board.shape());
         let generator = generator.with_shape(sample.with_origin(IVec2::ZERO).shape());
-        let fresh = match generator.generate(board.width(), board.height()) {
+        let fresh = match generator.generate(size.x, size.y) {
             Ok(fresh) => fresh.with_origin(board.origin()),
             Err(error) => return self.files.fail(error),
         };
-        self.history
-            .paint(world, fresh.tiles().filter_map(|tile| Some((tile, fresh.terrain(tile)?))));
-        self.history.remove_fences(world, |_| true);
-        // `authored` gives one end of each link, and both ends may be in walls.
-        for _ in 0..2 {
-            for placed in placed::authored(world, |tile| fresh.is_wall(tile)) {
-                if let Some(floor) = nearest_floor(&fresh, placed.tile) {
-                    placed.move_to(floor, &mut self.history, world);
+        // Parts move while the board has both where they are and where they go.
+        let both = board.size().max(size);
+        self.telling_losses(world, |state, world| {
+            state.set_size(world, both);
+            let history = &mut state.history;
+            history
+                .paint(world, fresh.tiles().filter_map(|tile| Some((tile, fresh.terrain(tile)?))));
+            history.remove_fences(world, |_| true);
+            for placed in placed::authored(world, |_| true).into_iter().rev() {
+                if matches!(placed.part, Part::Obstacle { .. }) {
+                    placed.delete(history, world);
                 }
             }
-        }
-        self.history.commit();
+            room::find_for_parts(&fresh, history, world);
+            state.set_size(world, size);
+        });
+        self.history.commit_board(world);
         world.get_resource_or_init::<ActiveLevel>().restart();
     }
-}
-
-fn nearest_floor(board: &Board, tile: IVec2) -> Option<IVec2> {
-    let reaches = (0..=Board::MAX_SIDE.ilog2()).map(|doublings| 1 << doublings);
-    reaches.take_while(|&reach| reach < 2 * board.size().max_element() as i32).find_map(|reach| {
-        let around = IRect::from_center_half_size(tile, IVec2::splat(reach))
-            .intersect(shapes::bounds(board));
-        let floors =
-            shapes::tiles_in(around).filter(|&other| board.terrain(other) == Some(Terrain::FLOOR));
-        floors.min_by_key(|&other| {
-            (board.shape().steps_apart(tile, other), other.distance_squared(tile))
-        })
-    })
 }

@@ -2,10 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{
-    change::{Change, Part},
-    state::EditorState,
-};
+use super::{change::Part, state::EditorState};
 use crate::{field::AgentSpeed, level::LevelStart, plugin::ActiveLevel};
 
 /// A change to the speed of a live agent, which a level does not save.
@@ -51,8 +48,11 @@ impl EditorState {
     /// Replaces it, and so its agent.
     pub(super) fn replace_selected_start(&mut self, world: &mut World, start: LevelStart) {
         if let Some((index, old)) = self.selected_start(world).filter(|(_, old)| *old != start) {
-            self.history.apply(world, Change::remove(Part::Start { index, start: old }));
-            self.history.apply(world, Change::add(Part::Start { index, start }));
+            self.history.replace(
+                world,
+                Part::Start { index, start: old },
+                Part::Start { index, start },
+            );
         }
     }
 }

@@ -119,10 +119,11 @@ impl EditorState {
             Action::Save => self.save(world, None),
             Action::Copy => self.copy(context, world),
             #[cfg(target_family = "wasm")]
-            Action::CopyLink => self.copy_link(context, world),
+            Action::CopyLink => self.copy_link(world),
             #[cfg(not(target_family = "wasm"))]
             Action::CopyLink => {}
             Action::Paste => self.paste_from_clipboard(world),
+            Action::Undo | Action::Redo if self.stroke.is_some() => self.abandon_stroke(world),
             Action::Redo => self.history.redo(world),
             Action::Undo => self.history.undo(world),
             Action::PlayOrPause => {

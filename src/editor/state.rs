@@ -15,21 +15,12 @@ pub(super) use camera::ScreenMotion;
 pub(super) use files::{EXTENSION, Listed, Notice, Opened, Request, has_extension};
 pub(super) use forms::{Forms, GeneratorKind, Tab, TerrainForm};
 pub(super) use legend::LegendForm;
-pub(super) use selection::Selection;
+pub(super) use selection::{Hindrance, Selection};
 pub(super) use tools::{Pointed, Stroke, Tool, ToolOptions};
 
 use self::{camera::CameraInput, files::Files, overlays::Overlays};
-use super::{
-    Options,
-    change::{Change, Part},
-    history::History,
-};
-use crate::{
-    field::Field,
-    level::LevelField,
-    plugin::{ActiveLevel, MainField},
-    view::BoardView,
-};
+use super::{Options, history::History};
+use crate::{field::Field, plugin::MainField, view::BoardView};
 
 #[derive(Resource)]
 pub(super) struct EditorState {
@@ -42,6 +33,9 @@ pub(super) struct EditorState {
     pub(super) forms: Forms,
     pub(super) overlays: Overlays,
     pub(super) camera_input: CameraInput,
+    pub(super) is_folded: bool,
+    /// The text box that is being typed in.
+    pub(super) typing_in: Option<egui::Id>,
     pub(super) panel_area: egui::Rect,
     /// The part of the window that the panel leaves.
     pub(super) board_area: egui::Rect,
@@ -66,6 +60,8 @@ impl EditorState {
             forms: default(),
             overlays: default(),
             camera_input: CameraInput { fitting: true, ..default() },
+            is_folded: false,
+            typing_in: None,
             panel_area: egui::Rect::NOTHING,
             board_area: egui::Rect::NOTHING,
             insets: Vec::new(),
@@ -111,16 +107,6 @@ impl EditorState {
             world.entity_mut(field).insert(Name::new(name));
         }
         world.get::<Name>(field).map(String::from)
-    }
-
-    pub(super) fn set_field(&mut self, world: &mut World, field: LevelField) {
-        let level = world.get_resource::<ActiveLevel>();
-        if let Some(old) =
-            level.and_then(|level| level.fields().find(|old| old.name() == field.name())).cloned()
-        {
-            self.history.apply(world, Change::remove(Part::Field(Box::new(old))));
-        }
-        self.history.apply(world, Change::add(Part::Field(Box::new(field))));
     }
 }
 

@@ -1,7 +1,9 @@
 //! The editor in a headless `App`, with its panel clicked by label and its board by tile.
 
 mod agents;
+mod changing;
 mod drawing;
+mod losing;
 mod opening;
 mod panel;
 mod saving;
@@ -94,6 +96,12 @@ impl Designer {
 
     fn is_unsaved(&self) -> bool {
         self.get::<Editor>().has_unsaved_changes()
+    }
+
+    /// Acts on the editor as a button of its panel would.
+    fn edit(&mut self, act: impl FnOnce(&mut EditorState, &mut World)) {
+        self.world().resource_scope(|world, mut state: Mut<EditorState>| act(&mut state, world));
+        self.settle();
     }
 
     fn settle(&mut self) {

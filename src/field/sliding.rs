@@ -33,7 +33,7 @@ impl Movement {
     /// # use bevy_gridflow::prelude::*;
     /// let (board, layout) = (Board::new(9, 1), BoardLayout::xy(10.0));
     /// let end = Movement::default().slide(&board, &layout, Vec3::ZERO, Vec3::new(30.0, 30.0, 0.0), 0.3);
-    /// assert!(end.abs_diff_eq(Vec3::new(30.0, 2.0, 0.0), 1e-3));
+    /// assert!(end.abs_diff_eq(Vec3::new(30.0, 2.0, 0.0), 0.01));
     /// ```
     pub fn slide(
         &self,

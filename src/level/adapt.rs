@@ -14,8 +14,8 @@ type Renumbering = BTreeMap<Terrain, Terrain>;
 impl Level {
     /// This level with the terrain ids of `game`, matched by name.
     ///
-    /// A name that the game knows keeps the game's colour. Any other is added to `game`, with the
-    /// highest free id and the level's colour. A terrain with no name keeps its id, and so does a built-in
+    /// A name that the game knows keeps the game's colour. Any other is added to `game`, with a
+    /// high id and the level's colour. A terrain with no name keeps its id, and so does a built-in
     /// one that either side renamed, so that a wall stays a wall.
     ///
     /// ```
@@ -77,10 +77,13 @@ impl Level {
             }
         }
         waiting.retain(|terrain| !ids.contains_key(terrain));
-        for terrain in waiting {
+        // High ids are the safest: games count up from 2, and may leave ids unnamed. A level that has
+        // been adapted before keeps its own, and any other its order.
+        for terrain in waiting.into_iter().rev() {
             let name = self.terrains.name(terrain);
-            // The highest free id is the safest: games count up from 2, and may leave ids unnamed.
-            let Some(id) = game.unnamed().rfind(|&id| taken.insert(id)) else {
+            let own = game.unnamed().find(|&id| id == terrain && id.id() > u8::MAX / 2);
+            let Some(id) = own.into_iter().chain(game.unnamed().rev()).find(|&id| taken.insert(id))
+            else {
                 let name = name.map_or_else(|| format!("terrain {}", terrain.id()), Into::into);
                 return Err(LevelError::TooManyTerrains { name });
             };

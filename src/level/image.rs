@@ -91,6 +91,10 @@ pub(super) fn contents(bytes: &[u8], reader: &LevelReader) -> Result<FileContent
 
 fn decode(bytes: &[u8]) -> Result<Picture, LevelError> {
     let failed = |error| match error {
+        // A visitor to a page has no cargo features.
+        ImageError::Unsupported(_) if cfg!(target_family = "wasm") => {
+            refusal("this kind of image cannot be read: save it as PNG")
+        }
         ImageError::Unsupported(cause) => refusal(format!(
             "{cause}: save the image as PNG, or enable Bevy's cargo feature for its format"
         )),

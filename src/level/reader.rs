@@ -73,6 +73,16 @@ impl LevelReader {
         Self { part: ProjectPart::FirstWorld, ..self }
     }
 
+    /// What to call the part of a project that it reads, unless that is the first level.
+    #[cfg(feature = "editor")]
+    pub(crate) fn part_name(&self) -> Option<&str> {
+        match &self.part {
+            ProjectPart::FirstLevel => None,
+            ProjectPart::Named(name) => Some(name),
+            ProjectPart::FirstWorld => Some("the first world"),
+        }
+    }
+
     /// Its legend.
     pub fn legend(&self) -> &Legend {
         &self.legend

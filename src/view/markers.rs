@@ -45,7 +45,7 @@ const GOAL_SIDE: f32 = 1.25;
 const DISC_RADIUS: f32 = 0.395;
 
 #[derive(QueryData)]
-pub(super) struct MarkerSource {
+pub(crate) struct MarkerSource {
     tile: &'static Tile,
     transform: &'static Transform,
     child_of: Option<&'static ChildOf>,
@@ -56,7 +56,7 @@ pub(super) struct MarkerSource {
 }
 
 #[derive(SystemParam)]
-pub(super) struct MarkerSources<'w, 's> {
+pub(crate) struct MarkerSources<'w, 's> {
     glide: Option<Res<'w, Glide>>,
     fields: Query<
         'w,
@@ -68,7 +68,7 @@ pub(super) struct MarkerSources<'w, 's> {
     agents: Query<
         'w,
         's,
-        (MarkerSource, &'static Agent, &'static AgentState, Option<&'static Follows>),
+        (MarkerSource, &'static Agent, &'static AgentState, Option<&'static Follows>, Entity),
     >,
     ancestors: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
 }
@@ -101,6 +101,25 @@ impl MarkerSources<'_, '_> {
             .fold(Affine3A::IDENTITY, |inner, (transform, _)| transform.compute_affine() * inner)
     }
 
+    /// Where a marker of a size is drawn, as a point that is scaled so that a circle is round.
+    fn middles(&self, layout: &BoardLayout) -> impl Fn(&MarkerSourceItem, u32) -> Vec2 {
+        let (shape, scale) = (layout.shape(), layout.shape().point_scale());
+        let glides = self.glide.as_deref().is_some_and(|glide| *glide != Glide::Off);
+        let points_from_world = layout.point_to_world_affine().inverse();
+        move |source, size| {
+            let is_at_transform =
+                glides && !source.is_manual || source.leads_tile || source.free.is_some();
+            if !is_at_transform {
+                return (shape.center(source.tile.0) + to_middle_of_size(size)) * scale;
+            }
+            let local = source.transform.translation;
+            let child_of = layout.tied_entity().and(source.child_of);
+            let world =
+                child_of.map_or(local, |it| self.world_from_parent(it).transform_point3(local));
+            points_from_world.transform_point3(world).truncate() * scale
+        }
+    }
+
     fn list(&self, board: &Board, layout: &BoardLayout, quads: &mut Vec<Quad>) {
         let (shape, scale) = (layout.shape(), layout.shape().point_scale());
         let link_color = LinearRgba::from(LINK_COLOR);
@@ -118,29 +137,16 @@ impl MarkerSources<'_, '_> {
                 || field.and_then(|field| field_colors.get(&field).copied()).unwrap_or(main_color);
             source.color.map_or_else(of_field, |color| color.0.to_linear())
         };
-        let glides = self.glide.as_deref().is_some_and(|glide| *glide != Glide::Off);
-        let points_from_world = layout.point_to_world_affine().inverse();
-        let middle = |source: &MarkerSourceItem, size: u32| {
-            let is_at_transform =
-                glides && !source.is_manual || source.leads_tile || source.free.is_some();
-            if !is_at_transform {
-                return (shape.center(source.tile.0) + to_middle_of_size(size)) * scale;
-            }
-            let local = source.transform.translation;
-            let child_of = layout.tied_entity().and(source.child_of);
-            let world =
-                child_of.map_or(local, |it| self.world_from_parent(it).transform_point3(local));
-            points_from_world.transform_point3(world).truncate() * scale
-        };
+        let middle = self.middles(layout);
         quads.extend(self.goals.iter().map(|(source, field)| {
             let color = color(&source, field.map(|field| field.0));
             Quad::square(middle(&source, 1), GOAL_SIDE, Figure::Target, color)
         }));
-        self.agents.iter().for_each(|(source, agent, state, field)| {
-            let lacks_route = matches!(state, AgentState::NoRoute | AgentState::Searching);
+        self.agents.iter().for_each(|(source, agent, state, field, _)| {
+            let lacks_route = *state == AgentState::NoRoute;
             let figure = match (agent.size() > 1 && source.free.is_none(), lacks_route) {
                 (false, false) => Figure::Disc,
-                (false, true) => Figure::Ring,
+                (false, true) => Figure::Cross,
                 (true, false) => Figure::Block,
                 (true, true) => Figure::HollowBlock,
             };
@@ -152,6 +158,23 @@ impl MarkerSources<'_, '_> {
             quads.push(Quad::square(middle(&source, size), side, figure, color));
         });
     }
+}
+
+/// The nearest of the agents whose markers cover a point of the board.
+#[cfg(feature = "editor")]
+pub(crate) fn agent_drawn_at(
+    In(point): In<Vec2>,
+    layout: Res<BoardLayout>,
+    sources: MarkerSources,
+) -> Option<Entity> {
+    let (middle, point) = (sources.middles(&layout), point * layout.shape().point_scale());
+    let shares = sources.agents.iter().map(|(source, agent, .., entity)| {
+        (middle(&source, agent.size()).distance(point) / agent.size() as f32, entity)
+    });
+    shares
+        .filter(|&(share, _)| share <= 0.5)
+        .min_by(|one, other| one.0.total_cmp(&other.0))
+        .map(|(_, agent)| agent)
 }
 
 #[derive(Default)]

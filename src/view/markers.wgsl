@@ -1,6 +1,6 @@
 // A marker is a quad whose uv runs from -1 to 1, with four times its figure's number added to u.
 
-const RING: i32 = 1;
+const CROSS: i32 = 1;
 const TARGET: i32 = 2;
 const DIAMOND: i32 = 3;
 const BLOCK: i32 = 4;
@@ -20,8 +20,9 @@ fn fragment(@location(2) uv: vec2<f32>, @location(4) color: vec4<f32>) -> @locat
     // The distance outside the figure, which is a disc unless it is one of the others.
     var outside = radius - 0.62;
     var outline = 0.17;
-    if figure == RING {
-        outside = abs(radius - 0.5) - 0.13;
+    if figure == CROSS {
+        let turned = abs(vec2(point.x + point.y, point.x - point.y)) * 0.707;
+        outside = length(vec2(max(max(turned.x, turned.y) - 0.55, 0.0), min(turned.x, turned.y))) - 0.16;
     } else if figure == TARGET {
         outside = min(abs(radius - 0.68) - 0.11, radius - 0.3);
     } else if figure == DIAMOND {

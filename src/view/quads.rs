@@ -20,7 +20,7 @@ use crate::board::{BoardLayout, BoardPlane};
 #[derive(Clone, Copy)]
 pub(super) enum Figure {
     Disc,
-    Ring,
+    Cross,
     Target,
     Diamond,
     Block,

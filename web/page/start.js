@@ -58,9 +58,15 @@ async function hideWrongPixelSizes() {
   if (Math.abs(ratio - devicePixelRatio) > 0.1) delete ResizeObserverEntry.prototype.devicePixelContentBoxSize;
 }
 
+// One empty function, which has a local of the type v128.
+const MODULE_WITH_A_VECTOR = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11);
+
 async function start() {
   if (!window.WebAssembly || !window.DecompressionStream) {
     throw new Error("this browser is too old, or has WebAssembly switched off");
+  }
+  if (!WebAssembly.validate(MODULE_WITH_A_VECTOR)) {
+    throw new Error("this browser has no WebAssembly SIMD");
   }
   if (!document.createElement("canvas").getContext("webgl2")) {
     throw new Error("this browser has no WebGL2, or has it switched off");

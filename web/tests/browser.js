@@ -168,6 +168,16 @@ export class User {
     await this.frames();
   }
 
+  /** Drops what is on the disk, as a file manager does. */
+  async dropPaths(...files) {
+    this.devTools ??= await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await this.devTools.send("Input.dispatchDragEvent", { type, x: 100, y: 100, data });
+    }
+    await this.frames(8);
+  }
+
   async drop(files) {
     const dataTransfer = await this.page.evaluateHandle((files) => {
       const dropped = new DataTransfer();

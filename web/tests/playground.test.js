@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { SITE, User, levelIn, linkTo, newContext, rowsOf } from "./browser.js";
 
@@ -16,6 +18,10 @@ const LEVEL = `(
   starts: [(tile: (0, 2), name: "${MARKUP}")],
   goals: [(tile: (8, 2))],
 )`;
+
+const mapOf = (tileset, cells = "0,0,1") => `<map orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">
+  <tileset firstgid="1" source="${tileset}"/><layer name="Ground"><data encoding="csv">${cells}</data></layer></map>`;
+const tilesetOf = (type) => `<tileset name="trees" tilewidth="8" tileheight="8"><tile id="0" type="${type}"/></tileset>`;
 
 async function seesAgentIn(user, row) {
   const isWhite = (...color) => Math.min(...color) > 215;
@@ -71,6 +77,72 @@ test("unsaved work outlives a reload and its tab, until it is saved", async (tes
   assert.deepEqual([...first.errors, ...second.errors], []);
 });
 
+test("each tab's work is kept, and the page is not left in silence when it cannot be", async (test) => {
+  const context = await newContext(test, { viewport: { width: 640, height: 560 } });
+  const painted = async (column) => {
+    const user = await User.visit(context, linkTo(LEVEL));
+    await user.click(user.placeOf(OPEN, 0, column));
+    return user;
+  };
+  await (await painted(2)).page.close();
+  await (await painted(4)).page.close();
+  const saver = await painted(6);
+  await saver.download();
+  await saver.page.close();
+
+  const user = await User.visit(context);
+  assert.deepEqual(await user.rows(), WALLED);
+  await user.click(user.inPanel(55, 48));
+  await user.screenshot("unsaved_work");
+  await user.click(user.inPanel(70, 272));
+  assert.equal((await user.rows())[0], "..#......");
+
+  await user.page.evaluate(() => (Storage.prototype.setItem = () => { throw new Error("it is full"); }));
+  await user.click(user.placeOf(OPEN, 2, 4));
+  assert.ok(await user.seesError());
+  const [dialog] = await Promise.all([user.page.waitForEvent("dialog"), user.page.close({ runBeforeUnload: true })]);
+  assert.equal(dialog.type(), "beforeunload");
+  await dialog.accept();
+});
+
+test("an agent that is sent to a tile waits there, and can be handed back", async (test) => {
+  const user = await User.visit(await newContext(test), linkTo(LEVEL));
+  await user.waitUntil("agents take the top row", () => seesAgentIn(user, 0));
+  for (const key of ["Space", "t", "s"]) await user.press(key);
+  await user.click(user.placeOf(OPEN, 0, 0));
+  await user.click(user.placeOf(OPEN, 2, 1));
+  for (let turn = 0; turn < 5; turn++) await user.press("n");
+  await user.waitUntil("it stands there", () => seesAgentIn(user, 2));
+  await user.screenshot("sent");
+  const { x, y } = user.placeOf(OPEN, 1, 4);
+  await user.page.mouse.click(x, y, { button: "right" });
+  await user.press("Space");
+  await user.waitUntil("it has gone on", async () => !(await seesAgentIn(user, 2)));
+});
+
+for (const [width, height] of [[390, 664], [844, 340]]) {
+  test(`on a phone of ${width} by ${height} the board is painted, and the panel folds away`, async (test) => {
+    const phone = { viewport: { width, height }, hasTouch: true, isMobile: true };
+    const user = await User.visit(await newContext(test, phone), linkTo(LEVEL));
+    const panel = width < height ? { x: 0, y: Math.round(height * 0.52) } : user.inPanel(0, 0);
+    await user.screenshot(`phone_${width}`);
+    await user.tap(width < height ? { x: width / 2, y: panel.y / 2 } : { x: panel.x / 2, y: height / 2 });
+    await user.tap(width < height ? { x: width / 2, y: panel.y / 2 - 40 } : { x: panel.x / 2, y: height / 2 - 57 });
+    assert.deepEqual(await user.rows(), WALLED);
+
+    await user.tap({ x: width - 24, y: panel.y + 21 });
+    const isPanel = (red, green, blue) => red === 23 && green === 26 && blue === 37;
+    const wasPanel = { x: panel.x + 4, y: panel.y + 60 };
+    assert.equal((await user.screenshot(`phone_${width}_folded`)).has(wasPanel, wasPanel, isPanel), false);
+    await user.tap({ x: width - 24, y: width < height ? height - 21 : 21 });
+    await user.tap({ x: panel.x + 55, y: panel.y + 105 });
+    await user.screenshot(`phone_${width}_menu`);
+    await user.drop({ "odd.txt": "A.o\n..B" });
+    await user.screenshot(`phone_${width}_legend`);
+    assert.deepEqual(user.errors, []);
+  });
+}
+
 test("a broken link gives a message and the maze, and files and good links open", async (test) => {
   const user = await User.visit(await newContext(test), linkTo(LEVEL).slice(0, -30));
   const dismiss = async () => {
@@ -93,13 +165,30 @@ test("a broken link gives a message and the maze, and files and good links open"
   assert.equal((await user.download()).name, "cellar.level.ron");
   assert.deepEqual(await user.rows(), [".#.", "..."]);
 
-  const map = `<map orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">
-    <tileset firstgid="1" source="art/trees.tsx"/><layer name="Ground"><data encoding="csv">0,0,1</data></layer></map>`;
-  const tileset = `<tileset name="trees" tilewidth="8" tileheight="8"><tile id="0" type="wall"/></tileset>`;
-  await user.drop({ "wood.tmx": map });
+  await user.drop({ "wood.tmx": mapOf("art/trees.tsx") });
   assert.ok(await user.seesError());
-  await user.drop({ "trees.tsx": tileset, "wood.tmx": map });
+  await user.screenshot("missing_tileset");
+  await user.drop({ "trees.tsx": tilesetOf("wall") });
   assert.deepEqual(await user.rows(), ["..#"]);
+
+  const folder = mkdtempSync(join(tmpdir(), "gridflow"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  const files = { "maps/wood.tmx": mapOf("../art/trees.tsx", "1,0,0"), "art/trees.tsx": tilesetOf("wall"), "old/trees.tsx": tilesetOf("") };
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  await user.dropPaths(folder);
+  await user.waitUntil("the folder's map opens", async () => `${await user.rows()}` === "#..");
+
+  const size = { tilewidth: 8, tileheight: 8, version: "1.10" };
+  const layers = [{ type: "tilelayer", name: "Ground", width: 3, height: 1, data: [0, 1, 0] }];
+  const tilesets = [{ firstgid: 1, source: "../a.json" }];
+  await user.drop({
+    "a.json": JSON.stringify({ ...size, type: "tileset", name: "a", tiles: [{ id: 0, type: "wall" }] }),
+    "b.json": JSON.stringify({ ...size, type: "map", orientation: "orthogonal", width: 3, height: 1, layers, tilesets }),
+  });
+  assert.deepEqual(await user.rows(), [".#."]);
 
   await user.page.evaluate(() => navigator.clipboard.writeText("S##T\n...."));
   await user.press("Control", "v");
@@ -143,4 +232,6 @@ test("it shows its progress, and says why it cannot start", async (test) => {
   assert.match(await failure(), /cannot start.*status 404/);
   await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   assert.match(await failure(), /cannot start.*no WebGL2/);
+  await page.addInitScript(() => (WebAssembly.validate = () => false));
+  assert.match(await failure(), /cannot start.*no WebAssembly SIMD/);
 });

@@ -1,7 +1,9 @@
 //! Unsaved work, kept in the browser's storage as a line with its name and then the packed level.
 //!
-//! It is kept twice. The tab's own copy makes a reload bring back that tab's work, whatever other
-//! tabs do. The lasting copy outlives the tab.
+//! Each piece of work has a lasting entry of its own, and a stamp that says when it was last changed.
+//! A tab also has a copy of its own piece, so that a reload brings that back whatever other tabs do.
+
+use std::cell::RefCell;
 
 use bevy::prelude::*;
 use web_sys::Storage;
@@ -16,57 +18,199 @@ use crate::{
     level::Level,
 };
 
+/// Ends a stamp, in the room of the other, so that full storage can take either.
+const WHOLE: char = '.';
+/// The entry is older than its stamp, since there was no room for the last changes.
+const OUTDATED: char = '!';
+
+thread_local! {
+    /// This tab's unsaved work. The page asks for it while it is being left, outside any frame.
+    static OWN: RefCell<Option<Draft>> = const { RefCell::new(None) };
+}
+
+#[derive(Clone)]
+pub(in crate::editor) struct Draft {
+    key: String,
+    /// `None` if the level cannot be written.
+    text: Option<String>,
+}
+
+impl Draft {
+    fn read(storage: &Storage, entry: &str, key: String) -> Option<Self> {
+        Some(Self { text: Some(storage.get_item(entry).ok()??), key })
+    }
+
+    fn stamp_key(&self) -> String {
+        format!("when {}", self.key)
+    }
+
+    fn stamp(&self) -> Option<String> {
+        lasting().ok()?.get_item(&self.stamp_key()).ok()?
+    }
+
+    /// In milliseconds since 1970.
+    fn time(&self) -> Option<u64> {
+        self.stamp()?.trim_end_matches([WHOLE, OUTDATED]).parse().ok()
+    }
+
+    fn is_outdated(&self) -> bool {
+        self.stamp().is_some_and(|stamp| stamp.ends_with(OUTDATED))
+    }
+
+    fn name_and_level(&self) -> (&str, &str) {
+        let text = self.text.as_deref().unwrap_or_default();
+        text.rsplit_once('\n').unwrap_or(("", text))
+    }
+
+    pub(in crate::editor) fn title(&self) -> &str {
+        Some(self.name_and_level().0).filter(|name| !name.is_empty()).unwrap_or("Untitled")
+    }
+
+    pub(in crate::editor) fn date(&self) -> String {
+        let Some(time) = self.time() else { return String::new() };
+        let date = js_sys::Date::new(&(time as f64).into());
+        let day = String::from(date.to_date_string());
+        format!("{} {}:{:02}", day.get(4..10).unwrap_or(&day), date.get_hours(), date.get_minutes())
+    }
+
+    fn store(&self) -> Result<(), PageError> {
+        let (storage, now) = (lasting()?, js_sys::Date::now());
+        storage.set_item(&self.stamp_key(), &format!("{now}{OUTDATED}"))?;
+        let text = self.text.as_ref().ok_or_else(|| PageError("it cannot be written".into()))?;
+        storage.set_item(&self.key, text)?;
+        Ok(storage.set_item(&self.stamp_key(), &format!("{now}{WHOLE}"))?)
+    }
+
+    fn is_stored(&self) -> bool {
+        lasting().is_ok_and(|it| {
+            self.text.is_some() && it.get_item(&self.key).as_ref() == Ok(&self.text)
+        })
+    }
+
+    /// Makes it the work that this tab goes on with, and gets back after a reload.
+    fn adopt(self) {
+        release();
+        if let (Ok(tab), Some(text)) = (of_tab(), &self.text)
+            && tab.set_item(&key_of_key(), &self.key).is_ok()
+        {
+            tab.set_item(&prefix(), text).ok();
+        }
+        OWN.set(Some(self));
+    }
+}
+
 impl EditorState {
     pub(super) fn keep_draft(&mut self, world: &World) {
         let Some(level) = capture(world) else { return };
         let name = self.files.path.as_ref().map(|_| self.files.name()).unwrap_or_default();
-        let keep = || {
-            let draft = format!("{name}\n{}", level_link::pack(&level)?);
-            Ok::<_, Box<dyn std::error::Error>>(write(&draft)?)
-        };
-        if let Err(error) = keep() {
+        let text = level_link::pack(&level).ok().map(|packed| format!("{name}\n{packed}"));
+        if let Err(error) = keep(text) {
             self.files
-                .fail(format!("These changes would not survive a reload, so save them: {error}"));
+                .fail(format!("The browser cannot keep these changes, so save them: {error}"));
         }
     }
 
-    /// Loads the draft, and returns its packed level. A tab that was opened for a link leaves the
-    /// drafts of other tabs alone.
+    /// Loads this tab's work or else the latest, and returns its packed level. A tab that was opened for
+    /// a link leaves the work of other tabs alone.
     pub(super) fn restore_draft(&mut self, world: &mut World, has_link: bool) -> Option<String> {
-        let draft = read(of_tab()).or_else(|| read(lasting()).filter(|_| !has_link))?;
-        let (name, packed) = draft.rsplit_once('\n').unwrap_or(("", &draft));
-        let level = level_link::unpack(packed, Level::MAX_FILE_SIZE)
-            .map_err(|error| {
-                self.files.fail(format!("Your unsaved work could not be restored: {error}"))
-            })
-            .ok()?;
+        let of_tab = || {
+            let tab = of_tab().ok()?;
+            Draft::read(&tab, &prefix(), tab.get_item(&key_of_key()).ok()?.unwrap_or_else(prefix))
+        };
+        let draft = of_tab().or_else(|| others().into_iter().next().filter(|_| !has_link))?;
+        let packed = draft.name_and_level().1.to_owned();
+        self.load_draft(world, draft).then_some(packed)
+    }
+
+    /// Says whether it could be loaded.
+    pub(super) fn load_draft(&mut self, world: &mut World, draft: Draft) -> bool {
+        let (name, packed) = draft.name_and_level();
+        let level = match level_link::unpack(packed, Level::MAX_FILE_SIZE) {
+            Ok(level) => level,
+            Err(error) => {
+                self.files.fail(format!("Your unsaved work could not be restored: {error}"));
+                return false;
+            }
+        };
         let (path, before) = ((!name.is_empty()).then(|| name.into()), self.files.loads_seen);
-        self.load(world, Opened { level, path, reader: default() });
+        self.load(world, Opened { path, is_unsaved: true, ..Opened::new(level) });
         if self.files.loads_seen == before {
-            return None;
+            return false;
         }
-        self.history.mark_unsaved();
-        self.files.succeed("Restored your unsaved work");
-        // It is this tab's own from now on. If that fails, so will the next edit, which says so.
-        write(&draft).ok();
-        Some(packed.into())
+
+        if draft.is_outdated() && draft.is_stored() {
+            self.files
+                .warn("Restored your unsaved work, without its last changes: the storage was full");
+        } else {
+            self.files.succeed("Restored your unsaved work");
+        }
+        draft.adopt();
+        true
     }
 }
 
-/// Removes this tab's draft, and the lasting one if it is the same.
-pub(super) fn remove() {
-    let Some(own) = read(of_tab()) else { return };
-    for storage in [of_tab(), lasting()].into_iter().flatten() {
-        if read(Ok(storage.clone())).as_ref() == Some(&own) {
-            storage.remove_item(&key()).ok();
-        }
+/// The unsaved work that this tab does not show, the latest first.
+pub(in crate::editor) fn others() -> Vec<Draft> {
+    let Ok(storage) = lasting() else { return Vec::new() };
+    let (prefix, own) = (prefix(), OWN.with_borrow(|own| own.as_ref().map(|own| own.key.clone())));
+    let is_other = |key: &String| {
+        key.strip_prefix(&prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+            && Some(key) != own.as_ref()
+    };
+    let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
+    let read = |key: String| Draft::read(&storage, &key.clone(), key);
+    let mut drafts: Vec<_> = keys.filter(is_other).filter_map(read).collect();
+    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.time()));
+    drafts
+}
+
+/// Whether this tab's work, if it has any, would outlast the tab. Another tab may have changed its entry.
+pub(super) fn make_safe() -> bool {
+    match OWN.with_borrow(Clone::clone) {
+        Some(own) if !own.is_stored() => keep(own.text).is_ok(),
+        _ => true,
     }
+}
+
+fn keep(text: Option<String>) -> Result<(), PageError> {
+    let new_key = || format!("{} {}", prefix(), js_sys::Math::random());
+    let draft = Draft { key: take_own().map_or_else(new_key, |own| own.key), text };
+    let stored = draft.store();
+    draft.adopt();
+    stored
+}
+
+/// This tab's work, unless another tab has gone on with it, whose entry that then is.
+fn take_own() -> Option<Draft> {
+    OWN.take().filter(|own| own.is_stored() || own.is_outdated())
+}
+
+/// Leaves this tab's work to the File menu and to other tabs.
+pub(super) fn release() {
+    OWN.set(None);
+    if let Ok(tab) = of_tab() {
+        tab.remove_item(&prefix()).ok();
+    }
+}
+
+/// Forgets this tab's work, which the user has saved or given up.
+pub(super) fn discard() {
+    if let (Some(own), Ok(storage)) = (take_own(), lasting()) {
+        storage.remove_item(&own.key).ok();
+        storage.remove_item(&own.stamp_key()).ok();
+    }
+    release();
 }
 
 /// Games on one site share its storage.
-fn key() -> String {
+fn prefix() -> String {
     let path = page::window().and_then(|window| Ok(window.location().pathname()?));
     format!("bevy_gridflow draft {}", path.unwrap_or_default())
+}
+
+/// Where a tab notes which lasting entry is its own.
+fn key_of_key() -> String {
+    prefix() + " key"
 }
 
 fn of_tab() -> Result<Storage, PageError> {
@@ -75,13 +219,4 @@ fn of_tab() -> Result<Storage, PageError> {
 
 fn lasting() -> Result<Storage, PageError> {
     page::window()?.local_storage()?.ok_or_else(|| PageError::missing("storage"))
-}
-
-fn read(storage: Result<Storage, PageError>) -> Option<String> {
-    storage.ok()?.get_item(&key()).ok()?
-}
-
-fn write(draft: &str) -> Result<(), PageError> {
-    of_tab()?.set_item(&key(), draft)?;
-    Ok(lasting()?.set_item(&key(), draft)?)
 }

@@ -4,21 +4,21 @@ use std::cell::{Cell, RefCell};
 
 use wasm_bindgen::{JsCast, closure::Closure};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{DragEvent, Element, Event, EventTarget, FileList, HtmlInputElement, KeyboardEvent};
+use web_sys::{Clipboard, DragEvent, Element, Event, EventTarget, HtmlInputElement, KeyboardEvent};
 
-use super::page::{self, PageError};
-use crate::level::{Level, LevelError};
+use super::{
+    draft,
+    dropped::{self, Source},
+    local_files::LocalFile,
+    page::{self, PageError},
+};
 
 pub(super) enum Arrival {
     Files(Vec<LocalFile>),
     Text(String),
     Fragment(String),
+    Success(&'static str),
     Failure(String),
-}
-
-pub(super) struct LocalFile {
-    pub(super) name: String,
-    pub(super) bytes: Vec<u8>,
 }
 
 // A page has one thread, and its objects cannot be put in a resource.
@@ -45,6 +45,11 @@ fn send(arrival: Arrival) {
 pub(super) fn listen() -> Result<(), PageError> {
     let window = page::window()?;
     on(&window, "hashchange", |_: Event| send(Arrival::Fragment(page::fragment())))?;
+    on(&window, "beforeunload", |event: Event| {
+        if !draft::make_safe() {
+            event.prevent_default();
+        }
+    })?;
     on(&window, "dragover", |event: Event| {
         if is_for_editor(&event) {
             event.prevent_default();
@@ -53,7 +58,9 @@ pub(super) fn listen() -> Result<(), PageError> {
     on(&window, "drop", |event: DragEvent| {
         if is_for_editor(&event) {
             event.prevent_default();
-            read_later(event.data_transfer().and_then(|dropped| dropped.files()));
+            read_later(
+                event.data_transfer().map(|it| Source::all_dropped(&it)).unwrap_or_default(),
+            );
         }
     })?;
     // winit cancels every key that reaches the canvas, and the browser then neither copies nor pastes.
@@ -89,19 +96,35 @@ pub(super) fn ask_for_files() -> Result<(), PageError> {
     let chooser: HtmlInputElement = page::element("input")?;
     chooser.set_type("file");
     chooser.set_multiple(true);
-    on(&chooser, "change", |_: Event| read_later(CHOOSER.take().and_then(|it| it.files())))?;
+    on(&chooser, "change", |_: Event| {
+        read_later(Source::all_in(CHOOSER.take().and_then(|it| it.files())))
+    })?;
     chooser.click();
     CHOOSER.set(Some(chooser));
     Ok(())
 }
 
+fn clipboard() -> Result<Clipboard, PageError> {
+    if !page::has_clipboard() {
+        return Err(PageError("only a page on https or localhost has a clipboard".into()));
+    }
+    Ok(page::window()?.navigator().clipboard())
+}
+
+/// The browser may refuse, so the user is told `done` or `failed` only once it has answered.
+pub(super) fn copy(text: String, done: &'static str, failed: &'static str) {
+    let write =
+        async move { Ok::<_, PageError>(JsFuture::from(clipboard()?.write_text(&text)).await?) };
+    spawn_local(async move {
+        send(match write.await {
+            Ok(_) => Arrival::Success(done),
+            Err(error) => Arrival::Failure(format!("{failed}: {error}")),
+        });
+    });
+}
+
 pub(super) fn ask_for_clipboard() {
-    let read = async {
-        if !page::has_clipboard() {
-            return Err(PageError("only a page on https or localhost has one".into()));
-        }
-        Ok(JsFuture::from(page::window()?.navigator().clipboard().read_text()).await?)
-    };
+    let read = async { Ok::<_, PageError>(JsFuture::from(clipboard()?.read_text()).await?) };
     spawn_local(async {
         send(match read.await {
             Ok(text) => Arrival::Text(text.as_string().unwrap_or_default()),
@@ -110,26 +133,9 @@ pub(super) fn ask_for_clipboard() {
     });
 }
 
-fn read_later(list: Option<FileList>) {
-    // A drop's list is emptied when its event ends, but the files in it stay readable.
-    let files: Vec<_> =
-        list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
-    spawn_local(
-        async move { send(read(files).await.map_or_else(Arrival::Failure, Arrival::Files)) },
-    );
-}
-
-async fn read(files: Vec<web_sys::File>) -> Result<Vec<LocalFile>, String> {
-    let (mut read, mut size) = (Vec::new(), 0.0);
-    for file in files {
-        let name = file.name();
-        size += file.size();
-        if size > Level::MAX_FILE_SIZE as f64 {
-            return Err(format!("{name}: {}", LevelError::FileTooLarge));
-        }
-        let buffer = JsFuture::from(file.array_buffer()).await;
-        let buffer = buffer.map_err(|error| format!("{name}: {}", PageError::from(error)))?;
-        read.push(LocalFile { name, bytes: js_sys::Uint8Array::new(&buffer).to_vec() });
-    }
-    Ok(read)
+fn read_later(sources: Vec<Source>) {
+    spawn_local(async move {
+        let files = dropped::read(sources).await;
+        send(files.map_or_else(|error| Arrival::Failure(error.to_string()), Arrival::Files));
+    });
 }

@@ -43,7 +43,7 @@ pub(in crate::editor) fn has_coarse_pointer() -> bool {
 }
 
 /// Using the clipboard of a page that has none would stop the game.
-pub(in crate::editor) fn has_clipboard() -> bool {
+pub(super) fn has_clipboard() -> bool {
     window().is_ok_and(|window| window.is_secure_context())
 }
 

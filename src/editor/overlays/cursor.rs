@@ -51,6 +51,9 @@ impl EditorState {
             Tool::Fence => {
                 self.draw_fence(painter, stroke.from.point, stroke.to.point, stroke.erases)
             }
+            Tool::Obstacle if !stroke.erases && stroke.carried.is_none() => {
+                painter.area(IRect::from_corners(from, to), PREVIEW)
+            }
             tool if !stroke.erases && (tool == Tool::Link || stroke.carried.is_some()) => {
                 painter.route(&[from, to], 1, SELECTION);
                 painter.ring(to, 1, 0.45, SELECTION);

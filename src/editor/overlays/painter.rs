@@ -17,9 +17,11 @@ use crate::{
 /// The size of a tile, in points, below which a number or an arrow on it could not be read.
 const SMALLEST_FOR_NUMBERS: f32 = 20.0;
 const SMALLEST_FOR_ARROWS: f32 = 11.0;
-/// Half of an arrowhead's length, in tiles: alone, and beside a number.
+/// Half of an arrow's length, in tiles.
+const ARROW: f32 = 0.3;
+/// The same for an arrowhead: alone, and beside a number.
 const ARROWHEAD: f32 = 0.17;
-const SMALL_ARROWHEAD: f32 = 0.07;
+const SMALL_ARROWHEAD: f32 = 0.09;
 const BACKING: Color32 = Color32::from_rgb(10, 12, 20);
 
 pub(super) struct BoardPainter<'a> {
@@ -72,7 +74,7 @@ impl BoardPainter<'_> {
                 let ahead = (next - middle).normalized() * size;
                 match has_number {
                     true => self.arrowhead(middle + ahead * 0.42, ahead * SMALL_ARROWHEAD),
-                    false => self.arrowhead(middle, ahead * ARROWHEAD),
+                    false => self.arrow(middle, ahead * ARROW),
                 }
             }
         }
@@ -93,8 +95,17 @@ impl BoardPainter<'_> {
         self.painter.galley(place.min, text, Color32::WHITE);
     }
 
+    fn arrow(&self, middle: Pos2, to_tip: egui::Vec2) {
+        let (shaft, width) =
+            ([middle - to_tip, middle + to_tip * 0.3], (to_tip.length() / 5.0).max(1.0));
+        self.painter.line_segment(shaft, (width + 1.5, BACKING.gamma_multiply(0.5)));
+        self.arrowhead(middle + to_tip * 0.5, to_tip * 0.5);
+        self.painter.line_segment(shaft, (width, Color32::WHITE));
+    }
+
+    /// It is slim, since any corner of an even triangle could be its tip.
     fn arrowhead(&self, middle: Pos2, to_tip: egui::Vec2) {
-        let (base, side) = (middle - to_tip, to_tip.rot90());
+        let (base, side) = (middle - to_tip, to_tip.rot90() * 0.7);
         self.painter.add(Shape::convex_polygon(
             vec![middle + to_tip, base + side, base - side],
             Color32::from_white_alpha(230),
@@ -154,6 +165,16 @@ impl BoardPainter<'_> {
         self.painter.extend(rim);
     }
 
+    /// As [`Self::patch`], for a rectangle with both corners included.
+    pub(super) fn area(&self, area: IRect, fill: Color32) {
+        let IRect { min, max } = area;
+        self.patch(
+            shapes::tiles_in(area),
+            fill,
+            &[min, min.with_x(max.x), max, min.with_y(max.y), min],
+        );
+    }
+
     /// The middle, as a point, of an agent that is `size` tiles wide and on `tile`.
     fn middle_of(&self, tile: IVec2, size: u32) -> Vec2 {
         self.screen.layout.shape().center(tile) + to_middle_of_size(size)
@@ -173,7 +194,9 @@ impl BoardPainter<'_> {
             let angle = TAU * f32::from(index) / f32::from(count);
             self.screen.to_screen(middle + Vec2::from_angle(angle) * reach)
         });
-        self.painter.add(Shape::closed_line(points.collect(), (1.5, color)));
+        let points: Vec<_> = points.collect();
+        self.painter.add(Shape::closed_line(points.clone(), (4.0, BACKING.gamma_multiply(0.7))));
+        self.painter.add(Shape::closed_line(points, (1.5, color)));
     }
 
     /// The way that the middle of an agent of `size` goes along `tiles`.

@@ -72,7 +72,7 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     if same || next {
         form.seed = form.seed.wrapping_add(next.into());
         let generator = form.generator();
-        state.generate(world, generator);
+        state.generate(world, generator, state.forms.size);
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
                 let button =
                     ui.add_sized(size, Button::new(info.name).selected(state.tool == info.tool));
                 if button
-                    .on_hover_text(format!("{}  ({})\n{}", info.name, info.key.name(), info.help))
+                    .on_hover_text(format!("{}  ({})\n{}", info.name, info.key.name(), info.help()))
                     .clicked()
                 {
                     state.tool = info.tool;
@@ -35,7 +35,7 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     TOOLS
         .iter()
         .filter(|info| info.tool == state.tool)
-        .for_each(|info| widgets::hint(ui, info.help));
+        .for_each(|info| widgets::hint(ui, info.help()));
     ui.add_space(2.0);
 
     match state.tool {
@@ -69,12 +69,13 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
             ui.checkbox(&mut state.tool_options.one_way_fence, "One-way")
                 .on_hover_text("It can be crossed only from the side where you press");
         }
+        Tool::Obstacle => name(&mut state.tool_options, ui),
         Tool::Select => agent_options::of_selection(state, ui, world),
         _ => {}
     }
     if state.tool.uses_terrain() {
         palette(&mut state.tool_options, ui, world);
-        super::new_terrain::show(state, ui, world);
+        super::terrain_form::show(state, ui, world);
     }
 }
 

@@ -1,23 +1,25 @@
 //! Choosing a field, and changing its movement.
 
-use bevy::prelude::{Entity, Has, Name, With, World};
+use bevy::prelude::{Entity, Has, With, World};
 use bevy_egui::egui::{self, Ui};
 
 use super::widgets::{self, Swatch};
 use crate::{
     board::{Board, BoardShape},
     editor::{
-        state::{EditorState, field_title, unused_field_name},
+        fields,
+        state::{EditorState, field_title},
         style,
     },
     field::{CornerRule, Field, Movement, Neighborhood},
     level::LevelField,
-    plugin::{FieldError, GridflowCommands, MainField},
+    plugin::{FieldError, MainField},
     view::BoardView,
 };
 
 pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     chooser(state, ui, world);
+    edit_name(state, ui, world);
     let Some(entity) = state.field(world) else { return };
     if let Some(error) = world.get::<FieldError>(entity) {
         ui.colored_label(style::ERROR, format!("Incomplete: {error}."));
@@ -59,15 +61,28 @@ pub(super) fn chooser(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
         ui.button("Add").on_hover_text("Add a field to the level").clicked()
     });
     if added {
-        let name = unused_field_name(world);
-        state.set_field(world, LevelField::new(Some(name.clone()), Movement::default()));
-        world.update_fields();
-        let mut named = world.query_filtered::<(Entity, &Name), With<Field>>();
-        chosen =
-            named.iter(world).find(|(_, other)| other.as_str() == name).map(|(entity, _)| entity);
-    }
-    if chosen != Some(before) {
+        state.add_field(world);
+    } else if chosen != Some(before) {
         world.get_resource_or_init::<BoardView>().field = chosen;
+    }
+}
+
+/// Shows nothing for a field of the game's.
+fn edit_name(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    let Some(field) = state.field(world) else { return };
+    let Some(name) = fields::name_in_level(world, field).map(String::from) else { return };
+    let (typed, deletes) = widgets::row(ui, "Name", |ui| {
+        let text = egui::TextEdit::singleline(&mut state.forms.field_name).char_limit(32);
+        let typed = ui.add(text.desired_width(132.0));
+        (typed, ui.button("Delete").on_hover_text("Delete it, with its goals and starts").clicked())
+    });
+    if deletes {
+        state.delete_field(world, field);
+    } else if typed.lost_focus() {
+        let name = state.forms.field_name.trim().to_owned();
+        state.rename_field(world, field, &name);
+    } else if !typed.has_focus() {
+        state.forms.field_name = name;
     }
 }
 
@@ -120,32 +135,47 @@ fn edit_steps(ui: &mut Ui, movement: Movement, shape: BoardShape) -> Movement {
 fn edit_costs(ui: &mut Ui, movement: Movement, world: &World) -> Movement {
     widgets::heading(ui, "Passable terrain and its cost");
     Swatch::palette(world).iter().fold(movement, |movement, swatch| {
-        ui.horizontal(|ui| edit_cost(ui, movement, swatch)).inner
+        let (terrain, board) = (swatch.terrain, world.get_resource::<Board>());
+        let cost = board.map_or(movement.cost(terrain), |board| movement.cost_on(board, terrain));
+        let before = Price { cost, is_breakable: movement.is_breakable(terrain) };
+        match ui.horizontal(|ui| widgets::at_right(ui, |ui| edit_price(ui, before, swatch))).inner {
+            same if same == before => movement,
+            Price { cost: Some(cost), is_breakable: true } => {
+                movement.with_breakable(terrain, cost)
+            }
+            Price { cost: Some(cost), .. } => movement.with_cost(terrain, cost),
+            Price { cost: None, .. } => movement.with_impassable(terrain),
+        }
     })
 }
 
-fn edit_cost(ui: &mut Ui, movement: Movement, swatch: &Swatch) -> Movement {
+#[derive(Clone, Copy, PartialEq)]
+struct Price {
+    cost: Option<u8>,
+    is_breakable: bool,
+}
+
+/// From the right, so that a long name gets what room is left.
+fn edit_price(ui: &mut Ui, mut price: Price, swatch: &Swatch) -> Price {
     /// What breaking an impassable terrain costs at first.
     const BREAKING_COST: u8 = 10;
-    let (terrain, mut cost) = (swatch.terrain, movement.cost(swatch.terrain));
-    let (mut passable, mut breakable) =
-        (movement.can_enter(terrain), movement.is_breakable(terrain));
-    swatch.show(ui);
-    if ui.checkbox(&mut passable, &swatch.name).changed() {
-        (cost, breakable) = (passable.then_some(cost.unwrap_or(1)), false);
+    let mut passable = price.cost.is_some() && !price.is_breakable;
+    if let Some(cost) = &mut price.cost {
+        ui.add(widgets::number_in(cost, 1..=u8::MAX));
     }
-    widgets::at_right(ui, |ui| {
-        if let Some(cost) = &mut cost {
-            ui.add(widgets::number_in(cost, 1..=u8::MAX));
-        }
-        let help = "Routes may go through it at a cost, and agents stop before it until the game removes it";
-        if !passable && ui.checkbox(&mut breakable, "breakable").on_hover_text(help).changed() {
-            cost = breakable.then_some(BREAKING_COST);
+    let help =
+        "Routes may go through it at a cost, and agents stop before it until the game removes it";
+    if !passable && ui.checkbox(&mut price.is_breakable, "breakable").on_hover_text(help).changed()
+    {
+        price.cost = price.is_breakable.then_some(BREAKING_COST);
+    }
+    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        swatch.show(ui);
+        if ui.checkbox(&mut passable, &swatch.name).changed() {
+            price =
+                Price { cost: passable.then_some(price.cost.unwrap_or(1)), is_breakable: false };
         }
     });
-    match cost {
-        Some(cost) if breakable => movement.with_breakable(terrain, cost),
-        Some(cost) => movement.with_cost(terrain, cost),
-        None => movement.with_impassable(terrain),
-    }
+    price
 }

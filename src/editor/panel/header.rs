@@ -3,7 +3,7 @@
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
-use super::widgets;
+use super::{dock, widgets};
 use crate::{
     editor::{
         files::is_native,
@@ -24,19 +24,35 @@ const FILE_MENU: [(Action, &str); 7] = [
     (Action::Paste, "Paste"),
 ];
 
-pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+pub(super) fn title(state: &EditorState, ui: &mut Ui) {
     egui::Sides::new().shrink_left().truncate().show(
         ui,
         |ui| ui.label(RichText::new(state.files.name()).size(16.0).color(egui::Color32::WHITE)),
-        |ui| state.history.has_unsaved().then(|| ui.colored_label(AMBER, "unsaved")),
+        |ui| {
+            ui.add_space(dock::FOLD_BUTTON.x);
+            state.history.has_unsaved().then(|| ui.colored_label(AMBER, "unsaved"))
+        },
     );
+}
+
+pub(super) fn controls(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     let size = widgets::button_size(ui, 3);
     ui.horizontal(|ui| {
         let button = ui.add_sized(size, Button::new("File"));
         if button.clicked() {
             state.files.list_levels();
         }
-        egui::Popup::menu(&button).style(style::apply).show(|ui| file_menu(state, ui, world));
+        // To the edge of the screen, since a popup's own height would hide most of the list.
+        const MARGIN: f32 = 20.0;
+        let screen = ui.ctx().content_rect();
+        let height =
+            (screen.bottom() - button.rect.bottom()).max(button.rect.top() - screen.top()) - MARGIN;
+        egui::Popup::menu(&button).style(style::apply).show(|ui| {
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+            let scrolling =
+                egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+            scrolling.show(ui, |ui| file_menu(state, ui, world));
+        });
         for (action, name, possible) in [
             (Action::Undo, "Undo", state.history.can_undo()),
             (Action::Redo, "Redo", state.history.can_redo()),
@@ -47,12 +63,9 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
         }
     });
     turns(state, ui, world);
-    messages(state, ui, world);
 }
 
 fn file_menu(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
-    const SHORTEST_LIST: f32 = 80.0;
-    const MARGIN: f32 = 16.0;
     egui::containers::menu::menu_style(ui.style_mut());
     ui.spacing_mut().button_padding = egui::vec2(6.0, 2.0);
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -70,27 +83,38 @@ fn file_menu(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     if legend.on_hover_text("Say what the things in this file mean, and read it again").clicked() {
         state.revise_legend(world);
     }
+    #[cfg(target_family = "wasm")]
+    unsaved_work(state, ui, world);
     if state.files.listed_levels.is_empty() {
         return;
     }
     ui.separator();
     widgets::heading(ui, "Levels");
-    // Down to the foot of the screen, since a popup's own height would hide most of the list.
-    let height = (ui.ctx().content_rect().bottom() - ui.cursor().top() - MARGIN).max(SHORTEST_LIST);
-    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-        for listed in state.files.listed_levels.clone() {
-            let path = match &listed {
-                Listed::File(path) => path,
-                Listed::Asset(asset) => asset.path(),
-            };
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let name = name.strip_suffix(&format!(".{EXTENSION}")).unwrap_or(&name);
-            if ui.add(Button::new(name).truncate()).clicked() {
-                state.open_listed(world, listed);
-            }
+    for listed in state.files.listed_levels.clone() {
+        let path = match &listed {
+            Listed::File(path) => path,
+            Listed::Asset(asset) => asset.path(),
+        };
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = name.strip_suffix(&format!(".{EXTENSION}")).unwrap_or(&name);
+        if ui.add(Button::new(name).truncate()).clicked() {
+            state.open_listed(world, listed);
         }
-    });
+    }
+}
+
+#[cfg(target_family = "wasm")]
+fn unsaved_work(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    let drafts = crate::editor::browser::other_drafts();
+    if !drafts.is_empty() {
+        ui.separator();
+        widgets::heading(ui, "Unsaved work");
+    }
+    for draft in drafts {
+        if ui.add(Button::new(draft.title()).shortcut_text(draft.date()).truncate()).clicked() {
+            state.open_draft(world, draft);
+        }
+    }
 }
 
 fn takes_legend(state: &EditorState) -> bool {
@@ -125,7 +149,7 @@ fn turns(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     }
 }
 
-fn messages(state: &mut EditorState, ui: &mut Ui, world: &World) {
+pub(super) fn messages(state: &mut EditorState, ui: &mut Ui, world: &World) {
     let banner = |ui: &mut Ui, color: egui::Color32, text: &str| {
         let frame =
             egui::Frame::new().fill(color.gamma_multiply(0.12)).corner_radius(5).inner_margin(6);
@@ -160,11 +184,11 @@ fn messages(state: &mut EditorState, ui: &mut Ui, world: &World) {
     }
     let shown = match &state.files.notice {
         Some(Notice::Failed(cause)) => banner(ui, ERROR, cause),
+        Some(Notice::Warned(what)) => banner(ui, AMBER, what),
         Some(Notice::Done(what)) => banner(ui, ACCENT, what),
         None => return,
     };
-    let outdated = state.stroke.is_some() && matches!(state.files.notice, Some(Notice::Done(_)));
-    if shown.on_hover_text("Click to dismiss").clicked() || outdated {
+    if shown.on_hover_text("Click to dismiss").clicked() {
         state.files.notice = None;
     }
 }

@@ -1,7 +1,7 @@
 //! The form in which the user says what a file's symbols, layers or colours mean.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{self, Align, Button, Color32, ComboBox, Label, Layout, RichText, Ui};
+use bevy_egui::egui::{self, Align, Button, Color32, ComboBox, Label, Layout, RichText, Ui, Vec2};
 
 use super::{
     preview, question,
@@ -16,29 +16,35 @@ use crate::{
     level::{FileItem, Level, LevelError, Meaning},
 };
 
-const LIST_WIDTH: f32 = 320.0;
-const PREVIEW_WIDTH: f32 = 340.0;
-const HEIGHT: f32 = 300.0;
+/// The most room that the list and the preview each take.
+const HALF: Vec2 = Vec2::new(330.0, 300.0);
+const GAP: f32 = 12.0;
+/// Below this width the preview lies under the list.
+const LEAST_WIDTH_FOR_BOTH: f32 = 560.0;
+/// What the form's frame and buttons take of the screen, and some air round it.
+const SURROUND: Vec2 = Vec2::new(48.0, 104.0);
 
 pub(super) fn show(state: &mut EditorState, ui: &Ui, world: &mut World) {
     let Some(mut form) = state.files.legend_form.take() else { return };
     let modal = question::modal(ui, "gridflow legend", |ui| {
-        ui.set_width(LIST_WIDTH + PREVIEW_WIDTH + 16.0);
-        introduction(&mut form, ui);
+        let room = ui.ctx().content_rect().size() - SURROUND;
+        let width = room.x.clamp(1.0, 2.0 * HALF.x + GAP);
+        ui.set_width(width);
+        let introduction = ui.scope(|ui| introduction(&mut form, ui)).response.rect;
+        let height = (room.y - introduction.height()).max(4.0 * GAP);
+        let (half, layout) = match width < LEAST_WIDTH_FOR_BOTH {
+            true => (Vec2::new(width, (height - GAP) / 2.0), Layout::top_down(Align::Min)),
+            false => (Vec2::new((width - GAP) / 2.0, height), Layout::left_to_right(Align::Min)),
+        };
+        let half = Vec2::new(half.x, half.y.min(HALF.y));
         ui.add_space(6.0);
-        ui.horizontal_top(|ui| {
-            ui.allocate_ui_with_layout(
-                egui::vec2(LIST_WIDTH, HEIGHT),
-                Layout::top_down(Align::Min),
-                |ui| {
-                    list(&mut form, ui, world);
-                },
-            );
-            ui.add_space(6.0);
-            ui.vertical(|ui| outcome(&mut form, ui, world));
+        ui.allocate_ui_with_layout(Vec2::new(width, half.y), layout, |ui| {
+            let column = Layout::top_down(Align::Min);
+            ui.allocate_ui_with_layout(half, column, |ui| list(&mut form, ui, world, half.y));
+            ui.allocate_ui_with_layout(half, column, |ui| outcome(&mut form, ui, world, half));
         });
         ui.add_space(8.0);
-        let size = widgets::button_size(ui, 6);
+        let size = widgets::button_size(ui, if width < LEAST_WIDTH_FOR_BOTH { 2 } else { 6 });
         let buttons = |ui: &mut Ui| {
             let open = Button::new("Open").selected(form.outcome.is_ok());
             let opens = ui
@@ -54,9 +60,10 @@ pub(super) fn show(state: &mut EditorState, ui: &Ui, world: &mut World) {
     // A click beside the form does not close it, since that would lose the choices made in it.
     let escapes = modal.should_close() && !modal.backdrop_response.clicked();
     match modal.inner.or(escapes.then_some(false)) {
-        Some(true) if let LegendForm { outcome: Ok(level), path, reader, .. } = *form => {
+        Some(true) if let LegendForm { outcome: Ok(level), path, reader, file, .. } = *form => {
             let level = with_names_of_game(level, world);
-            state.request(world, Request::Open(Box::new(Opened { level, path, reader })));
+            let opened = Opened { level, path, reader, file: Some(file), is_unsaved: true };
+            state.request(world, Request::Open(Box::new(opened)));
         }
         Some(_) => {}
         None => state.files.legend_form = Some(form),
@@ -81,7 +88,7 @@ fn introduction(form: &mut LegendForm, ui: &mut Ui) {
     ui.label(RichText::new(format!("Legend for {name}")).heading().color(Color32::WHITE));
     widgets::hint(ui, form.reason.as_deref().unwrap_or("Say what each thing in the file means."));
     let [first, _, ..] = form.contents.levels() else { return };
-    let (present, mut chosen) = (form.level_name.as_ref().unwrap_or(first), None);
+    let (present, mut chosen) = (form.reader.part_name().unwrap_or(first), None);
     ui.add_space(4.0);
     widgets::row(ui, "Level", |ui| {
         let choice = ComboBox::from_id_salt("level").width(220.0).popup_style(style::apply.into());
@@ -99,13 +106,13 @@ fn introduction(form: &mut LegendForm, ui: &mut Ui) {
     }
 }
 
-fn list(form: &mut LegendForm, ui: &mut Ui, world: &World) {
+fn list(form: &mut LegendForm, ui: &mut Ui, world: &World, height: f32) {
     let row_height = ui.spacing().interact_size.y.max(22.0);
     let is_map = form.contents.items().iter().any(FileItem::is_layer);
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     let area = egui::ScrollArea::vertical()
-        .max_height(HEIGHT)
-        .min_scrolled_height(HEIGHT)
+        .max_height(height)
+        .min_scrolled_height(height)
         .auto_shrink(false);
     area.show_rows(ui, row_height, form.contents.items().len(), |ui, shown| {
         for (index, item) in shown.clone().zip(Vec::from(&form.contents.items()[shown])) {
@@ -149,7 +156,7 @@ fn chooser(form: &mut LegendForm, item: &FileItem, is_map: bool, ui: &mut Ui, wo
         Some(meaning) => RichText::new(name(meaning)),
         None => RichText::new("nothing").color(DIM),
     };
-    let choice = ComboBox::from_id_salt("meaning").width(104.0).height(HEIGHT).truncate();
+    let choice = ComboBox::from_id_salt("meaning").width(104.0).height(HALF.y).truncate();
     let shown = choice.popup_style(style::apply.into()).selected_text(present).show_ui(ui, |ui| {
         let terrains =
             Swatch::palette(world).into_iter().map(|swatch| Meaning::Terrain(swatch.terrain));
@@ -171,9 +178,8 @@ fn chooser(form: &mut LegendForm, item: &FileItem, is_map: bool, ui: &mut Ui, wo
 }
 
 /// The board as it would open, or why it would not.
-fn outcome(form: &mut LegendForm, ui: &mut Ui, world: &World) {
-    let (area, _) =
-        ui.allocate_exact_size(egui::vec2(PREVIEW_WIDTH, HEIGHT - 20.0), egui::Sense::hover());
+fn outcome(form: &mut LegendForm, ui: &mut Ui, world: &World, size: Vec2) {
+    let (area, _) = ui.allocate_exact_size(size - Vec2::new(0.0, 20.0), egui::Sense::hover());
     ui.painter().rect_filled(area, 5, ui.visuals().extreme_bg_color);
     let message = match &form.outcome {
         Ok(level) => {

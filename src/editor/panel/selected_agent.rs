@@ -31,7 +31,7 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     let summary =
         format!("{}, {}{solid}", identify(world, agent.id()), heading(world, agent, selected));
     ui.add(Label::new(RichText::new(summary).color(AMBER)).truncate());
-    ui.add(Label::new(progress(world, agent, selected.route.as_ref())).truncate());
+    ui.add(Label::new(progress(world, agent, selected)).truncate());
 
     let (size, has_errand) = (widgets::button_size(ui, 2), selection::has_errand(agent));
     ui.add_space(2.0);
@@ -64,18 +64,19 @@ fn heading(world: &World, agent: EntityRef, selected: &Selection) -> String {
 }
 
 /// How far it has to go, or why it is not moving.
-fn progress(world: &World, agent: EntityRef, route: Option<&Route>) -> String {
+fn progress(world: &World, agent: EntityRef, selected: &Selection) -> String {
     let (Some(settings), Some(&state)) = (agent.get::<Agent>(), agent.get::<AgentState>()) else {
         return String::new();
     };
     // The state is that of the last turn, and the route allows for edits since. So the route decides
     // whether there is one.
     let reason = settings.reason();
-    match (state, route) {
+    match (state, selected.route.as_ref()) {
         _ if settings.is_paused() => format!("Resting: {}", AgentReason::Paused),
         (AgentState::Searching, _) => "Waiting for a search".into(),
         (AgentState::Arrived, _) => format!("Resting: {reason}"),
         (AgentState::Moving, _) if reason != AgentReason::OnItsWay => format!("Moving: {reason}"),
+        (_, None) if let Some(known) = selected.hindrance => format!("No route: {}", known.cause),
         (AgentState::NoRoute, None) => format!("No route: {reason}"),
         (_, None) => "No route".into(),
         (_, Some(route)) if route.steps() == 0 => format!("Resting: {}", AgentReason::Safe),

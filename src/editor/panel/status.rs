@@ -14,7 +14,7 @@ use super::{
 use crate::{
     board::Board,
     editor::{
-        state::EditorState,
+        state::{EditorState, field_title},
         style::{ACCENT, AMBER, DIM},
     },
     field::Field,
@@ -32,10 +32,15 @@ const STATES: [(AgentState, &str); 5] = [
 ];
 
 pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
-    let field = state.field(world).and_then(|field| world.get::<Field>(field));
+    let has_several = world.query::<&Field>().iter(world).len() > 1;
+    let shown = state.field(world);
+    let field = shown.and_then(|field| world.get::<Field>(field));
     ui.spacing_mut().item_spacing.y = 2.0;
     // It is mostly text, and needs no room for fingers.
     ui.spacing_mut().interact_size = egui::style::Spacing::default().interact_size;
+    if let Some(shown) = shown.filter(|_| has_several) {
+        widgets::hint(ui, format!("In the field “{}”:", field_title(world, shown)));
+    }
     // Always a line, so that nothing jumps as the pointer moves.
     ui.horizontal(|ui| {
         if state

@@ -26,6 +26,15 @@ pub(in crate::editor) struct Opened {
     pub(in crate::editor) level: Level,
     pub(in crate::editor) path: Option<PathBuf>,
     pub(in crate::editor) reader: LevelReader,
+    pub(in crate::editor) file: Option<LevelFile>,
+    /// No file has it as it is, since the user has had a part in making it.
+    pub(in crate::editor) is_unsaved: bool,
+}
+
+impl Opened {
+    pub(in crate::editor) fn new(level: Level) -> Self {
+        Self { level, path: None, reader: default(), file: None, is_unsaved: false }
+    }
 }
 
 /// A level in the File menu.
@@ -37,6 +46,7 @@ pub(in crate::editor) enum Listed {
 
 pub(in crate::editor) enum Notice {
     Done(String),
+    Warned(String),
     Failed(String),
 }
 
@@ -47,6 +57,8 @@ pub(in crate::editor) struct Files {
     pub(in crate::editor) path: Option<PathBuf>,
     /// The settings that it was read with.
     pub(in crate::editor) reader: LevelReader,
+    /// What that file held, for the legend's form, since a browser cannot read it a second time.
+    pub(in crate::editor) file: Option<LevelFile>,
     pub(in crate::editor) level_folder: Option<PathBuf>,
     pub(in crate::editor) listed_assets: Vec<AssetPath<'static>>,
     /// Those assets or the files in that folder, as they were when the File menu was opened.
@@ -58,6 +70,8 @@ pub(in crate::editor) struct Files {
     pub(in crate::editor) source_error_seen: Option<String>,
     pub(in crate::editor) notes_dismissed: bool,
     pub(in crate::editor) notice: Option<Notice>,
+    /// It was given in this pass, and so is not outdated by an edit in it.
+    pub(in crate::editor) notice_is_new: bool,
     /// A request that waits for the user to save or discard the unsaved changes.
     pub(in crate::editor) question: Option<Request>,
     /// A request that waits for the Save dialog to finish.
@@ -73,9 +87,6 @@ pub(in crate::editor) struct Files {
     pub(in crate::editor) own_load: u64,
     #[cfg(not(target_family = "wasm"))]
     pub(in crate::editor) drops_read: bevy::ecs::message::MessageCursor<FileDragAndDrop>,
-    /// A browser cannot read a file a second time, so it is kept for the legend's form.
-    #[cfg(target_family = "wasm")]
-    pub(in crate::editor) last_read: Option<(PathBuf, LevelFile)>,
 }
 
 impl Files {
@@ -95,18 +106,26 @@ impl Files {
     }
 
     pub(in crate::editor) fn fail(&mut self, cause: impl Display) {
-        self.notice = Some(Notice::Failed(cause.to_string()));
+        self.tell(Notice::Failed(cause.to_string()));
+    }
+
+    pub(in crate::editor) fn warn(&mut self, what: impl Display) {
+        self.tell(Notice::Warned(what.to_string()));
     }
 
     pub(in crate::editor) fn succeed(&mut self, what: impl Display) {
-        self.notice = Some(Notice::Done(what.to_string()));
+        self.tell(Notice::Done(what.to_string()));
+    }
+
+    fn tell(&mut self, notice: Notice) {
+        (self.notice, self.notice_is_new) = (Some(notice), true);
     }
 
     /// The name to offer for saving.
     pub(in crate::editor) fn native_name(&self) -> String {
-        let name = self.name();
-        let stem = name.split('.').next().filter(|_| self.path.is_some()).unwrap_or("untitled");
-        format!("{stem}.{EXTENSION}")
+        let stem = self.path.as_deref().and_then(Path::file_stem);
+        let stem = stem.map_or("untitled".into(), |stem| stem.to_string_lossy());
+        format!("{}.{EXTENSION}", stem.strip_suffix(".level").unwrap_or(&stem))
     }
 
     pub(in crate::editor) fn path_of(&self, asset: &AssetPath) -> Option<PathBuf> {

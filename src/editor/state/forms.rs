@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::level::Generator;
+use crate::{
+    board::{Terrain, Terrains},
+    level::Generator,
+};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(in crate::editor) enum Tab {
@@ -20,14 +23,32 @@ pub(in crate::editor) struct Forms {
     pub(in crate::editor) size_seen: UVec2,
     pub(in crate::editor) generator: GeneratorForm,
     pub(in crate::editor) terrain: Option<TerrainForm>,
+    /// The name of the field that is shown, as it is being typed.
+    pub(in crate::editor) field_name: String,
 }
 
-/// A terrain that is about to be added.
+/// A terrain that is about to be added or changed.
 pub(in crate::editor) struct TerrainForm {
+    pub(in crate::editor) terrain: Terrain,
+    pub(in crate::editor) is_new: bool,
     pub(in crate::editor) name: String,
     pub(in crate::editor) color: [u8; 3],
     pub(in crate::editor) cost: u8,
     pub(in crate::editor) is_passable: bool,
+}
+
+impl TerrainForm {
+    pub(in crate::editor) fn of(terrain: Terrain, terrains: &Terrains) -> Self {
+        let name = terrains.name(terrain);
+        Self {
+            terrain,
+            is_new: name.is_none(),
+            name: name.unwrap_or_default().into(),
+            color: terrains.color(terrain).to_srgba().to_u8_array_no_alpha(),
+            cost: 2,
+            is_passable: true,
+        }
+    }
 }
 
 impl Default for Forms {
@@ -38,6 +59,7 @@ impl Default for Forms {
             size_seen: default(),
             generator: default(),
             terrain: None,
+            field_name: String::new(),
         }
     }
 }

@@ -10,13 +10,11 @@ use crate::{
 };
 
 pub(in crate::editor) struct LegendForm {
-    file: LevelFile,
+    pub(in crate::editor) file: LevelFile,
     pub(in crate::editor) path: Option<PathBuf>,
     /// Why the file could not simply be opened.
     pub(in crate::editor) reason: Option<String>,
     pub(in crate::editor) reader: LevelReader,
-    /// The level or world of a project, once one has been chosen.
-    pub(in crate::editor) level_name: Option<String>,
     pub(in crate::editor) contents: FileContents,
     /// The cells that were made floor only so that there is a preview.
     pub(in crate::editor) undecided: Vec<LegendKey>,
@@ -40,17 +38,7 @@ impl LegendForm {
             reader = with_meaning(reader, key, Meaning::Terrain(Terrain::FLOOR));
         }
         let outcome = reader.read_file(&file);
-        Ok(Self {
-            file,
-            path,
-            reason: None,
-            reader,
-            level_name: None,
-            contents,
-            undecided,
-            outcome,
-            preview: None,
-        })
+        Ok(Self { file, path, reason: None, reader, contents, undecided, outcome, preview: None })
     }
 
     pub(in crate::editor) fn set_meaning(&mut self, key: &LegendKey, meaning: Meaning) {
@@ -64,8 +52,7 @@ impl LegendForm {
     }
 
     pub(in crate::editor) fn choose_level(&mut self, name: String) {
-        self.read_with(self.reader.clone().with_level(&name));
-        self.level_name = Some(name);
+        self.read_with(self.reader.clone().with_level(name));
     }
 
     fn read_with(&mut self, reader: LevelReader) {

@@ -17,17 +17,29 @@ pub(in crate::editor) enum Tool {
     Agent,
     Link,
     Fence,
+    Obstacle,
     Select,
     Send,
     Hand,
 }
 
 impl Tool {
+    /// Whether it picks up what it is pressed on, and deletes that with the right button.
+    pub(in crate::editor) fn handles_parts(self) -> bool {
+        matches!(self, Self::Goal | Self::Agent | Self::Link | Self::Obstacle | Self::Select)
+    }
+
     /// Whether the palette has a say in what it does.
     pub(in crate::editor) fn uses_terrain(self) -> bool {
         matches!(
             self,
-            Self::Brush | Self::Line | Self::Rectangle | Self::Fill | Self::Picker | Self::Fence
+            Self::Brush
+                | Self::Line
+                | Self::Rectangle
+                | Self::Fill
+                | Self::Picker
+                | Self::Fence
+                | Self::Obstacle
         )
     }
 }
@@ -39,7 +51,7 @@ pub(in crate::editor) struct ToolOptions {
     pub(in crate::editor) filled: bool,
     pub(in crate::editor) goal: Goal,
     pub(in crate::editor) start: LevelStart,
-    /// For the goals and agents that are placed. Empty for none.
+    /// For the goals, agents and obstacles that are placed. Empty for none.
     pub(in crate::editor) name: String,
     pub(in crate::editor) two_way: bool,
     pub(in crate::editor) link_cost: u8,

@@ -3,7 +3,9 @@ use fastrand::Rng;
 use super::*;
 use crate::{
     editor::{
-        state::{Pointed, Tool},
+        placed,
+        state::{Opened, Pointed, Request, TerrainForm, Tool},
+        terrains,
         tools::TOOLS,
     },
     level::Generator,
@@ -13,12 +15,19 @@ fn edit_at_random(state: &mut EditorState, world: &mut World, random: &mut Rng) 
     match random.u8(..14) {
         0 => state.set_shape(world, every_shape().nth(random.usize(..9)).unwrap()),
         1 => state.resize(world, uvec2(random.u32(8..18), random.u32(8..18))),
-        2 => state.generate(world, Generator::caves().with_seed(random.u64(..))),
+        2 => state.generate(
+            world,
+            Generator::caves().with_seed(random.u64(..)),
+            uvec2(random.u32(12..18), 15),
+        ),
         kind => {
             let any = random.choice(TOOLS.map(|info| info.tool)).unwrap();
             state.tool = if kind < 7 { Tool::Fence } else { any };
             let options = &mut state.tool_options;
-            options.terrain = random.choice([Terrain::WALL, Terrain::WATER]).unwrap();
+            let built_in = [Terrain::WALL, Terrain::WATER];
+            options.terrain = random
+                .choice(built_in.into_iter().chain([options.terrain]).collect::<Vec<_>>())
+                .unwrap();
             (options.one_way_fence, options.filled) = (random.bool(), random.bool());
             options.brush_size = random.u32(1..4);
             let layout = *world.resource::<BoardLayout>();
@@ -63,6 +72,89 @@ fn random_edits_of_any_shape_are_undone_and_redone_exactly() {
             seen.dedup();
             levels.reverse();
             assert!(seen == levels, "seed {seed}");
+        }
+    }
+}
+
+/// What the panel does to terrains and fields.
+fn change_at_random(state: &mut EditorState, world: &mut World, random: &mut Rng) {
+    let fields: Vec<_> = world.query_filtered::<Entity, With<Field>>().iter(world).collect();
+    let field = random.choice(fields).unwrap();
+    let terrain = random.choice(world.resource::<Terrains>().iter().collect::<Vec<_>>()).unwrap();
+    let name = format!("name {}", random.u32(..));
+    let form = |terrain, world: &World| TerrainForm {
+        name: name.clone(),
+        ..TerrainForm::of(terrain, world.resource())
+    };
+    match random.u8(..9) {
+        0 => state.add_terrain(world, &form(terrains::free_id(world).unwrap(), world)),
+        1 => state.change_terrain(world, &form(state.tool_options.terrain, world)),
+        2 => state.delete_terrain(world, state.tool_options.terrain),
+        3 => state.tool_options.terrain = terrain,
+        4 => state.add_field(world),
+        5 => state.rename_field(world, field, &name),
+        6 => state.delete_field(world, field),
+        7 => world.resource_mut::<BoardView>().field = Some(field),
+        _ => state.edit_movement(world, |movement| movement.with_cost(terrain, random.u8(1..))),
+    }
+}
+
+#[test]
+fn whatever_is_done_the_level_is_undone_saved_and_opened_whole() {
+    const SHIPPED: [&str; 3] = [
+        include_str!("../../../assets/levels/farm.level.ron"),
+        include_str!("../../../assets/levels/caves.level.ron"),
+        include_str!("../../../assets/levels/maze.level.ron"),
+    ];
+    let open = |text: &str| Request::Open(Box::new(Opened::new(Level::parse(text).unwrap())));
+    let seeds = std::env::var("GRIDFLOW_MORE_CASES").map_or(1, |more| more.parse().unwrap()) * 6;
+    for seed in 0..seeds {
+        let (mut designer, mut random) =
+            (Designer::of(floor_of(BoardShape::Squares)), Rng::with_seed(seed));
+        let mut first = designer.level();
+        for step in 0..200 {
+            let (kind, before) = (random.u8(..60), designer.level());
+            let saved = before.to_ron().unwrap();
+            designer.world().resource_scope(|world, mut state: Mut<EditorState>| match kind {
+                0 => state.carry_out(world, Request::New(uvec2(12, 12))),
+                1 => state.carry_out(world, open(random.choice(SHIPPED).unwrap())),
+                2 => state.carry_out(world, open(&saved)),
+                3..6 => {
+                    while state.history.can_undo() {
+                        state.history.undo(world);
+                    }
+                }
+                6..12 => state.history.undo(world),
+                12..18 => (0..random.u8(1..20)).for_each(|_| state.history.redo(world)),
+                18..21 => world.run_turn(),
+                21..40 => change_at_random(&mut state, world, &mut random),
+                _ => edit_at_random(&mut state, world, &mut random),
+            });
+            designer.run_steps(2);
+
+            let (level, at) = (designer.level(), format!("seed {seed}, step {step}"));
+            match kind {
+                0 | 1 => first = level,
+                2 => {
+                    assert_eq!(level.to_ron().unwrap(), saved, "{at}");
+                    first = level;
+                }
+                3..6 => assert!(level == first && !designer.is_unsaved(), "{at}"),
+                _ => assert!(level == first || designer.is_unsaved(), "{at}"),
+            }
+            let (state, world) = (designer.editor_state(), designer.state().world());
+            assert!(designer.get::<Terrains>().name(state.tool_options.terrain).is_some(), "{at}");
+            assert!(state.selected.iter().all(|it| placed::is_agent(world, it.agent)), "{at}");
+            assert_eq!(
+                state.selected_start_tile.is_some(),
+                state.selected_start(world).is_some(),
+                "{at}"
+            );
+            let board = designer.get::<Board>();
+            assert!(
+                board.terrains_in_use().all(|it| designer.get::<Terrains>().name(it).is_some()),
+                "{at}"
+            );
         }
     }
 }

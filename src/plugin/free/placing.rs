@@ -90,7 +90,7 @@ impl PlacedItem<'_, '_> {
             self.go_on_to(spot, None);
             self.shown.stand_at(spot.point(shape) + to_middle);
         } else if known.is_some() && !is_written {
-            return;
+            // It is where its last step left it.
         } else if let Some((mut spot, ground)) = known.zip(ground)
             && point.distance(self.shown.point) <= LONGEST_NUDGE
         {

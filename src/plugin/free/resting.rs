@@ -93,7 +93,7 @@ impl Mover<'_> {
     #[inline]
     pub(super) fn note_gain(&mut self, gain: Units) {
         let lost = self.lost.saturating_sub(gain);
-        if lost < 0 || lost >= FAR / 2 {
+        if !(0..FAR / 2).contains(&lost) {
             self.lost = 0;
             self.astray = 0.0;
             self.restarts = 0;

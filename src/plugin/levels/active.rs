@@ -136,6 +136,18 @@ impl ActiveLevel {
         self.pending = true;
     }
 
+    /// Adds an obstacle at `index` in the list or else at its end.
+    pub fn insert_obstacle(&mut self, index: usize, obstacle: LevelObstacle) {
+        self.obstacles.insert(index.min(self.obstacles.len()), Authored::new(obstacle));
+        self.pending = true;
+    }
+
+    /// Removes the obstacle at `index` in the list.
+    pub fn remove_obstacle(&mut self, index: usize) -> Option<LevelObstacle> {
+        let obstacle = (index < self.obstacles.len()).then(|| self.obstacles.remove(index))?;
+        Some(self.discard(obstacle))
+    }
+
     /// Removes the start at `index` in the list, and its agent.
     pub fn remove_start(&mut self, index: usize) -> Option<LevelStart> {
         let start = (index < self.starts.len()).then(|| self.starts.remove(index))?;
@@ -159,6 +171,13 @@ impl ActiveLevel {
         None
     }
 
+    /// As [`Self::set_field`], at `index` in the list or else at its end.
+    #[cfg(feature = "editor")]
+    pub(crate) fn insert_field(&mut self, index: usize, field: LevelField) {
+        self.remove_field(field.name());
+        self.fields.insert(index.min(self.fields.len()), Authored::new(field));
+    }
+
     /// Takes back [`Self::set_field`]. With `None` for a name, that is for the main field.
     pub fn remove_field(&mut self, name: Option<&str>) -> Option<LevelField> {
         self.pending = true;
@@ -168,9 +187,13 @@ impl ActiveLevel {
 
     /// Makes the terrain called `name` the level's own, so that it leaves [`Terrains`] with the level.
     pub fn adopt_terrain(&mut self, name: &str) {
-        if self.own_terrains.iter().all(|own| own != name) {
+        if !self.owns_terrain(name) {
             self.own_terrains.push(name.into());
         }
+    }
+
+    pub(crate) fn owns_terrain(&self, name: &str) -> bool {
+        self.own_terrains.iter().any(|own| own == name)
     }
 
     /// Puts a new agent on each start, and each goal and obstacle back, in place of the old. The board stays.

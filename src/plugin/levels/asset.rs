@@ -3,7 +3,7 @@
 use bevy::{
     asset::{
         AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState,
-        io::embedded::EmbeddedAssetRegistry,
+        io::{AssetReaderError, embedded::EmbeddedAssetRegistry},
     },
     ecs::{message::MessageCursor, system::SystemParam},
     prelude::*,
@@ -115,6 +115,23 @@ impl LevelSource {
         (self.stale, self.loaded) = (false, true);
     }
 
+    /// What is wrong with a file, without Bevy's account of which loader found it.
+    pub(crate) fn load_failure(error: &AssetLoadError) -> String {
+        match error {
+            AssetLoadError::AssetLoaderError(failure)
+                if let Some(cause) = failure.error().downcast_ref::<LevelError>() =>
+            {
+                format!("{}: {cause}", failure.path())
+            }
+            AssetLoadError::AssetReaderError(AssetReaderError::Io(_))
+                if cfg!(target_family = "wasm") =>
+            {
+                "The level could not be downloaded: check the connection, and try again".into()
+            }
+            _ => error.to_string(),
+        }
+    }
+
     /// What was fetched for an import, since a browser has no disk to read it from again.
     #[cfg(all(feature = "editor", target_family = "wasm"))]
     pub(crate) fn file<'w>(&self, world: &'w World) -> Option<&'w crate::level::LevelFile> {
@@ -147,13 +164,13 @@ impl<A: Asset> AssetNews<'_, '_, A> {
             source.error = None;
         }
         if let Some(failure) = self.failures_read.read(failures).filter(|it| it.id == id).last() {
-            source.error = Some(cause(&failure.error));
+            source.error = Some(LevelSource::load_failure(&failure.error));
         } else if source.stale
             && source.error.is_none()
             && let LoadState::Failed(error) = server.load_state(id)
         {
             // It failed before this became the source.
-            source.error = Some(cause(&error));
+            source.error = Some(LevelSource::load_failure(&error));
         }
         has_changed
     }
@@ -224,18 +241,5 @@ pub(super) fn import(
             error!("{}: {cause}", import.path);
             *error = Some(format!("{}: {cause}", import.path));
         }
-    }
-}
-
-/// What is wrong with the file, without Bevy's account of which loader found it.
-fn cause(error: &AssetLoadError) -> String {
-    match error {
-        AssetLoadError::AssetLoaderError(failure) => {
-            match failure.error().downcast_ref::<LevelError>() {
-                Some(cause) => format!("{}: {cause}", failure.path()),
-                None => error.to_string(),
-            }
-        }
-        _ => error.to_string(),
     }
 }

@@ -49,7 +49,19 @@ fn a_nameless_terrain_keeps_its_id_unless_a_name_needs_it() {
     let level =
         Level::new(row_of(&[2, 3, 8, 9])).with_terrains(named(RED, &[(8, "mud"), (9, "ice")]));
     let adapted = level.adapted_to(&mut named(BLUE, &[(3, "mud")])).unwrap();
-    assert_eq!(adapted.board(), &row_of(&[2, 239, 3, 238]));
+    assert_eq!(adapted.board(), &row_of(&[2, 238, 3, 239]));
+}
+
+#[test]
+fn a_level_s_own_terrains_keep_their_order_and_then_their_ids() {
+    let adapted = |ids: [u8; 3]| {
+        let terrains = named(RED, &[(ids[0], "wheat"), (ids[1], "rail"), (ids[2], "gate")]);
+        let level = Level::new(row_of(&ids)).with_terrains(terrains);
+        level.adapted_to(&mut Terrains::default()).unwrap().into_board()
+    };
+    assert_eq!(adapted([2, 3, 4]), row_of(&[237, 238, 239]));
+    assert_eq!(adapted([237, 238, 239]), row_of(&[237, 238, 239]));
+    assert_eq!(adapted([200, 236, 238]), row_of(&[200, 236, 238]));
 }
 
 #[test]
