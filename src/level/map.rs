@@ -46,7 +46,6 @@ pub(super) struct Map {
 }
 
 /// It is an error only if the level depends on it.
-#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
 pub(super) struct MissingTileset {
     pub(super) error: LevelError,
     pub(super) is_used: bool,
@@ -68,7 +67,6 @@ pub(super) struct Layer {
     pub(super) objects: Vec<Object>,
 }
 
-#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
 pub(super) struct LargeTile {
     /// The column and the row.
     pub(super) position: IVec2,

@@ -94,7 +94,7 @@ test("each tab's work is kept, and the page is not left in silence when it canno
   assert.deepEqual(await user.rows(), WALLED);
   await user.click(user.inPanel(55, 48));
   await user.screenshot("unsaved_work");
-  await user.click(user.inPanel(70, 272));
+  await user.click(user.inPanel(70, 250));
   assert.equal((await user.rows())[0], "..#......");
 
   await user.page.evaluate(() => (Storage.prototype.setItem = () => { throw new Error("it is full"); }));
@@ -135,7 +135,7 @@ for (const [width, height] of [[390, 664], [844, 340]]) {
     const wasPanel = { x: panel.x + 4, y: panel.y + 60 };
     assert.equal((await user.screenshot(`phone_${width}_folded`)).has(wasPanel, wasPanel, isPanel), false);
     await user.tap({ x: width - 24, y: width < height ? height - 21 : 21 });
-    await user.tap({ x: panel.x + 55, y: panel.y + 105 });
+    await user.tap({ x: panel.x + 55, y: panel.y + 68 });
     await user.screenshot(`phone_${width}_menu`);
     await user.drop({ "odd.txt": "A.o\n..B" });
     await user.screenshot(`phone_${width}_legend`);

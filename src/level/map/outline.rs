@@ -8,7 +8,6 @@ const STEPS_TO_A_TILE: f32 = 4.0;
 
 /// The shape of an object, in the layout's space.
 #[derive(Clone)]
-#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
 pub(in crate::level) enum Outline {
     /// It covers the tile that this is in.
     Spot(Vec2),

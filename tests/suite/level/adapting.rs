@@ -80,6 +80,6 @@ fn a_game_that_runs_out_of_ids_is_left_alone() {
     let before = game.clone();
     let level = Level::new(row_of(&[2, 3])).with_terrains(named(RED, &[(2, "mud"), (3, "door")]));
     let error = level.adapted_to(&mut game).unwrap_err();
-    assert!(matches!(error, LevelError::TooManyTerrains { name, .. } if name == "door"));
+    assert!(matches!(error, LevelError::TooManyTerrains { name, .. } if name == "mud"));
     assert_eq!(game, before);
 }

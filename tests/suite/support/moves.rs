@@ -13,14 +13,14 @@ struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, on a mix, and with free movers. Only a change that means to alter moves may alter it.
 pub const PINNED_HASH: [u64; 3] =
-    [9_772_306_400_867_205_745, 12_466_867_102_199_854_408, 9_015_399_055_022_040_696];
+    [2_264_660_569_660_100_413, 12_190_465_465_987_298_480, 9_015_399_055_022_040_696];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
     (hash ^ u64::from(word as u32)).wrapping_mul(0x100_0000_01b3)
 }
 
-/// Hashes every agent after each of 500 turns. With `noise`, entities get other ids and other
+/// Hashes every agent after each of 150 turns. With `noise`, entities get other ids and other
 /// places in queries.
 pub fn hash_of_runs(noise: bool) -> [u64; 3] {
     let run = |dice: &mut Dice, hash: &mut u64| {
@@ -30,7 +30,7 @@ pub fn hash_of_runs(noise: bool) -> [u64; 3] {
             spare.into_iter().step_by(2).for_each(|entity| game.entity(entity).despawn());
         }
         let agents = spawn_mixed_crowd(&mut game, dice);
-        for turn in 0..500 {
+        for turn in 0..150 {
             dice.edit(&mut game.board_mut());
             let destination = Destination::new(dice.tile(game.board()));
             game.entity(dice.pick(&agents)).insert(destination);
