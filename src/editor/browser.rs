@@ -46,6 +46,8 @@ struct Visit {
 struct LevelVersion {
     loads: u64,
     edit: u64,
+    /// The changes so far of a value that is being typed.
+    typed: usize,
     is_unsaved: bool,
 }
 
@@ -77,7 +79,8 @@ impl EditorState {
 
     fn version(&self) -> LevelVersion {
         let (edit, is_unsaved) = (self.history.version(), self.history.has_unsaved());
-        LevelVersion { loads: self.files.loads_seen, edit, is_unsaved }
+        let typed = self.typing_in.map_or(0, |_| self.history.changes_under_way());
+        LevelVersion { loads: self.files.loads_seen, edit, typed, is_unsaved }
     }
 
     fn mark_in_step(&self, world: &mut World) {

@@ -13,10 +13,10 @@ use crate::{
 /// overwrite what the game has changed since.
 #[derive(Clone, Debug)]
 pub(super) enum Change {
+    /// A run of tiles to the right of `first`, so that a whole board takes two bytes a tile.
     Terrain {
-        tile: IVec2,
-        from: Terrain,
-        to: Terrain,
+        first: IVec2,
+        run: Vec<Repaint>,
     },
     Size {
         from: UVec2,
@@ -28,6 +28,12 @@ pub(super) enum Change {
     /// Boxed, so that the many changes of terrain in a stroke stay small.
     Add(Box<Part>),
     Remove(Box<Part>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Repaint {
+    pub(super) from: Terrain,
+    pub(super) to: Terrain,
 }
 
 /// Something that a level can have or not have.
@@ -76,7 +82,10 @@ impl Change {
 
     pub(super) fn reversed(&self) -> Self {
         match self.clone() {
-            Self::Terrain { tile, from, to } => Self::Terrain { tile, from: to, to: from },
+            Self::Terrain { first, mut run } => {
+                run.iter_mut().for_each(|tile| std::mem::swap(&mut tile.from, &mut tile.to));
+                Self::Terrain { first, run }
+            }
             Self::Size { from, to } => Self::Size { from: to, to: from },
             Self::Shape(change) => Self::Shape(change.reversed()),
             Self::Fence(change) => Self::Fence(change.reversed()),
@@ -97,6 +106,12 @@ impl Change {
         }
     }
 
+    /// Without the few parts that are boxed.
+    pub(super) fn bytes(&self) -> usize {
+        let tiles = if let Self::Terrain { run, .. } = self { run.capacity() } else { 0 };
+        size_of::<Self>() + tiles * size_of::<Repaint>()
+    }
+
     /// The entity that it disables.
     pub(super) fn disabled(&self) -> Option<Entity> {
         match self {
@@ -108,9 +123,14 @@ impl Change {
     /// Returns `None` if it no longer applies.
     pub(super) fn apply(&self, world: &mut World) -> Option<()> {
         match *self {
-            Self::Terrain { tile, from, to } => {
-                let board = world.get_resource_mut::<Board>();
-                board.filter(|board| board.base_terrain(tile) == Some(from))?.set(tile, to)?;
+            Self::Terrain { first, ref run } => {
+                let mut board = world.get_resource_mut::<Board>()?;
+                for (step, &Repaint { from, to }) in (0..).zip(run) {
+                    let tile = first + IVec2::X * step;
+                    if from != to && board.base_terrain(tile) == Some(from) {
+                        board.set(tile, to);
+                    }
+                }
             }
             Self::Size { from, to } => {
                 let mut board =

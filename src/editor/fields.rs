@@ -75,6 +75,7 @@ impl EditorState {
             return self.files.fail(format!("Not renamed: another field is called “{name}”"));
         }
 
+        let is_shown = self.field(world) == Some(field);
         let new = || Some(name.to_owned());
         for placed in placed::of_field(world, &old) {
             let renamed = match placed.part.clone() {
@@ -92,7 +93,9 @@ impl EditorState {
         let renamed = LevelField::new(new(), was.movement().clone());
         self.history
             .apply(world, Change::add(part(index, renamed.with_max_distance(was.max_distance()))));
-        show(world, name);
+        if is_shown {
+            show(world, name);
+        }
     }
 
     /// Its goals and starts go with it.

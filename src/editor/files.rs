@@ -126,7 +126,7 @@ impl EditorState {
         (files.path, files.notice, files.own_save) = (path, None, None);
         files.file = None;
         (self.stroke, self.selected, self.selected_start_tile) = (None, None, None);
-        self.forms.terrain = None;
+        (self.forms.terrain, self.forms.field_name) = (None, None);
         // Another level gives the ids of its own terrains other meanings.
         if super::terrains::of_level(world, self.tool_options.terrain).is_some() {
             self.tool_options.terrain = Terrain::WALL;

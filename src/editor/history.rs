@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::{
-    change::{Change, Part},
+    change::{Change, Part, Repaint},
     room,
 };
 use crate::board::{Board, Terrain};
 
 /// The oldest edits are forgotten while all of them take more than this. The newest is always kept.
-const MOST_BYTES: usize = if cfg!(test) { 4 << 20 } else { 256 << 20 };
+const MOST_BYTES: usize = if cfg!(test) { 1 << 20 } else { 256 << 20 };
 
 struct Edit {
     /// Identifies the level as this edit left it. It is 0 if the edit changed nothing that is saved.
@@ -65,10 +65,24 @@ impl History {
     ) {
         let Some(mut board) = world.get_resource_mut::<Board>() else { return };
         for (tile, to) in tiles {
-            if let Some(from) = board.set(tile, to).filter(|&from| from != to) {
-                self.open.push(Change::Terrain { tile, from, to });
+            let Some(from) = board.set(tile, to) else { continue };
+            match self.open.last_mut() {
+                Some(Change::Terrain { first, run })
+                    if tile == *first + IVec2::X * run.len() as i32 =>
+                {
+                    run.push(Repaint { from, to })
+                }
+                _ if from == to => {}
+                _ => {
+                    self.open.push(Change::Terrain { first: tile, run: vec![Repaint { from, to }] })
+                }
             }
         }
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub(super) fn changes_under_way(&self) -> usize {
+        self.open.len()
     }
 
     /// Ends the edit under way.
@@ -189,8 +203,7 @@ impl Edit {
         self.changes.iter().filter_map(Change::disabled)
     }
 
-    /// Without the few parts that are boxed.
     fn bytes(&self) -> usize {
-        self.changes.capacity() * size_of::<Change>()
+        self.changes.iter().map(Change::bytes).sum()
     }
 }

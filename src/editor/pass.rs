@@ -25,6 +25,10 @@ impl EditorState {
         if !self.keys_are_taken(ui.ctx()) {
             self.take_shortcuts(ui.ctx(), world);
         }
+        // What a click does is no part of what was typed before it.
+        if self.stroke.is_none() && ui.input(|input| input.pointer.any_pressed()) {
+            self.history.commit();
+        }
         self.panel_area = panel::show(self, ui, world);
         self.keep_to_level(world);
         self.offer_legend_for_source(world);
@@ -50,19 +54,22 @@ impl EditorState {
                 screen,
             );
         }
-        self.end_action(ui.ctx());
+        self.end_action(ui.ctx(), world);
         if self.history.steps() != steps && !self.files.notice_is_new {
             self.files.notice = None;
         }
     }
 
     /// A whole drag of a slider, or all that is typed in one box, is one edit to undo.
-    fn end_action(&mut self, context: &egui::Context) {
+    fn end_action(&mut self, context: &egui::Context, world: &mut World) {
         let typing_in =
             context.memory(egui::Memory::focused).filter(|_| context.text_edit_focused());
         let has_moved = std::mem::replace(&mut self.typing_in, typing_in) != typing_in;
         let is_held = self.stroke.is_some() || context.input(|input| input.pointer.any_down());
         if !is_held && (typing_in.is_none() || has_moved) {
+            if let Some((field, name)) = self.forms.field_name.take() {
+                self.rename_field(world, field, name.trim());
+            }
             self.history.commit();
         }
         // bevy_egui looks for a text box when a tap ends, which is before the tap has chosen one.

@@ -75,8 +75,11 @@ impl EditorState {
         let mut stroke = Stroke { tool: self.tool, erases, from: at, to: at, carried: None };
         match self.tool {
             Tool::Fill => {
-                let area = world.get_resource().map(|board| shapes::area(board, tile));
-                self.paint(world, &stroke, area.into_iter().flatten());
+                let mut area =
+                    world.get_resource().map_or(Vec::new(), |board| shapes::area(board, tile));
+                // The history keeps runs along rows.
+                area.sort_unstable_by_key(|tile| [tile.y, tile.x]);
+                self.paint(world, &stroke, area.into_iter());
             }
             Tool::Picker => {
                 if let Some(terrain) =

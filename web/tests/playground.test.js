@@ -105,6 +105,17 @@ test("each tab's work is kept, and the page is not left in silence when it canno
   await dialog.accept();
 });
 
+test("a tab that is closed last does not make its older work the latest", async (test) => {
+  const context = await newContext(test, { viewport: { width: 640, height: 560 } });
+  const older = await User.visit(context, linkTo(LEVEL));
+  await paintWall(older);
+  const newer = await User.visit(context);
+  await newer.click(newer.placeOf(OPEN, 2, 0));
+  await newer.page.close({ runBeforeUnload: true });
+  await older.page.close({ runBeforeUnload: true });
+  assert.deepEqual(await (await User.visit(context)).rows(), [...WALLED.slice(0, 2), "#........"]);
+});
+
 test("an agent that is sent to a tile waits there, and can be handed back", async (test) => {
   const user = await User.visit(await newContext(test), linkTo(LEVEL));
   await user.waitUntil("agents take the top row", () => seesAgentIn(user, 0));

@@ -31,30 +31,34 @@ thread_local! {
 #[derive(Clone)]
 pub(in crate::editor) struct Draft {
     key: String,
+    /// When it was last edited, in milliseconds since 1970.
+    time: u64,
     /// `None` if the level cannot be written.
     text: Option<String>,
 }
 
 impl Draft {
-    fn read(storage: &Storage, entry: &str, key: String) -> Option<Self> {
-        Some(Self { text: Some(storage.get_item(entry).ok()??), key })
+    fn lasting(key: String) -> Option<Self> {
+        let text = lasting().ok()?.get_item(&key).ok()??;
+        Some(Self { time: stamped_time(&key), text: Some(text), key })
     }
 
-    fn stamp_key(&self) -> String {
-        format!("when {}", self.key)
+    fn of_tab() -> Option<Self> {
+        let read = |key: &str| of_tab().ok()?.get_item(key).ok()?;
+        let note = read(&key_of_note()).unwrap_or_default();
+        let (time, key) = note
+            .split_once(' ')
+            .map_or((0, prefix()), |(time, key)| (time.parse().unwrap_or(0), key.into()));
+        Some(Self { text: Some(read(&prefix())?), time, key })
     }
 
-    fn stamp(&self) -> Option<String> {
-        lasting().ok()?.get_item(&self.stamp_key()).ok()?
-    }
-
-    /// In milliseconds since 1970.
-    fn time(&self) -> Option<u64> {
-        self.stamp()?.trim_end_matches([WHOLE, OUTDATED]).parse().ok()
+    /// Whether no other tab has changed or removed the entry under its key.
+    fn owns_entry(&self) -> bool {
+        stamped_time(&self.key) == self.time
     }
 
     fn is_outdated(&self) -> bool {
-        self.stamp().is_some_and(|stamp| stamp.ends_with(OUTDATED))
+        stamp(&self.key).is_some_and(|stamp| stamp.ends_with(OUTDATED))
     }
 
     fn name_and_level(&self) -> (&str, &str) {
@@ -67,18 +71,20 @@ impl Draft {
     }
 
     pub(in crate::editor) fn date(&self) -> String {
-        let Some(time) = self.time() else { return String::new() };
-        let date = js_sys::Date::new(&(time as f64).into());
+        if self.time == 0 {
+            return String::new();
+        }
+        let date = js_sys::Date::new(&(self.time as f64).into());
         let day = String::from(date.to_date_string());
         format!("{} {}:{:02}", day.get(4..10).unwrap_or(&day), date.get_hours(), date.get_minutes())
     }
 
     fn store(&self) -> Result<(), PageError> {
-        let (storage, now) = (lasting()?, js_sys::Date::now());
-        storage.set_item(&self.stamp_key(), &format!("{now}{OUTDATED}"))?;
+        let (storage, stamp, time) = (lasting()?, key_of_stamp(&self.key), self.time);
+        storage.set_item(&stamp, &format!("{time}{OUTDATED}"))?;
         let text = self.text.as_ref().ok_or_else(|| PageError("it cannot be written".into()))?;
         storage.set_item(&self.key, text)?;
-        Ok(storage.set_item(&self.stamp_key(), &format!("{now}{WHOLE}"))?)
+        Ok(storage.set_item(&stamp, &format!("{time}{WHOLE}"))?)
     }
 
     fn is_stored(&self) -> bool {
@@ -91,7 +97,7 @@ impl Draft {
     fn adopt(self) {
         release();
         if let (Ok(tab), Some(text)) = (of_tab(), &self.text)
-            && tab.set_item(&key_of_key(), &self.key).is_ok()
+            && tab.set_item(&key_of_note(), &format!("{} {}", self.time, self.key)).is_ok()
         {
             tab.set_item(&prefix(), text).ok();
         }
@@ -104,7 +110,7 @@ impl EditorState {
         let Some(level) = capture(world) else { return };
         let name = self.files.path.as_ref().map(|_| self.files.name()).unwrap_or_default();
         let text = level_link::pack(&level).ok().map(|packed| format!("{name}\n{packed}"));
-        if let Err(error) = keep(text) {
+        if let Err(error) = keep(text, js_sys::Date::now() as u64) {
             self.files
                 .fail(format!("The browser cannot keep these changes, so save them: {error}"));
         }
@@ -113,11 +119,8 @@ impl EditorState {
     /// Loads this tab's work or else the latest, and returns its packed level. A tab that was opened for
     /// a link leaves the work of other tabs alone.
     pub(super) fn restore_draft(&mut self, world: &mut World, has_link: bool) -> Option<String> {
-        let of_tab = || {
-            let tab = of_tab().ok()?;
-            Draft::read(&tab, &prefix(), tab.get_item(&key_of_key()).ok()?.unwrap_or_else(prefix))
-        };
-        let draft = of_tab().or_else(|| others().into_iter().next().filter(|_| !has_link))?;
+        let draft =
+            Draft::of_tab().or_else(|| others().into_iter().next().filter(|_| !has_link))?;
         let packed = draft.name_and_level().1.to_owned();
         self.load_draft(world, draft).then_some(packed)
     }
@@ -158,23 +161,22 @@ pub(in crate::editor) fn others() -> Vec<Draft> {
             && Some(key) != own.as_ref()
     };
     let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
-    let read = |key: String| Draft::read(&storage, &key.clone(), key);
-    let mut drafts: Vec<_> = keys.filter(is_other).filter_map(read).collect();
-    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.time()));
+    let mut drafts: Vec<_> = keys.filter(is_other).filter_map(Draft::lasting).collect();
+    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.time));
     drafts
 }
 
 /// Whether this tab's work, if it has any, would outlast the tab. Another tab may have changed its entry.
 pub(super) fn make_safe() -> bool {
     match OWN.with_borrow(Clone::clone) {
-        Some(own) if !own.is_stored() => keep(own.text).is_ok(),
+        Some(own) if !own.is_stored() => keep(own.text, own.time).is_ok(),
         _ => true,
     }
 }
 
-fn keep(text: Option<String>) -> Result<(), PageError> {
+fn keep(text: Option<String>, time: u64) -> Result<(), PageError> {
     let new_key = || format!("{} {}", prefix(), js_sys::Math::random());
-    let draft = Draft { key: take_own().map_or_else(new_key, |own| own.key), text };
+    let draft = Draft { key: take_own().map_or_else(new_key, |own| own.key), time, text };
     let stored = draft.store();
     draft.adopt();
     stored
@@ -182,7 +184,7 @@ fn keep(text: Option<String>) -> Result<(), PageError> {
 
 /// This tab's work, unless another tab has gone on with it, whose entry that then is.
 fn take_own() -> Option<Draft> {
-    OWN.take().filter(|own| own.is_stored() || own.is_outdated())
+    OWN.take().filter(Draft::owns_entry)
 }
 
 /// Leaves this tab's work to the File menu and to other tabs.
@@ -197,7 +199,7 @@ pub(super) fn release() {
 pub(super) fn discard() {
     if let (Some(own), Ok(storage)) = (take_own(), lasting()) {
         storage.remove_item(&own.key).ok();
-        storage.remove_item(&own.stamp_key()).ok();
+        storage.remove_item(&key_of_stamp(&own.key)).ok();
     }
     release();
 }
@@ -208,9 +210,22 @@ fn prefix() -> String {
     format!("bevy_gridflow draft {}", path.unwrap_or_default())
 }
 
-/// Where a tab notes which lasting entry is its own.
-fn key_of_key() -> String {
-    prefix() + " key"
+/// Where a tab notes the time and the key of its own work.
+fn key_of_note() -> String {
+    prefix() + " note"
+}
+
+fn key_of_stamp(key: &str) -> String {
+    format!("when {key}")
+}
+
+fn stamp(key: &str) -> Option<String> {
+    lasting().ok()?.get_item(&key_of_stamp(key)).ok()?
+}
+
+/// It is 0 for an entry with no stamp.
+fn stamped_time(key: &str) -> u64 {
+    stamp(key).and_then(|stamp| stamp.trim_end_matches([WHOLE, OUTDATED]).parse().ok()).unwrap_or(0)
 }
 
 fn of_tab() -> Result<Storage, PageError> {

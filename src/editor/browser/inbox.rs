@@ -50,6 +50,10 @@ pub(super) fn listen() -> Result<(), PageError> {
             event.prevent_default();
         }
     })?;
+    // A phone closes a tab without that event, and another tab may remove this one's work at any time.
+    for name in ["storage", "visibilitychange"] {
+        on(&window, name, |_: Event| _ = draft::make_safe())?;
+    }
     on(&window, "dragover", |event: Event| {
         if is_for_editor(&event) {
             event.prevent_default();

@@ -25,27 +25,35 @@ pub(super) fn gather(
     mut files: Vec<LocalFile>,
     incomplete: &mut Option<Incomplete>,
 ) -> Option<(LevelFile, String)> {
+    // A map that the user has picked out is wanted for itself, and one in a folder only comes along.
+    let is_picked = |file: &LocalFile| !file.path.contains('/') && is_map(file, &files);
     let is_supplied =
         |map: &Incomplete| map.missing.iter().any(|path| find(&files, path).is_some());
-    if let Some(map) = incomplete.take().filter(is_supplied) {
-        files.splice(..0, map.files);
+    match incomplete.take().filter(|map| is_supplied(map) && !files.iter().any(is_picked)) {
+        Some(map) => drop(files.splice(..0, map.files)),
+        None if files.len() > 1 => {
+            let place = files.iter().position(|file| is_map(file, &files));
+            files.rotate_left(place.unwrap_or(0));
+        }
+        None => {}
     }
-    let is_named_map =
-        |file: &LocalFile| has_extension(Path::new(&file.path), &["tmx", "tmj", "ldtk"]);
-    // A tileset or a template may end in `.json` as well.
-    let has_layers = |file: &LocalFile| {
-        let contents =
-            LevelReader::default().contents(&with_references(file, &files, &mut Vec::new()));
-        contents.is_ok_and(|contents| contents.items().iter().any(FileItem::is_layer))
-    };
-    let place =
-        files.iter().position(|file| is_named_map(file) || files.len() > 1 && has_layers(file));
-    files.rotate_left(place.unwrap_or(0));
 
     let (main, mut missing) = (files.first()?, Vec::new());
     let gathered = (with_references(main, &files, &mut missing), name_of(&main.path).to_owned());
     *incomplete = (!missing.is_empty()).then_some(Incomplete { files, missing });
     Some(gathered)
+}
+
+fn is_map(file: &LocalFile, files: &[LocalFile]) -> bool {
+    // A tileset or a template may end in `.json` as well.
+    let has_layers = || {
+        let contents =
+            LevelReader::default().contents(&with_references(file, files, &mut Vec::new()));
+        contents.is_ok_and(|contents| contents.items().iter().any(FileItem::is_layer))
+    };
+    let path = Path::new(&file.path);
+    has_extension(path, &["tmx", "tmj", "ldtk"])
+        || has_extension(path, &["json", "xml"]) && has_layers()
 }
 
 fn with_references(main: &LocalFile, files: &[LocalFile], missing: &mut Vec<String>) -> LevelFile {

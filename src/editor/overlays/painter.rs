@@ -108,7 +108,7 @@ impl BoardPainter<'_> {
         let (base, side) = (middle - to_tip, to_tip.rot90() * 0.7);
         self.painter.add(Shape::convex_polygon(
             vec![middle + to_tip, base + side, base - side],
-            Color32::from_white_alpha(230),
+            Color32::WHITE,
             egui::Stroke::new(1.0, BACKING.gamma_multiply(0.6)),
         ));
     }

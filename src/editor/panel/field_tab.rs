@@ -70,19 +70,22 @@ pub(super) fn chooser(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
 /// Shows nothing for a field of the game's.
 fn edit_name(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     let Some(field) = state.field(world) else { return };
-    let Some(name) = fields::name_in_level(world, field).map(String::from) else { return };
-    let (typed, deletes) = widgets::row(ui, "Name", |ui| {
-        let text = egui::TextEdit::singleline(&mut state.forms.field_name).char_limit(32);
-        let typed = ui.add(text.desired_width(132.0));
-        (typed, ui.button("Delete").on_hover_text("Delete it, with its goals and starts").clicked())
+    let Some(name) = fields::name_in_level(world, field) else { return };
+    let typed = state.forms.field_name.as_ref().filter(|(named, _)| *named == field);
+    let mut name = typed.map_or(name, |(_, typed)| typed).to_owned();
+    let (has_changed, deletes) = widgets::row(ui, "Name", |ui| {
+        let text =
+            ui.add(egui::TextEdit::singleline(&mut name).char_limit(32).desired_width(132.0));
+        (
+            text.changed(),
+            ui.button("Delete").on_hover_text("Delete it, with its goals and starts").clicked(),
+        )
     });
     if deletes {
+        state.forms.field_name = None;
         state.delete_field(world, field);
-    } else if typed.lost_focus() {
-        let name = state.forms.field_name.trim().to_owned();
-        state.rename_field(world, field, &name);
-    } else if !typed.has_focus() {
-        state.forms.field_name = name;
+    } else if has_changed {
+        state.forms.field_name = Some((field, name));
     }
 }
 

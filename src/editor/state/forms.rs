@@ -23,8 +23,8 @@ pub(in crate::editor) struct Forms {
     pub(in crate::editor) size_seen: UVec2,
     pub(in crate::editor) generator: GeneratorForm,
     pub(in crate::editor) terrain: Option<TerrainForm>,
-    /// The name of the field that is shown, as it is being typed.
-    pub(in crate::editor) field_name: String,
+    /// A field, and the name that is being typed for it.
+    pub(in crate::editor) field_name: Option<(Entity, String)>,
 }
 
 /// A terrain that is about to be added or changed.
@@ -59,7 +59,7 @@ impl Default for Forms {
             size_seen: default(),
             generator: default(),
             terrain: None,
-            field_name: String::new(),
+            field_name: None,
         }
     }
 }

@@ -68,6 +68,21 @@ fn a_field_is_renamed_and_deleted_with_its_goals_and_starts() {
 }
 
 #[test]
+fn a_typed_name_goes_to_its_own_field_whatever_is_clicked_next() {
+    for next in ["Add", "Draw"] {
+        let mut designer = Designer::new(OPEN);
+        designer.click("Field");
+        designer.click("Add");
+        designer.get_by_role(egui::accesskit::Role::TextInput).click();
+        designer.settle();
+        designer.command(Key::A);
+        designer.send(Event::Text("carts".into()));
+        designer.click(next);
+        assert_eq!(designer.level().fields()[0].name(), Some("carts"), "{next}");
+    }
+}
+
+#[test]
 fn an_obstacle_is_placed_moved_and_deleted() {
     let mut designer = Designer::new(OPEN);
     designer.click("Obstacle");

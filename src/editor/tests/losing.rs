@@ -83,12 +83,12 @@ fn generating_takes_the_size_and_gives_each_part_room_of_its_own() {
 fn the_history_forgets_its_oldest_edits_but_not_that_they_are_unsaved() {
     let mut designer = Designer::of(Level::new(Board::new(256, 256)));
     designer.edit(|state, world| {
-        for terrain in [Terrain::WALL, Terrain::WATER].into_iter().cycle().take(10) {
+        for terrain in [Terrain::WALL, Terrain::WATER].into_iter().cycle().take(20) {
             let tiles = world.resource::<Board>().tiles();
             state.history.paint(world, tiles.map(|tile| (tile, terrain)));
             state.history.commit();
         }
-        (0..5).for_each(|_| state.history.undo(world));
+        (0..10).for_each(|_| state.history.undo(world));
         assert!(!state.history.can_undo() && state.history.has_unsaved());
     });
 }

@@ -25,7 +25,7 @@ fn a_size_is_set_saved_and_undone() {
 
     designer.press(Key::V);
     designer.drag(&[[1, 2], [3, 1]]);
-    designer.assert_shows("START AT (2, 0)");
+    assert_eq!(designer.level().starts()[0].tile(), ivec2(2, 0));
     (0..2).for_each(|_| designer.click("Undo"));
     assert_eq!(designer.movement().size(), 1);
     assert!(!designer.is_unsaved());
