@@ -33,7 +33,7 @@ impl Movement {
     /// # use bevy_gridflow::prelude::*;
     /// let (board, layout) = (Board::new(9, 1), BoardLayout::xy(10.0));
     /// let end = Movement::default().slide(&board, &layout, Vec3::ZERO, Vec3::new(30.0, 30.0, 0.0), 0.3);
-    /// assert!(end.abs_diff_eq(Vec3::new(30.0, 2.0, 0.0), 0.01));
+    /// assert!(end.abs_diff_eq(Vec3::new(30.0, 2.0, 0.0), 1e-3));
     /// ```
     pub fn slide(
         &self,
@@ -163,7 +163,8 @@ fn keep_off_corner(offset: &mut Vec2, corner: Vec2, radius: f32) {
     }
 }
 
-/// Past its ends a side is only its corners. A whole line would close the way out of a hexagon.
+/// Past its ends a hexagon's side is only its corners, since a whole line would close the way out. Any
+/// other is a whole line, so that a straight wall has no bump where two tiles meet.
 #[inline]
 fn keep_off_side(offset: &mut Vec2, shape: BoardShape, side: usize, radius: f32) {
     let normal = shape.normal(side);
@@ -173,7 +174,8 @@ fn keep_off_side(offset: &mut Vec2, shape: BoardShape, side: usize, radius: f32)
     }
 
     let along = normal.perp_dot(*offset);
-    if along.abs() <= shape.half_side() || depth >= radius {
+    let is_past_end = matches!(shape, BoardShape::Hexagons(_)) && along.abs() > shape.half_side();
+    if !is_past_end || depth >= radius {
         *offset -= normal * depth;
     } else {
         keep_off_corner(
