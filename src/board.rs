@@ -1,6 +1,7 @@
 //! The tiles: their terrain, the links and fences between them, what changed, and where they lie in the world.
 
 mod census;
+mod cost_layer;
 mod covered;
 mod error;
 pub(crate) mod fence;
@@ -9,6 +10,7 @@ pub(crate) mod journal;
 mod layout;
 pub(crate) mod link;
 mod obstacle;
+pub(crate) mod overlay;
 mod rough;
 mod shape;
 pub(crate) mod spot;
@@ -22,6 +24,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cost_layer::CostLayers;
+pub use cost_layer::{CostLayer, Toll};
 pub use error::BoardError;
 pub use fence::Fence;
 pub use grid::RowColumn;
@@ -65,6 +69,7 @@ pub struct Board {
     covered: covered::Covered,
     links: Links,
     fences: fence::Fences,
+    layers: CostLayers,
     rough: Option<Arc<rough::RoughCosts>>,
     journal: Journal,
 }
@@ -112,6 +117,7 @@ impl Board {
             covered: default(),
             links: Links::default(),
             fences: default(),
+            layers: default(),
             rough: None,
             journal: Journal::new(grid.cell_count() / 8),
         }
@@ -200,6 +206,7 @@ impl Board {
             }
         }
         self.fences().for_each(|fence| _ = board.add_fence(fence));
+        board.copy_layers(self);
         board.rough.clone_from(&self.rough);
         Ok(board)
     }
@@ -362,31 +369,6 @@ impl Board {
         }
     }
 
-    /// Lends `look` the board with other terrain on some tiles. That is not recorded as a change, so
-    /// nothing that follows the board's revisions may be brought up to date from it.
-    pub(crate) fn as_if<T>(
-        &mut self,
-        tiles: &[(IVec2, Terrain)],
-        look: impl FnOnce(&Self) -> T,
-    ) -> T {
-        let real = self.write_all(tiles);
-        let seen = look(self);
-        self.write_all(&real);
-        seen
-    }
-
-    /// Returns what takes that back.
-    fn write_all(&mut self, tiles: &[(IVec2, Terrain)]) -> Vec<(IVec2, Terrain)> {
-        let mut before = Vec::new();
-        for &(tile, terrain) in tiles {
-            if let Some(cell) = self.grid.cell(tile) {
-                before.push((tile, self.write(cell, terrain)));
-            }
-        }
-        before.reverse();
-        before
-    }
-
     /// A copy without the covers of obstacles.
     pub(crate) fn uncovered(&self) -> Self {
         let mut board = self.clone();
@@ -441,12 +423,15 @@ impl Board {
     }
 }
 
-/// Boards are equal when their tiles, shape, base terrain, links and fences are. Obstacles do not count.
+/// Boards are equal when their tiles, shape, base terrain, links, fences and cost layers are.
+/// Obstacles do not count.
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
         self.grid == other.grid
             && self.links().eq(other.links())
             && self.fences().eq(other.fences())
+            && self.has_layers_of(other)
+            && other.has_layers_of(self)
             && self.tiles().all(|tile| self.base_terrain(tile) == other.base_terrain(tile))
     }
 }

@@ -77,7 +77,6 @@ pub(crate) struct Crowd {
     /// Those who could not leave while a large member claimed the cells round them. They choose again.
     refused: Vec<Id>,
     ranked: Vec<options::Ranked>,
-    detours: detour::Buffers,
 }
 
 /// What a round of steps is planned from.

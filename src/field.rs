@@ -5,20 +5,23 @@
 mod chokepoints;
 pub(crate) mod crowding;
 pub(crate) mod distance;
+pub(crate) mod explorer;
 mod flight;
 pub(crate) mod flood;
 mod goal;
 pub(crate) mod goals;
 pub(crate) mod ground;
 pub(crate) mod guide;
-mod influence;
+pub(crate) mod influence;
 mod movement;
 mod passable;
 mod pathfinder;
 mod preview;
 mod queue;
 mod reach;
+pub(crate) mod regions;
 mod repair;
+mod rooms;
 mod route;
 mod sample;
 mod scratch;
@@ -26,15 +29,15 @@ pub(crate) mod search;
 mod sight;
 pub(crate) mod sliding;
 pub(crate) mod speed;
-mod state;
+pub(crate) mod state;
 pub(crate) mod steering;
+mod steps;
 pub(crate) mod store;
 mod tactics;
 mod taut;
 mod ties;
-pub(crate) mod tolls;
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
 use bevy::prelude::*;
 
@@ -42,15 +45,17 @@ pub use distance::Distance;
 pub use goal::{Goal, PlacedGoal};
 pub use influence::Influences;
 pub use movement::{CornerRule, Movement, Neighborhood};
-pub use pathfinder::{Pathfinder, Reached};
-pub use preview::Preview;
+pub use pathfinder::{Nearest, Pathfinder, Reached};
+pub use preview::{Blueprint, Preview};
 pub use reach::Reach;
+pub use rooms::{Room, Rooms};
 pub use route::Route;
 pub use sample::FieldSample;
-pub use sight::LineOfSight;
+pub use sight::{FieldOfView, LineOfSight};
 pub use speed::AgentSpeed;
 pub use state::FieldUpdate;
-pub use tactics::{MoveRange, MoveRules};
+pub use steps::{PossibleStep, RouteError};
+pub use tactics::{MovePoints, MoveRange, MoveRules};
 pub use taut::RouteCorner;
 
 use crate::board::{Board, Fence, Obstacle, Revision, Terrain};
@@ -217,12 +222,17 @@ impl Field {
     ///
     /// It costs about as much as the repair would, so it can be asked on every mouse move.
     pub fn preview<'a>(&'a self, board: &'a Board, obstacle: Obstacle, tile: IVec2) -> Preview<'a> {
-        Preview::of_cover(self, board, obstacle.area(tile), obstacle.terrain())
+        self.preview_blueprint(board, &Blueprint::default().with_obstacle(obstacle, tile))
     }
 
     /// As [`Self::preview`], for a fence. One that the board would refuse changes nothing.
     pub fn preview_fence<'a>(&'a self, board: &'a Board, fence: Fence) -> Preview<'a> {
-        Preview::of_fence(self, board, fence)
+        self.preview_blueprint(board, &Blueprint::default().with_fence(fence))
+    }
+
+    /// As [`Self::preview`], for several obstacles and fences at once.
+    pub fn preview_blueprint<'a>(&'a self, board: &'a Board, blueprint: &Blueprint) -> Preview<'a> {
+        Preview::new(self, board, blueprint)
     }
 
     /// Every tile that, walled alone, would leave at least one of `starts` with no route, in
@@ -282,11 +292,6 @@ impl Field {
         self.state.is_current(board, self.settings(), influences)
     }
 
-    /// They are replaced, and never changed in place, so the same allocation means the same tolls.
-    pub(crate) fn tolls(&self) -> &Arc<tolls::Tolls> {
-        &self.state.tolls
-    }
-
     /// What walking the route from `tile` costs.
     pub(crate) fn route_length(&self, board: &Board, tile: IVec2) -> Option<Distance> {
         let is_distance = !self.state.is_flight() && !self.state.goals.any_bias();
@@ -295,7 +300,7 @@ impl Field {
 
     /// `board` as its agents see it, tolls included.
     pub(crate) fn ground<'a>(&'a self, board: &'a Board) -> Ground<'a> {
-        Ground::new(board, &self.movement).with_tolls(&self.state.tolls)
+        Ground::new(board, &self.movement).with_tolls(self.state.tolls.as_ref())
     }
 
     /// `None` if the field was last updated for a board of another shape.

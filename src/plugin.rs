@@ -31,8 +31,12 @@ pub use agents::{
 pub use commands::GridflowCommands;
 pub use diagnostics::GridflowDiagnosticsPlugin;
 pub use errands::{
-    chase::Chase, destination::Destination, follow_route::FollowRoute, jobs::Job,
-    routes::AgentRoutes, search_budget::SearchBudget,
+    chase::Chase,
+    destination::Destination,
+    follow_route::FollowRoute,
+    jobs::{AgentLostJob, AgentTookJob, Job, JobRule, WorkKind, Worker},
+    routes::AgentRoutes,
+    search_budget::SearchBudget,
 };
 pub use fields::{
     derived::{AvoidCrowds, FieldError, Flee, KeepAway},

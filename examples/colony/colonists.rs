@@ -1,26 +1,34 @@
 //! Where colonists go. A hauler always has a `Destination`. A farmer has one only while it carries
-//! wheat: without it, the farmer follows the main field, and is handed the nearest `Job`.
+//! wheat: without it, the farmer is handed the nearest `Job` of its kind. Builders are in `building.rs`.
 
 use bevy::prelude::*;
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{plugin::Worker, prelude::*};
 
 use crate::{
     Dice,
     art::{self, Art, Picture},
-    crops::Crop,
+    building::BUILDING,
+    crops::{Crop, FARMING},
     land::{self, Store},
 };
 
-const HAULERS: usize = 320;
-const FARMERS: usize = 80;
+const TRADES: [(Trade, usize); 3] =
+    [(Trade::Hauler, 260), (Trade::Farmer, 80), (Trade::Builder, 60)];
 /// Haulers choose among this many of the nearest stores.
 const NEIGHBORS: usize = 10;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trade {
+    Hauler,
+    Farmer,
+    Builder,
+}
+
 #[derive(Component)]
-struct Colonist {
-    is_farmer: bool,
+pub struct Colonist {
+    pub trade: Trade,
     /// The sprite of what it carries.
-    load: Entity,
+    pub load: Entity,
 }
 
 #[derive(Resource, Default)]
@@ -46,13 +54,22 @@ pub fn spawn(
     let mut roads: Vec<_> =
         board.tiles().filter(|&tile| board.terrain(tile) == Some(land::ROAD)).collect();
     dice.shuffle(&mut roads);
-    for (number, tile) in roads.into_iter().take(HAULERS + FARMERS).enumerate() {
-        let is_farmer = number < FARMERS;
-        let body = art.sprite(if is_farmer { Picture::Farmer } else { Picture::Hauler });
-        let mut load = art.sprite(if is_farmer { Picture::Sheaf } else { Picture::Crate });
+    let trades = TRADES.into_iter().flat_map(|(trade, count)| std::iter::repeat_n(trade, count));
+    for (trade, tile) in trades.zip(roads) {
+        let [body, mut load] = match trade {
+            Trade::Hauler => [Picture::Hauler, Picture::Crate],
+            Trade::Farmer => [Picture::Farmer, Picture::Sheaf],
+            Trade::Builder => [Picture::Builder, Picture::Crate],
+        }
+        .map(|picture| art.sprite(picture));
+        load.color = Color::NONE;
+
         let mut colonist = commands.spawn((Agent::default(), Solid::default(), Tile(tile)));
-        if is_farmer {
-            load.color = Color::NONE;
+        if trade == Trade::Farmer {
+            colonist.insert(Worker::new([FARMING]));
+        } else if trade == Trade::Builder {
+            // Unlike the main field's, this movement does not heed the zone.
+            colonist.insert((Worker::new([BUILDING]), land::movement()));
         } else if let Some((from, to)) = choose_haul(&stores, tile, &mut dice) {
             load.color = from.color;
             colonist.insert(to.destination(&mut dice));
@@ -60,7 +77,7 @@ pub fn spawn(
         let colonist = colonist.insert((body, Transform::from_xyz(0.0, 0.0, 3.0))).id();
         let overhead = Transform::from_xyz(0.0, 1.1 * art::TILE_SIZE, 1.0);
         let load = commands.spawn((load, overhead, ChildOf(colonist))).id();
-        commands.entity(colonist).insert(Colonist { is_farmer, load });
+        commands.entity(colonist).insert(Colonist { trade, load });
     }
 }
 
@@ -74,7 +91,10 @@ fn choose_next_errand(
     mut dice: ResMut<Dice>,
     mut commands: Commands,
 ) {
-    let Ok(colonist) = colonists.get(arrival.entity) else { return };
+    let colonist = colonists.get(arrival.entity).ok();
+    let Some(colonist) = colonist.filter(|colonist| colonist.trade != Trade::Builder) else {
+        return;
+    };
     let Ok(mut load) = sprites.get_mut(colonist.load) else { return };
     let Some((nearest, next)) = choose_haul(&stores, arrival.tile, &mut dice) else { return };
     if let Some(job) = arrival.goal {
@@ -83,7 +103,7 @@ fn choose_next_errand(
         }
         load.color = Color::WHITE;
         commands.entity(arrival.entity).insert(nearest.destination(&mut dice));
-    } else if colonist.is_farmer {
+    } else if colonist.trade == Trade::Farmer {
         deliveries.sheaves += 1;
         load.color = Color::NONE;
         commands.entity(arrival.entity).remove::<Destination>();
@@ -109,9 +129,9 @@ fn set_pace(board: Res<Board>, mut colonists: Query<(&mut Agent, &Tile)>) {
     }
 }
 
-fn show_state(mut colonists: Query<(&AgentState, &mut Sprite), Changed<AgentState>>) {
-    for (state, mut sprite) in &mut colonists {
-        let is_cut_off = *state == AgentState::NoRoute;
+fn show_state(mut colonists: Query<(&Agent, &mut Sprite)>) {
+    for (agent, mut sprite) in &mut colonists {
+        let is_cut_off = agent.reason() == AgentReason::CutOff;
         sprite.color = if is_cut_off { Color::srgb(1.0, 0.25, 0.25) } else { Color::WHITE };
     }
 }

@@ -1,12 +1,17 @@
 //! Wheat is a `Job` while it is ripe, so no two farmers set off for the same plant.
 
 use bevy::prelude::*;
-use bevy_gridflow::{plugin::Job, prelude::*};
+use bevy_gridflow::{
+    plugin::{Job, WorkKind},
+    prelude::*,
+};
 
 use crate::{
     Dice,
     art::{Art, Picture},
 };
+
+pub const FARMING: WorkKind = WorkKind::new(0);
 
 #[derive(Component)]
 #[require(Sprite)]
@@ -21,7 +26,6 @@ impl Crop {
     }
 
     pub fn harvest(&mut self, mut entity: EntityCommands, dice: &mut Dice) {
-        // Quicker than the farmers can harvest, for a farmer with no job has no route.
         self.turns_to_ripen = dice.u32(150..250);
         entity.remove::<(Job, Goal)>();
     }
@@ -41,7 +45,7 @@ fn grow(
         let is_ripe = crop.turns_to_ripen == 0;
         *sprite = art.sprite(if is_ripe { Picture::Wheat } else { Picture::Sprout });
         if is_ripe {
-            commands.entity(entity).insert(Job::default());
+            commands.entity(entity).insert(Job::default().with_kind(FARMING));
         }
     }
 }

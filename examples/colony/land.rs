@@ -7,6 +7,7 @@ use crate::{
     Dice,
     art::{Art, Picture},
     crops::Crop,
+    doors,
 };
 
 pub const SIDE: u32 = 256;
@@ -14,12 +15,13 @@ const GRASS: Terrain = Terrain::FLOOR;
 const MEADOW: Terrain = Terrain::new(10);
 pub const ROAD: Terrain = Terrain::new(11);
 const PLANKS: Terrain = Terrain::new(12);
-const DOOR: Terrain = Terrain::new(13);
+pub const DOOR: Terrain = Terrain::new(13);
 const SOIL: Terrain = Terrain::new(14);
 const TREE: Terrain = Terrain::new(15);
 const SHELF: Terrain = Terrain::new(16);
 const SAND: Terrain = Terrain::new(17);
 const BRIDGE: Terrain = Terrain::new(18);
+pub const OPEN_DOOR: Terrain = Terrain::new(19);
 
 /// Where the roads run, across and up.
 const COLUMNS: [i32; 5] = [36, 76, 114, 168, 214];
@@ -40,15 +42,22 @@ impl Store {
     }
 }
 
-#[derive(Component)]
-pub struct Door;
-
 pub fn movement() -> Movement {
-    [(ROAD, 1), (BRIDGE, 1), (PLANKS, 1), (DOOR, 2), (GRASS, 3), (MEADOW, 3), (SAND, 3), (SOIL, 4)]
-        .into_iter()
-        .fold(Movement::eight_way(), |movement, (terrain, cost)| movement.with_cost(terrain, cost))
-        .with_impassable(TREE)
-        .with_impassable(SHELF)
+    [
+        (ROAD, 1),
+        (BRIDGE, 1),
+        (PLANKS, 1),
+        (OPEN_DOOR, 2),
+        (GRASS, 3),
+        (MEADOW, 3),
+        (SAND, 3),
+        (SOIL, 4),
+    ]
+    .into_iter()
+    .fold(Movement::eight_way(), |movement, (terrain, cost)| movement.with_cost(terrain, cost))
+    .with_breakable(DOOR, 2)
+    .with_impassable(TREE)
+    .with_impassable(SHELF)
 }
 
 pub fn terrains() -> Terrains {
@@ -61,6 +70,7 @@ pub fn terrains() -> Terrains {
         .with(BRIDGE, "bridge", Color::srgb_u8(160, 116, 74))
         .with(PLANKS, "planks", Color::srgb_u8(166, 124, 84))
         .with(DOOR, "door", Color::srgb_u8(132, 96, 64))
+        .with(OPEN_DOOR, "open door", Color::srgb_u8(166, 124, 84))
         .with(SOIL, "soil", Color::srgb_u8(112, 82, 56))
         .with(SHELF, "shelf", Color::srgb_u8(132, 96, 64))
         .with(Terrain::WALL, "wall", Color::srgb_u8(66, 64, 78))
@@ -88,7 +98,7 @@ pub fn is_paved(terrain: Terrain) -> bool {
 }
 
 pub fn is_buildable(terrain: Terrain) -> bool {
-    !matches!(terrain, PLANKS | DOOR | SHELF | SOIL | TREE)
+    !matches!(terrain, PLANKS | SHELF | SOIL | TREE)
 }
 
 /// Smooth blotches, from -1 to 1.
@@ -158,8 +168,8 @@ fn build_store(
         let across = (road - middle).signum().perp();
         for tile in tiles_in(IRect::from_corners(middle, road + across)) {
             if board.is_wall(tile) {
-                board.set(tile, DOOR);
-                commands.spawn((Door, art.sprite(Picture::Door), Tile(tile), above_ground));
+                board.set(tile, PLANKS);
+                commands.spawn(doors::door(art, tile));
             } else if !walls.contains(tile) {
                 board.set(tile, ROAD);
             }
@@ -172,14 +182,6 @@ fn build_store(
         commands.spawn((goods, Tile::new(x, back), above_ground));
     }
     commands.spawn(store);
-}
-
-pub fn open_doors(occupancy: Res<Occupancy>, mut doors: Query<(&Tile, &mut Sprite), With<Door>>) {
-    for (tile, mut sprite) in &mut doors {
-        let doorway = IRect::from_center_half_size(tile.0, IVec2::ONE);
-        let is_open = tiles_in(doorway).any(|tile| occupancy.solid_at(tile).is_some());
-        sprite.color.set_alpha(if is_open { 0.0 } else { 1.0 });
-    }
 }
 
 fn fill(board: &mut Board, area: IRect, terrain: Terrain) {

@@ -1,15 +1,19 @@
-//! Hundreds of colonists harvest wheat and haul goods between stores. Start reading at `colonists.rs`.
+//! Hundreds of colonists harvest wheat, haul goods and build. Start reading at `colonists.rs`.
 //!
-//! `cargo run --release --example colony`. The left button lays road and the right builds wall; with
-//! Shift, either clears. The wheel zooms, and the arrows or the middle button pan.
+//! `cargo run --release --example colony`. The keys 1 to 4 choose what the left button paints: road, wall,
+//! door, or a zone that only builders may enter. The right button clears. The wheel zooms, and the arrows or
+//! the middle button pan.
 
 mod art;
 mod building;
 mod camera;
 mod colonists;
 mod crops;
+mod doors;
 mod hud;
 mod land;
+mod painting;
+mod zone;
 
 use bevy::prelude::*;
 use bevy_gridflow::{editor::bevy_egui::EguiPlugin, prelude::*};
@@ -28,7 +32,7 @@ fn main() -> AppExit {
                 .set(WindowPlugin { primary_window: Some(window), ..default() })
                 .set(ImagePlugin::default_nearest()),
             EguiPlugin::default(),
-            GridflowPlugin::default().with_movement(land::movement()),
+            GridflowPlugin::default().with_movement(land::movement().heeding(zone::FORBIDDEN, 1)),
             GridflowViewPlugin::default(),
         ))
         .insert_resource(ClearColor(Color::srgb_u8(24, 34, 30)))
@@ -40,8 +44,8 @@ fn main() -> AppExit {
         .insert_resource(SearchBudget::per_turn(8 * land::SIDE * land::SIDE))
         .insert_resource(Dice(Rng::with_seed(3)))
         .init_resource::<art::Art>()
-        .add_plugins((colonists::plugin, crops::plugin, camera::plugin, hud::plugin))
+        .add_plugins((colonists::plugin, crops::plugin, building::plugin, doors::plugin))
+        .add_plugins((zone::plugin, painting::plugin, camera::plugin, hud::plugin))
         .add_systems(Startup, (land::generate, colonists::spawn).chain())
-        .add_systems(Update, (building::build, land::open_doors))
         .run()
 }

@@ -86,7 +86,9 @@ pub fn act(
     mut dice: ResMut<Dice>,
     mut commands: Commands,
 ) {
-    let Some(target) = target.filter(|&tile| !board.is_wall(tile)) else { return };
+    let is_possible =
+        |&tile: &IVec2| tile == hero.0 || navigation::with_hands().can_step(&board, hero.0, tile);
+    let Some(target) = target.filter(is_possible) else { return };
     if let Some(entity) = occupancy.solid_at(target)
         && let Ok(mut monster) = monsters.get_mut(entity)
     {

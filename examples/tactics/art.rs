@@ -8,7 +8,7 @@ use bevy_gridflow::{
 
 use crate::{
     rules::WOODS,
-    units::{FULL_HEALTH, Side, Unit},
+    units::{FULL_HEALTH, Kind, Side, Unit},
 };
 
 pub const WHITE: Color32 = rgb(0xfffbee);
@@ -58,6 +58,19 @@ impl Canvas<'_> {
         let stroke = (width * self.pixels_per_tile, color);
         self.painter.line_segment(ends.map(|end| self.pixel(end)), stroke);
         ends.into_iter().for_each(|end| self.disc(end, width / 2.0, color));
+    }
+
+    pub fn badge(&self, tile: IVec2, number: usize, color: Color32) {
+        self.disc(self.middle(tile), 0.27, INK);
+        self.disc(self.middle(tile), 0.23, color);
+        let font = egui::FontId::proportional(0.34 * self.pixels_per_tile);
+        self.painter.text(
+            self.pixel(self.middle(tile)),
+            egui::Align2::CENTER_CENTER,
+            number,
+            font,
+            INK,
+        );
     }
 
     fn polygon(&self, corners: impl IntoIterator<Item = Vec2>, color: Color32) {
@@ -117,7 +130,7 @@ impl Canvas<'_> {
         }
     }
 
-    /// A shield with a chevron, over a pip for each point of health. It is grey once it has shot.
+    /// A shield with a spearhead or a bow, over a pip for each point of health. It is grey once it has shot.
     pub fn unit(&self, unit: &Unit, middle: Vec2) {
         let outline =
             [(-0.8, 0.9), (0.0, 1.05), (0.8, 0.9), (0.75, -0.3), (0.0, -1.0), (-0.75, -0.3)];
@@ -127,8 +140,24 @@ impl Canvas<'_> {
         for (size, color) in [(0.38, INK), (0.34, WHITE), (0.28, color)] {
             self.polygon(outline.map(|corner| at(size, corner)), color);
         }
-        for x in [-0.45, 0.45] {
-            self.line([at(0.28, (x, -0.1)), at(0.28, (0.0, 0.4))], 0.07, WHITE);
+        let emblem: &[&[(f32, f32)]] = match unit.kind {
+            Kind::Spearman => {
+                &[&[(-0.38, 0.2), (0.0, 0.65), (0.38, 0.2)], &[(0.0, 0.6), (0.0, -0.55)]]
+            }
+            Kind::Archer => &[
+                &[
+                    (-0.15, 0.68),
+                    (0.14, 0.45),
+                    (0.26, 0.12),
+                    (0.14, -0.21),
+                    (-0.15, -0.44),
+                    (-0.15, 0.68),
+                ],
+                &[(-0.5, 0.12), (0.58, 0.12)],
+            ],
+        };
+        for ends in emblem.iter().flat_map(|stroke| stroke.array_windows()) {
+            self.line(ends.map(|end| at(0.28, end)), 0.04, WHITE);
         }
         let pip =
             |index| middle + vec2(0.12 * (index as f32 - (FULL_HEALTH - 1) as f32 / 2.0), -0.34);

@@ -36,12 +36,13 @@ fn status(rules: &Rules, selection: &Selection, to_move: Side) -> String {
         _ if has_lost(Side::Red) => "You have won".into(),
         _ if has_lost(Side::Blue) => "You have lost".into(),
         _ if to_move == Side::Red => "Red's turn".into(),
-        Some(Order::Move { route, .. }) if rules.is_beside_enemy(route.end(), Side::Blue) => {
-            format!("Move for {} of {MOVE_POINTS}, and stop beside an enemy", route.distance())
-        }
-        Some(Order::Move { route, .. }) => {
-            format!("Move for {} of {MOVE_POINTS}", route.distance())
-        }
+        Some(Order::Move { turns, .. }) => match &turns[..] {
+            [route] if rules.is_beside_enemy(route.end(), Side::Blue) => {
+                format!("Move for {} of {MOVE_POINTS}, and stop beside an enemy", route.distance())
+            }
+            [route] => format!("Move for {} of {MOVE_POINTS}", route.distance()),
+            _ => format!("{} turns", turns.len()),
+        },
         Some(Order::Shoot { damage: FULL_DAMAGE, .. }) => format!("Shoot for {FULL_DAMAGE}"),
         Some(Order::Shoot { damage, .. }) => format!("Shoot for {damage}: the fence gives cover"),
         _ => "Your turn".into(),

@@ -1,7 +1,8 @@
 //! A skirmish on hexagons, in turns. Start reading at `rules.rs`.
 //!
-//! `cargo run --example tactics`. Click a blue unit, then a tile to move to or an enemy to shoot.
-//! Space ends the turn, and R starts again.
+//! `cargo run --example tactics`. Click a blue unit, then a tile to make for or an enemy to shoot. An
+//! archer that is sent at a far enemy stops as soon as that is in range and in sight. Space ends the turn,
+//! and R starts again.
 
 mod art;
 mod enemy;
@@ -20,7 +21,7 @@ use bevy_gridflow::{
     prelude::*,
 };
 
-use units::{Side, Unit};
+use units::{Kind, Side, Unit};
 
 /// `#` is rock, `~` water and `2` woods.
 const MAP: &str = "\
@@ -37,6 +38,7 @@ const MAP: &str = "\
 22#..~~~~...2..22";
 /// Each runs up the east side of a column, along some rows.
 const FENCES: [(i32, RangeInclusive<i32>); 4] = [(5, 5..=7), (4, 2..=3), (10, 2..=4), (11, 6..=8)];
+const SQUAD: [Kind; 4] = [Kind::Spearman, Kind::Spearman, Kind::Archer, Kind::Spearman];
 const BLUE_STARTS: [IVec2; 4] = [ivec2(2, 7), ivec2(3, 5), ivec2(2, 5), ivec2(2, 3)];
 const RED_STARTS: [IVec2; 4] = [ivec2(14, 8), ivec2(13, 6), ivec2(14, 4), ivec2(12, 2)];
 
@@ -79,8 +81,8 @@ fn set_stage(mut commands: Commands) -> Result {
 fn deploy(old: Query<Entity, With<Unit>>, mut commands: Commands) {
     old.iter().for_each(|unit| commands.entity(unit).despawn());
     for (side, starts) in [(Side::Blue, BLUE_STARTS), (Side::Red, RED_STARTS)] {
-        for tile in starts {
-            commands.spawn(units::unit(side, tile));
+        for (tile, kind) in starts.into_iter().zip(SQUAD) {
+            commands.spawn(units::unit(side, kind, tile));
         }
     }
     commands.insert_resource(units::ToMove(Side::Blue));

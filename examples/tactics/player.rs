@@ -49,10 +49,12 @@ fn command(
 
 /// The order that a click on `tile` would give to `unit`.
 fn order(rules: &Rules, unit: Entity, tile: IVec2) -> Option<Order> {
-    let Some((target, _)) = rules.unit_at(tile) else {
-        return Some(Order::Move { unit, route: rules.range(unit).route(tile)? });
-    };
+    let make_for = |tile| Some(Order::Move { unit, turns: rules.turns_to(unit, tile)? });
+    let Some((target, _)) = rules.unit_at(tile) else { return make_for(tile) };
+
     let (_, shooter, from) = rules.units.get(unit).ok()?;
-    let (_, damage) = rules.targets(from.0, shooter.side).find(|&(it, _)| it == target)?;
-    shooter.may_shoot.then_some(Order::Shoot { unit, target, damage })
+    match rules.targets(from.0, shooter).find(|&(other, _)| other == target) {
+        Some((_, damage)) => shooter.may_shoot.then_some(Order::Shoot { unit, target, damage }),
+        None => make_for(rules.firing_place(unit, |other| other == target)?),
+    }
 }

@@ -1,9 +1,9 @@
 //! Where a unit can go, what it sees, and how hard it hits.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_gridflow::prelude::*;
+use bevy_gridflow::{field::MovePoints, prelude::*};
 
-use crate::units::{Side, Unit};
+use crate::units::{Kind, Side, Unit};
 
 /// They cost 2 to enter, and block sight.
 pub const WOODS: Terrain = Terrain::rough(2);
@@ -13,7 +13,8 @@ pub const MOVE_POINTS: u32 = 5;
 pub const FULL_DAMAGE: u32 = 2;
 const DAMAGE_IN_COVER: u32 = 1;
 /// A unit can shoot as far as it sees.
-const SIGHT_RADIUS: f32 = 4.6;
+const SPEAR_THROW: f32 = 2.7;
+const BOWSHOT: f32 = 5.6;
 
 #[derive(SystemParam)]
 pub struct Rules<'w, 's> {
@@ -23,15 +24,47 @@ pub struct Rules<'w, 's> {
 }
 
 impl Rules<'_, '_> {
-    /// The tiles that a unit can move to, with the route to each.
-    pub fn range(&self, entity: Entity) -> MoveRange {
-        let Ok((_, unit, tile)) = self.units.get(entity) else { return default() };
-        let rules = MoveRules::default()
+    fn move_rules(&self, entity: Entity, side: Side) -> MoveRules<'_> {
+        MoveRules::default()
             .blocking(self.occupancy.blocking(entity))
             .not_stopping_on(self.occupancy.held_by_others(entity))
-            .forcing_stop_on(|tile| self.is_beside_enemy(tile, unit.side));
+            .forcing_stop_on(move |tile| self.is_beside_enemy(tile, side))
+    }
+
+    /// The tiles that a unit can move to in this turn, with the route to each.
+    pub fn range(&self, entity: Entity) -> MoveRange {
+        let Ok((_, unit, tile)) = self.units.get(entity) else { return default() };
         let points = if unit.may_move { MOVE_POINTS } else { 0 };
-        Pathfinder::default().move_range(&self.board, tile.0, points, &rules)
+        Pathfinder::default().move_range(
+            &self.board,
+            tile.0,
+            points,
+            &self.move_rules(entity, unit.side),
+        )
+    }
+
+    /// A unit's route in each of the turns that it needs to get to `goal`.
+    pub fn turns_to(&self, entity: Entity, goal: IVec2) -> Option<Vec<Route>> {
+        let (_, unit, tile) = self.units.get(entity).ok()?;
+        let points = MovePoints::per_turn(MOVE_POINTS).with_left(if unit.may_move {
+            MOVE_POINTS
+        } else {
+            0
+        });
+        let rules = self.move_rules(entity, unit.side);
+        let turns =
+            Pathfinder::default().route_in_turns(&self.board, tile.0, goal, points, &rules)?;
+        (!turns.is_empty()).then_some(turns)
+    }
+
+    /// The nearest free tile from which a unit has a `wanted` enemy in range and in sight.
+    pub fn firing_place(&self, entity: Entity, wanted: impl Fn(Entity) -> bool) -> Option<IVec2> {
+        let (_, unit, from) = self.units.get(entity).ok()?;
+        let can_shoot = |tile| {
+            self.occupancy.solid_at(tile).is_none_or(|other| other == entity)
+                && self.targets(tile, unit).any(|(target, _)| wanted(target))
+        };
+        Some(Pathfinder::default().route_to_nearest(&self.board, from.0, can_shoot)?.end())
     }
 
     /// Whether `tile` is in the zone of control of an enemy of `side`.
@@ -39,16 +72,17 @@ impl Rules<'_, '_> {
         self.board.shape().neighbors(tile).any(|near| self.enemy_at(near, side).is_some())
     }
 
-    pub fn sight(&self, from: IVec2) -> Vec<IVec2> {
-        let sight = LineOfSight::default().with_opaque(WOODS);
-        sight.visible_from(&self.board, from, SIGHT_RADIUS).collect()
+    /// What `unit` would see from a tile.
+    pub fn sight(&self, from: IVec2, unit: &Unit) -> impl Iterator<Item = IVec2> + use<> {
+        let radius = if unit.kind == Kind::Archer { BOWSHOT } else { SPEAR_THROW };
+        LineOfSight::default().with_opaque(WOODS).visible_from(&self.board, from, radius)
     }
 
-    /// The enemies of `side` that can be shot from a tile, each with the damage that it would take.
-    pub fn targets(&self, from: IVec2, side: Side) -> impl Iterator<Item = (Entity, u32)> {
-        self.sight(from).into_iter().filter_map(move |tile| {
+    /// The enemies that `unit` could shoot from a tile, each with the damage that it would take.
+    pub fn targets(&self, from: IVec2, unit: &Unit) -> impl Iterator<Item = (Entity, u32)> {
+        self.sight(from, unit).filter_map(move |tile| {
             let damage = if self.is_in_cover(tile, from) { DAMAGE_IN_COVER } else { FULL_DAMAGE };
-            Some((self.enemy_at(tile, side)?, damage))
+            Some((self.enemy_at(tile, unit.side)?, damage))
         })
     }
 

@@ -54,13 +54,13 @@ fn draw_selection(canvas: &Canvas, rules: &Rules, selection: &Selection) {
     let Some(Ok((entity, unit, tile))) = selection.unit.map(|it| rules.units.get(it)) else {
         return;
     };
-    let route = match &selection.order {
-        Some(Order::Move { route, .. }) => route.tiles(),
+    let turns = match &selection.order {
+        Some(Order::Move { turns, .. }) => &turns[..],
         _ => &[],
     };
     // While a move is previewed, sight and targets are those from its end.
-    let viewpoint = route.last().copied().unwrap_or(tile.0);
-    let sight = rules.sight(viewpoint);
+    let viewpoint = turns.last().map_or(tile.0, Route::end);
+    let sight: Vec<_> = rules.sight(viewpoint, unit).collect();
     for unseen in rules.board.tiles().filter(|tile| !sight.contains(tile)) {
         canvas.hexagon(unseen, 1.0, NIGHT);
     }
@@ -72,14 +72,20 @@ fn draw_selection(canvas: &Canvas, rules: &Rules, selection: &Selection) {
         let border = canvas.sides(end.tile).filter(|&(neighbor, _)| !range.contains(neighbor));
         border.for_each(|(_, ends)| canvas.line(ends, 0.045, WHITE));
     }
-    for (target, _) in rules.targets(viewpoint, unit.side).filter(|_| unit.may_shoot) {
+    for (target, _) in rules.targets(viewpoint, unit).filter(|_| unit.may_shoot) {
         if let Ok((.., tile)) = rules.units.get(target) {
             canvas.sides(tile.0).for_each(|(_, ends)| canvas.line(ends, 0.07, GOLD));
         }
     }
-    for step in route.windows(2) {
-        canvas.line([canvas.middle(step[0]), canvas.middle(step[1])], 0.1, WHITE);
-    }
     canvas.hexagon(tile.0, 0.9, WHITE.gamma_multiply(0.7));
-    canvas.hexagon(viewpoint, 0.4, WHITE);
+
+    let color = |turn| if turn == 0 { WHITE } else { GOLD };
+    for (turn, route) in turns.iter().enumerate() {
+        for &step in route.tiles().array_windows() {
+            canvas.line(step.map(|tile| canvas.middle(tile)), 0.1, color(turn));
+        }
+    }
+    for (turn, route) in turns.iter().enumerate() {
+        canvas.badge(route.end(), turn + 1, color(turn));
+    }
 }

@@ -16,6 +16,12 @@ pub enum Side {
     Red,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Spearman,
+    Archer,
+}
+
 /// Whose turn it is.
 #[derive(Resource, PartialEq)]
 pub struct ToMove(pub Side);
@@ -23,6 +29,7 @@ pub struct ToMove(pub Side);
 #[derive(Component)]
 pub struct Unit {
     pub side: Side,
+    pub kind: Kind,
     pub health: u32,
     pub may_move: bool,
     pub may_shoot: bool,
@@ -38,8 +45,16 @@ pub struct Shot {
 
 #[derive(Event, Clone)]
 pub enum Order {
-    Move { unit: Entity, route: Route },
-    Shoot { unit: Entity, target: Entity, damage: u32 },
+    /// There is a route for each turn, and at least one. The unit walks the first.
+    Move {
+        unit: Entity,
+        turns: Vec<Route>,
+    },
+    Shoot {
+        unit: Entity,
+        target: Entity,
+        damage: u32,
+    },
     EndTurn,
 }
 
@@ -47,8 +62,8 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, land_shots).add_observer(obey).add_observer(halt);
 }
 
-pub fn unit(side: Side, tile: IVec2) -> impl Bundle {
-    let unit = Unit { side, health: FULL_HEALTH, may_move: true, may_shoot: true };
+pub fn unit(side: Side, kind: Kind, tile: IVec2) -> impl Bundle {
+    let unit = Unit { side, kind, health: FULL_HEALTH, may_move: true, may_shoot: true };
     let agent = Agent::default().arrive_after_glide();
     // It walks through friends, and nobody pushes it aside.
     let friends = GroupSet::group(side as u32);
@@ -68,10 +83,10 @@ fn obey(
     mut commands: Commands,
 ) {
     match order.clone() {
-        Order::Move { unit, route } => {
+        Order::Move { unit, mut turns } => {
             let Ok(mut mover) = units.get_mut(unit) else { return };
             mover.may_move = false;
-            commands.entity(unit).insert(FollowRoute::new(route));
+            commands.entity(unit).insert(FollowRoute::new(turns.swap_remove(0)));
         }
         Order::Shoot { unit, target, damage } => {
             let Ok(mut shooter) = units.get_mut(unit) else { return };

@@ -124,12 +124,11 @@ impl Board {
         Ok((start, side.ok_or(BoardError::NoSharedSide { from, to })?))
     }
 
-    /// Its fences as they would be with `fence`. `None` if that cannot be added.
-    pub(crate) fn fences_with(&self, fence: Fence) -> Option<Fences> {
-        let ((cell, direction), mut fences) =
-            (self.edge(fence.from, fence.to).ok()?, self.fences.clone());
-        fences.set_edge(self.grid, cell, direction, Some(fence.terrain), fence.two_way);
-        Some(fences)
+    /// Adds `fence` to a copy of its `fences`, unless it would refuse that.
+    pub(crate) fn add_fence_to(&self, fences: &mut Fences, fence: Fence) {
+        if let Ok((cell, direction)) = self.edge(fence.from, fence.to) {
+            fences.set_edge(self.grid, cell, direction, Some(fence.terrain), fence.two_way);
+        }
     }
 
     fn set_edge(&mut self, cell: Cell, direction: u8, terrain: Option<Terrain>, both_ways: bool) {
@@ -155,12 +154,20 @@ struct Edges {
 /// A bit for each cell of a window, in rows from the bottom.
 pub(crate) type WindowBits = [u16; WINDOW];
 
+/// The fences of one terrain in one window.
+#[derive(Clone)]
+pub(crate) struct WindowFences {
+    pub(crate) terrain: Terrain,
+    /// For each direction, the cells at which they close the step in from there.
+    pub(crate) entering: [WindowBits; DIRECTIONS.len()],
+}
+
 /// A board's fences, in pages of cells, so that a board with few has little to hold.
 #[derive(Clone, Default)]
 pub(crate) struct Fences {
     /// Shared, so that a preview copies only the pages that it changes.
     pages: Vec<Option<Arc<[Edges; PAGE]>>>,
-    near_by_window: HashMap<Window, WindowBits>,
+    by_window: HashMap<Window, Arc<Vec<WindowFences>>>,
     /// Of the closed steps. `None` until there has been one.
     census: Option<Census>,
     edits: u64,
@@ -169,7 +176,7 @@ pub(crate) struct Fences {
 impl Fences {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.near_by_window.is_empty()
+        self.by_window.is_empty()
     }
 
     /// How many times a step has been closed or opened.
@@ -199,10 +206,9 @@ impl Fences {
         self.edges(cell).is_some_and(|edges| edges.near > 0)
     }
 
-    /// The cells of `window` that are [near](Self::is_near) a fence, if any are.
     #[inline]
-    pub(crate) fn near_in(&self, window: Window) -> Option<&WindowBits> {
-        self.near_by_window.get(&window)
+    pub(crate) fn in_window(&self, window: Window) -> &[WindowFences] {
+        self.by_window.get(&window).map_or(&[], |fences| fences)
     }
 
     /// In order.
@@ -251,23 +257,32 @@ impl Fences {
             IRect { min: from.max(from + step) - 1, max: from.min(from + step) + 1 };
         let change = i8::from(new.is_some()) - i8::from(old.is_some());
         for tile in grid.tiles_in(touching_both) {
-            self.count_near(grid, grid.cell_within(tile), change);
+            let near = &mut self.edges_mut(grid.cell_within(tile)).near;
+            *near = near.wrapping_add_signed(change);
+        }
+
+        for terrain in old.into_iter().chain(new) {
+            self.flip_bit(grid, grid.neighbor(cell, direction), opposite(direction), terrain);
         }
         true
     }
 
-    fn count_near(&mut self, grid: Grid, cell: Cell, change: i8) {
-        let near = &mut self.edges_mut(cell).near;
-        let was_near = std::mem::replace(near, near.wrapping_add_signed(change)) > 0;
-        if was_near == (*near > 0) {
-            return;
-        }
-        for window in grid.windows_of(cell) {
-            let within = grid.padded_position(cell) - grid.window_corner(window);
-            let bits = self.near_by_window.entry(window).or_default();
-            bits[within.y as usize] ^= 1 << within.x;
-            if *bits == [0; WINDOW] {
-                self.near_by_window.remove(&window);
+    fn flip_bit(&mut self, grid: Grid, entered: Cell, from: u8, terrain: Terrain) {
+        for window in grid.windows_of(entered) {
+            let all = Arc::make_mut(self.by_window.entry(window).or_default());
+            let index =
+                all.iter().position(|fences| fences.terrain == terrain).unwrap_or(all.len());
+            if index == all.len() {
+                all.reserve_exact(1);
+                all.push(WindowFences { terrain, entering: default() });
+            }
+
+            let within = grid.padded_position(entered) - grid.window_corner(window);
+            all[index].entering[usize::from(from)][within.y as usize] ^= 1 << within.x;
+
+            all.retain(|fences| fences.entering != [[0; WINDOW]; _]);
+            if all.is_empty() {
+                self.by_window.remove(&window);
             }
         }
     }

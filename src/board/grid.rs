@@ -206,6 +206,19 @@ impl Grid {
         self.rows().flatten().map(|cell| cell as Cell)
     }
 
+    /// The cells of the tiles that have a neighbour off the board, some more than once.
+    pub(crate) fn edge_cells(self) -> impl Iterator<Item = Cell> {
+        let IRect { min, max } = self.clip(IRect { min: IVec2::MIN, max: IVec2::MAX });
+        let sides = [
+            [min, max.with_y(min.y)],
+            [min.with_y(max.y), max],
+            [min, max.with_x(min.x)],
+            [min.with_x(max.x), max],
+        ];
+        let tiles = sides.into_iter().flat_map(move |[min, max]| self.tiles_in(IRect { min, max }));
+        tiles.map(move |tile| self.cell_within(tile))
+    }
+
     pub(crate) fn tiles(self) -> impl Iterator<Item = IVec2> {
         let size = self.size.as_ivec2();
         (0..size.y)

@@ -1,8 +1,11 @@
-//! A board as serde sees it, for saved games: base terrain by id, links and fences.
+//! A board as serde sees it, for saved games: base terrain by id, links, fences and cost layers.
 
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, BoardError, BoardShape, Fence, Link, Terrain};
+use super::{
+    Board, BoardError, BoardShape, CostLayer, Fence, Link, Terrain, Toll, overlay::Overlay,
+};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredBoard {
@@ -18,6 +21,47 @@ pub(super) struct StoredBoard {
     fences: Vec<StoredFence>,
     #[serde(default)]
     rough_costs: Vec<(Terrain, u8)>,
+    #[serde(default)]
+    cost_layers: Vec<StoredLayer>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredLayer {
+    id: CostLayer,
+    /// What is on the tiles of no run.
+    elsewhere: Toll,
+    runs: Vec<StoredRun>,
+}
+
+/// Tiles of one toll, from the first to the right.
+#[derive(Serialize, Deserialize)]
+struct StoredRun {
+    first: [i32; 2],
+    length: u32,
+    toll: Toll,
+}
+
+impl StoredLayer {
+    fn of(board: &Board, id: CostLayer, overlay: &Overlay) -> Self {
+        let cells = overlay.marked_cells();
+        let runs =
+            cells.chunk_by(|&one, &next| next == one + 1 && overlay.at(one) == overlay.at(next));
+        let runs = runs.map(|run| StoredRun {
+            first: board.grid.tile(run[0]).into(),
+            length: run.len() as u32,
+            toll: Toll::from_mark(overlay.at(run[0])),
+        });
+        Self { id, elsewhere: Toll::from_mark(overlay.background()), runs: runs.collect() }
+    }
+
+    fn write_to(self, board: &mut Board) {
+        board.fill_layer(self.id, self.elsewhere);
+        for run in self.runs {
+            let min = IVec2::from(run.first);
+            let max = min.saturating_add_unsigned(UVec2::X * run.length.saturating_sub(1));
+            board.set_tolls(self.id, IRect { min, max }, run.toll);
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +95,7 @@ impl From<Board> for StoredBoard {
             terrain: fence.terrain().id(),
             two_way: fence.is_two_way(),
         });
+        let layers = board.layers.saved().map(|(id, overlay)| StoredLayer::of(&board, id, overlay));
         Self {
             origin: board.origin().into(),
             width: board.width(),
@@ -59,6 +104,7 @@ impl From<Board> for StoredBoard {
             shape: board.shape(),
             fences: fences.collect(),
             rough_costs: board.rough_costs().into(),
+            cost_layers: layers.collect(),
         }
     }
 }
@@ -73,6 +119,7 @@ impl TryFrom<StoredBoard> for Board {
             if rows.is_empty() { Self::try_new(stored.width, 0) } else { Self::from_rows(&rows) };
         let mut board = board?.with_origin(stored.origin.into()).with_shape(stored.shape);
         board.set_rough_costs(stored.rough_costs);
+        stored.cost_layers.into_iter().for_each(|layer| layer.write_to(&mut board));
         for StoredFence { from, to, terrain, two_way } in stored.fences {
             let fence = Fence::closing(from.into(), to.into()).with_two_way(two_way);
             board.add_fence(fence.with_terrain(Terrain::new(terrain)))?;

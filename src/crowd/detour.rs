@@ -9,7 +9,11 @@ use super::{
 };
 use crate::{
     board::grid::Cell,
-    field::{distance::STRAIGHT, store::Distances},
+    field::{
+        distance::{STRAIGHT, Units},
+        explorer::Explorer,
+        store::Distances,
+    },
 };
 
 /// The most steps in a short detour. It takes seven to get to the far side of one who is nearly
@@ -22,27 +26,11 @@ pub(super) const SHORT_WAIT: u8 = 4;
 /// Once it has been held up for this many, it looks only once in this many, and for a long one too.
 pub(super) const LONG_WAIT: u8 = 8;
 
-#[derive(Clone, Copy)]
-struct Visit {
-    cell: Cell,
-    /// The index of the one before.
-    previous: usize,
-    steps: usize,
-}
-
 #[derive(Default)]
-pub(super) struct Buffers {
-    visits: Vec<Visit>,
-    /// A bit for each cell, which is set only during a search.
-    seen: Vec<u64>,
-}
-
-impl Buffers {
-    /// The cells that lead to the visit at `end`, from that back to the start.
-    fn cells_back(&self, end: usize) -> impl Iterator<Item = Cell> {
-        let previous = |&index: &usize| (index > 0).then(|| self.visits[index].previous);
-        std::iter::successors(Some(end), previous).map(|index| self.visits[index].cell)
-    }
+struct Detour {
+    /// From its end back to the member's cell. It is empty if there is none.
+    way_back: Vec<Cell>,
+    cells_searched: usize,
 }
 
 impl Plan<'_> {
@@ -88,16 +76,15 @@ impl Plan<'_> {
         let longest = LONGEST_SHORT + if is_near_target { 2 * tiles_left } else { 0 };
         let longest = longest * usize::from(member.size);
 
-        let mut buffers = std::mem::take(&mut self.crowd.detours);
         let is_vacant = |from, to| {
             let ground = guide.ground();
             self.is_vacant(id, from, to)
                 && ground.leads_back(from, to)
                 && !ground.is_by_link(from, to)
         };
-        let mut end = None;
+        let mut detour = Detour::default();
         let mut search = |is_end: &dyn Fn(Cell) -> bool| {
-            end = self.find_detour(id, guide, longest, is_vacant, is_end, &mut buffers);
+            detour = self.find_detour(id, guide, longest, is_vacant, is_end);
         };
         let sees_target = matches!(guide, Guide::Route(route) if route.is_on_last_stretch()
             && route.round_target(below, &mut |distances| search(&|cell| distances.get(cell) < below)));
@@ -105,9 +92,7 @@ impl Plan<'_> {
             search(&|cell| guide.distance(cell) < below);
         }
 
-        let step = end.and_then(|end| buffers.cells_back(end).nth(buffers.visits[end].steps - 1));
-        self.crowd.detours = buffers;
-
+        let step = detour.way_back.into_iter().nth_back(1);
         self.members[id as usize].memory.set_detour_from(step.and(Some(below)));
         step
     }
@@ -153,7 +138,6 @@ impl Plan<'_> {
         // Each step up the queue would take about as long as it has waited for this one.
         let longest = depth * usize::from(member.memory.turns_without_headway());
         let below = guide.distance(queue[queue.len() - 1]);
-        let mut buffers = std::mem::take(&mut self.crowd.detours);
         let is_waiting = |other| self.member(other).memory.setback > 0;
         let is_past_queue = |cell| guide.distance(cell) <= below || guide.is_target(cell);
         let avoids_queue = |_, to| {
@@ -162,18 +146,14 @@ impl Plan<'_> {
                     .find_at(id, to, |other| is_waiting(other) || self.is_at_end(other))
                     .is_none()
         };
-        let end = self.find_detour(id, guide, longest, avoids_queue, &is_past_queue, &mut buffers);
+        let Detour { way_back, cells_searched } =
+            self.find_detour(id, guide, longest, avoids_queue, &is_past_queue);
 
-        let way = end.map(|end| {
-            let tiles: Vec<_> = buffers.cells_back(end).map(|cell| self.grid.tile(cell)).collect();
-            Itinerary::new(guide.ground(), tiles.into_iter().rev())
-        });
-        self.crowd.detours = buffers;
-        (way, self.crowd.detours.visits.len())
+        let tiles = way_back.iter().rev().map(|&cell| self.grid.tile(cell));
+        ((!way_back.is_empty()).then(|| Itinerary::new(guide.ground(), tiles)), cells_searched)
     }
 
-    /// The shortest walk by steps that `is_open` allows, to a cell that `is_end`.
-    /// Returns the index of its last visit.
+    /// The walk of the fewest steps that `is_open` allows, to a cell that `is_end`.
     fn find_detour(
         &self,
         id: Id,
@@ -181,41 +161,33 @@ impl Plan<'_> {
         longest: usize,
         is_open: impl Fn(Cell, Cell) -> bool,
         is_end: &dyn Fn(Cell) -> bool,
-        Buffers { visits, seen }: &mut Buffers,
-    ) -> Option<usize> {
+    ) -> Detour {
         let member = self.member(id);
         let ground = guide.ground();
         // A detour ignores costs, so it keeps off terrain that is dearer than the route has here.
         let costliest =
             ground.cost(member.cell).max(member.wish().map_or(0, |cell| ground.cost(cell)));
-        let bit = |cell: Cell| (cell as usize / 64, 1 << (cell % 64));
 
-        seen.resize(self.grid.cell_count().div_ceil(64), 0);
-        visits.clear();
-        visits.push(Visit { cell: member.cell, previous: 0, steps: 0 });
-        let mut end = None;
-        let mut index = 0;
-        while let Some(&Visit { cell, steps, .. }) = visits.get(index) {
-            if steps > 0 && is_end(cell) {
-                end = Some(index);
-                break;
+        Explorer::with(self.grid, |explorer| {
+            let mut way_back = Vec::new();
+            explorer.start(member.cell, 0);
+            while let Some(here) = explorer.next() {
+                if here.distance > 0 && is_end(here.cell) {
+                    way_back = explorer.way_back(here.cell);
+                    break;
+                }
+                if here.distance < longest as Units && explorer.visits().len() < MOST_SEARCHED {
+                    ground.moves_from(here.cell, |step| {
+                        if !explorer.has_seen(step.cell)
+                            && ground.cost(step.cell) <= costliest
+                            && is_open(here.cell, step.cell)
+                        {
+                            explorer.offer(here.cell, step.cell, here.distance + 1, || 0);
+                        }
+                    });
+                }
             }
-            if steps < longest && visits.len() < MOST_SEARCHED {
-                ground.moves_from(cell, |step| {
-                    let (word, mask) = bit(step.cell);
-                    if seen[word] & mask == 0
-                        && ground.cost(step.cell) <= costliest
-                        && is_open(cell, step.cell)
-                    {
-                        seen[word] |= mask;
-                        visits.push(Visit { cell: step.cell, previous: index, steps: steps + 1 });
-                    }
-                });
-            }
-            index += 1;
-        }
-
-        visits.iter().for_each(|visit| seen[bit(visit.cell).0] = 0);
-        end
+            Detour { way_back, cells_searched: explorer.visits().len() }
+        })
     }
 }

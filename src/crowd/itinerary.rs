@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
     field::{
         Distance, Route,
         distance::{STRAIGHT, Units},
+        explorer::Explorer,
         ground::Ground,
     },
 };
@@ -49,14 +50,12 @@ impl Itinerary {
         Self { tiles, length: left.last().copied().unwrap_or(0), left }
     }
 
-    /// The way to `end` that a search found, which noted for each cell the one that it `came_from`.
-    pub(crate) fn traced(
-        ground: &Ground,
-        end: Cell,
-        came_from: &HashMap<Cell, Option<Cell>>,
-    ) -> Self {
-        let back: Vec<_> = std::iter::successors(Some(end), |cell| came_from[cell]).collect();
-        Self::new(ground, back.into_iter().rev().map(|cell| ground.grid.tile(cell)))
+    /// The way to `end` that `explorer` found.
+    pub(crate) fn traced(ground: &Ground, explorer: &Explorer, end: Cell) -> Self {
+        Self::new(
+            ground,
+            explorer.way_back(end).into_iter().rev().map(|cell| ground.grid.tile(cell)),
+        )
     }
 
     pub(crate) fn of(ground: &Ground, route: Option<Route>) -> Self {

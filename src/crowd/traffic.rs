@@ -4,16 +4,13 @@
 //! Path Finding" (2024): a step costs more for each route that takes it the other way, and a little
 //! more for each that passes its tile.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
-use bevy::{platform::collections::HashMap, prelude::*};
-
 use super::Itinerary;
 use crate::{
     board::grid::{self, Cell, Grid},
     field::{
         PlacedGoal,
         distance::{FAR, STRAIGHT, Units},
+        explorer::Explorer,
         flood::Effort,
         ground::Ground,
         guide::FieldGuide,
@@ -174,34 +171,33 @@ impl Traffic {
         let (ground, shortest) = (&guide.ground, guide.distance(start).max(1));
         let scale = WHOLE + SHARE_OF_DELAY * (to_beat - shortest) / shortest;
         let most_expanded = (EXPANDED_PER_TILE * (shortest / STRAIGHT + 16)) as usize;
-        // A cell keeps the first way that is found to it. Opening it again gains no arrivals.
-        let mut came_from = HashMap::with_capacity(512);
-        came_from.insert(start, None);
-        let mut open = BinaryHeap::from([Reverse((0, 0, start, 0))]);
-        while let Some(Reverse((_, _, cell, cost))) =
-            open.pop().filter(|_| *expanded < most_expanded)
-        {
-            if guide.distance(cell) == 0 {
-                return Some(Itinerary::traced(ground, cell, &came_from));
+
+        Explorer::with(ground.grid, |explorer| {
+            explorer.start(start, 0);
+            while let Some(here) = explorer.next()
+                && *expanded < most_expanded
+            {
+                if guide.distance(here.cell) == 0 {
+                    return Some(Itinerary::traced(ground, explorer, here.cell));
+                }
+                *expanded += 1;
+                ground.steps_from(here.cell, |step| {
+                    // A cell keeps the first way that is found to it. Opening it again gains no arrivals.
+                    let left = guide.distance(step.cell);
+                    if left == FAR || explorer.has_seen(step.cell) {
+                        return;
+                    }
+                    let cost = here.distance
+                        + step.cost
+                        + self.delay(ground, step.cell, step.direction, heed);
+                    if cost + left < to_beat {
+                        explorer.offer(here.cell, step.cell, cost, || {
+                            left.saturating_mul(scale) / WHOLE
+                        });
+                    }
+                });
             }
-            *expanded += 1;
-            ground.steps_from(cell, |step| {
-                let left = guide.distance(step.cell);
-                if left == FAR || came_from.contains_key(&step.cell) {
-                    return;
-                }
-                let cost = cost + step.cost + self.delay(ground, step.cell, step.direction, heed);
-                if cost + left < to_beat {
-                    came_from.insert(step.cell, Some(cell));
-                    open.push(Reverse((
-                        cost + left.saturating_mul(scale) / WHOLE,
-                        left,
-                        step.cell,
-                        cost,
-                    )));
-                }
-            });
-        }
-        None
+            None
+        })
     }
 }

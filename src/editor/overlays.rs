@@ -13,8 +13,8 @@ use super::{
     state::{EditorState, Tool},
 };
 use crate::{
-    board::Board,
-    field::{Field, Movement},
+    board::{Board, Terrains, Toll},
+    field::{Field, Movement, Rooms},
     plugin::{ActiveLevel, Agent, Chase, Destination, FollowRoute, Follows, MainField, Tile},
     view::BoardView,
 };
@@ -41,6 +41,18 @@ impl EditorState {
         };
         let painter = BoardPainter { painter, screen, board };
 
+        if self.overlays.rooms
+            && let Some(terrains) = world.get_resource::<Terrains>()
+        {
+            let rooms = match world.get_resource::<Rooms>() {
+                Some(of_game) => of_game,
+                None => self.overlays.find_rooms(board, field.movement(), terrains),
+            };
+            painter.tint(|tile| room_color(rooms, tile));
+        }
+        if let Some(layer) = self.overlays.cost_layer {
+            painter.tint(|tile| toll_color(board.toll(layer, tile)?));
+        }
         if self.overlays.chokepoints {
             let visible = painter.visible_tiles();
             for &tile in self
@@ -100,6 +112,26 @@ impl EditorState {
         {
             view.wave = Some(((context.time() / SECONDS).fract() * END) as f32);
         }
+    }
+}
+
+/// Each has a hue of its own, which is faint unless the room is enclosed.
+fn room_color(rooms: &Rooms, tile: IVec2) -> Option<Color32> {
+    /// Its multiples are spread evenly round the circle.
+    const GOLDEN_TURN: f32 = 0.381_966;
+    let room = rooms.at(tile)?;
+    let hue = ((room.id() % 1024) as f32 * GOLDEN_TURN).fract();
+    let color = Color32::from(egui::ecolor::Hsva::new(hue, 0.75, 0.85, 1.0));
+    Some(color.gamma_multiply(if rooms.is_enclosed(room) { 0.75 } else { 0.15 }))
+}
+
+/// The dearer the stronger, and red if it is closed.
+fn toll_color(toll: Toll) -> Option<Color32> {
+    const CLOSED: Color32 = Color32::from_rgb(225, 45, 70);
+    match toll {
+        Toll::NONE => None,
+        Toll::Cost(tiles) => Some(SELECTION.gamma_multiply(0.25 + 0.08 * f32::from(tiles).log2())),
+        Toll::Closed => Some(CLOSED.gamma_multiply(0.7)),
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     board::{Board, Terrain, Terrains},
-    field::{Field, Goal, Pathfinder},
+    field::{Field, Goal, Movement, Pathfinder},
     plugin::{
         Agent, AgentReason, AgentRoutes, Chase, Destination, FollowRoute, Follows, GoalOf,
         MainField, Tile,
@@ -89,15 +89,20 @@ fn why_cut_off(world: &mut World, agent: Entity) -> Option<&'static str> {
 
     let (board, field, from) =
         (world.get_resource::<Board>()?, world.get::<Field>(owner)?, agent.get::<Tile>()?.0);
-    let reaches_at = |size| {
-        let mut pathfinder = Pathfinder::new(field.movement().clone().with_size(size));
+    let movement = agent.get::<Movement>().unwrap_or(field.movement());
+    let reaches = |movement: Movement| {
+        let mut pathfinder = Pathfinder::new(movement);
         targets.iter().any(|&to| pathfinder.can_reach(board, from, to))
     };
-    let size = field.movement().size();
-    if reaches_at(size) {
+
+    if reaches(movement.clone()) {
         field.max_distance().map(|_| "it is too far for its field")
+    } else if movement.size() > 1 && reaches(movement.clone().with_size(1)) {
+        Some("it is too large for the way")
     } else {
-        (size > 1 && reaches_at(1)).then_some("it is too large for the way")
+        let has_layers = !movement.layers().is_empty();
+        (has_layers && reaches(movement.clone().with_layers_of(&default())))
+            .then_some("a cost layer closes the way")
     }
 }
 

@@ -48,9 +48,9 @@ pub(super) const BUCKETS_FROM: u32 = 40;
 
 /// A cell at which a flood starts, and its distance.
 #[derive(Clone, Copy)]
-pub(super) struct Seed {
-    pub(super) cell: Cell,
-    pub(super) distance: Units,
+pub(crate) struct Seed {
+    pub(crate) cell: Cell,
+    pub(crate) distance: Units,
 }
 
 impl Codes<'_> {
@@ -149,14 +149,14 @@ pub(super) fn flood(
     ground.grid.cell_count() / CLEARED_PER_EFFORT + effort
 }
 
-/// `None` if no kernel serves the ground, or the distances outgrew the one that does.
+/// `None` if the distances outgrew the kernel.
 fn run_kernel(
     ground: &Ground,
     bounds: &Bounds,
     store: &mut Store,
     buffers: &mut Buffers,
 ) -> Option<Effort> {
-    let (squares, codes, limit) = (ground.as_unpatched()?, store.codes()?, bounds.limit);
+    let (codes, limit) = (store.codes()?, bounds.limit);
     let (clutter, lowest) =
         (if bounds.flight.is_some() { 0 } else { clutter(ground) }, bounds.lowest());
     let level = !ground.has_diagonals() && bounds.seeds.iter().all(|seed| seed.distance == lowest);
@@ -164,14 +164,12 @@ fn run_kernel(
     {
         corridors::flood(&ground, bounds.cells(), lowest, limit, codes, &mut buffers.corridors).ok()
     } else if clutter >= BUCKETS_FROM {
-        Buckets::new(&squares, codes, limit, &mut buffers.queue)
+        Buckets::new(ground, codes, limit, &mut buffers.queue)
             .run(bounds.cells(), Job::up_to(limit))
             .ok()
-    } else if Windows::suit(&squares) {
-        bounds.wake(ground, codes.cells, &mut buffers.windows);
-        buffers.windows.run(&squares, codes, Job::up_to(limit)).ok()
     } else {
-        None
+        bounds.wake(ground, codes.cells, &mut buffers.windows);
+        buffers.windows.run(ground, codes, Job::up_to(limit)).ok()
     }
 }
 
@@ -230,13 +228,14 @@ pub(super) fn clutter(ground: &Ground) -> u32 {
     const SAMPLES: u64 = 256;
     /// 2⁶⁴ over the golden ratio: its multiples spread evenly and line up with no pattern.
     const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
-    /// Each step of a tile near a fence is worked out alone, at every visit.
-    const PERCENT_NEAR_FENCE: u32 = 150;
     // The queues are quick only on squares, for agents of one tile.
-    let wall_percent =
-        if ground.size() == 1 && ground.grid.shape().stagger().is_none() { 100 } else { 0 };
+    if ground.size() > 1 || !ground.is_squares() {
+        return 0;
+    }
+
     let cell_count = ground.grid.cell_count() as u64;
-    let (mut sides, mut percent) = (0, 0);
+    let mut sides = 0;
+    let mut closed = 0;
     for sample in 0..SAMPLES.min(cell_count / 16) {
         let cell = (((sample.wrapping_mul(SPREAD) >> 32) * cell_count) >> 32) as Cell;
         if !ground.is_passable(cell) {
@@ -244,14 +243,8 @@ pub(super) fn clutter(ground: &Ground) -> u32 {
         }
         for direction in [0, 2, 4, 6] {
             sides += 1;
-            percent += match ground.is_near_fence(cell) {
-                true => PERCENT_NEAR_FENCE,
-                false => {
-                    wall_percent
-                        * u32::from(!ground.is_passable(ground.grid.neighbor(cell, direction)))
-                }
-            };
+            closed += u32::from(!ground.is_passable(ground.grid.neighbor(cell, direction)));
         }
     }
-    percent / sides.max(1)
+    100 * closed / sides.max(1)
 }

@@ -6,19 +6,20 @@
 
 pub(crate) mod breakables;
 mod footprints;
-mod irregular;
+pub(super) mod irregular;
 pub(super) mod kernels;
+pub(crate) mod overlays;
 mod sides;
 
 use bevy::prelude::*;
 
 use irregular::{Irregular, Way};
+use overlays::Overlays;
 
 use super::{
     CornerRule, Movement, Neighborhood,
     distance::{DIAGONAL, STRAIGHT, Units},
     movement::CostTable,
-    tolls::Tolls,
 };
 use crate::board::{
     Board, BoardShape, Terrain,
@@ -70,16 +71,6 @@ impl Corners {
     }
 }
 
-/// A rectangle of cells that counts as having another terrain.
-#[derive(Clone, Copy, Default)]
-struct Patch {
-    first: Cell,
-    /// From the first cell to just past the last. 0 for no patch.
-    span: u32,
-    width: u32,
-    terrain: Terrain,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Ground<'a> {
     pub(crate) grid: Grid,
@@ -91,8 +82,7 @@ pub(crate) struct Ground<'a> {
     diagonal: Option<Units>,
     corners: Corners,
     links: Option<&'a Links>,
-    tolls: Option<&'a Tolls>,
-    patch: Patch,
+    overlays: Overlays<'a>,
     fences: Option<&'a Fences>,
     /// A cell stands for the square of this many tiles a side that it is the bottom left of.
     size: u8,
@@ -121,30 +111,13 @@ impl<'a> Ground<'a> {
             corners: Corners::new(movement.corner_rule()),
             links: Some(board.link_table())
                 .filter(|links| movement.takes_links() && !links.is_empty()),
-            tolls: None,
-            patch: Patch::default(),
+            overlays: Overlays::of(board, movement),
             fences: Some(board.fence_table()).filter(|fences| !fences.is_empty()),
             size,
             size_at_goals: size,
             irregular: Irregular::Nowhere,
         };
         Self { irregular: Irregular::of(&ground), ..ground }
-    }
-
-    pub(super) fn with_tolls(self, tolls: &'a Tolls) -> Self {
-        Self { tolls: Some(tolls).filter(|tolls| !tolls.is_empty()), ..self }
-    }
-
-    /// The same ground with `terrain` laid over `area`, both corners included.
-    pub(super) fn with_patch(self, area: IRect, terrain: Terrain) -> Self {
-        let IRect { min, max } = self.grid.clip(area);
-        if min.cmpgt(max).any() {
-            return self;
-        }
-        let first = self.grid.cell_within(min);
-        let span = self.grid.cell_within(max) - first + 1;
-        let width = (max.x - min.x + 1) as u32;
-        Self { patch: Patch { first, span, width, terrain }, ..self }
     }
 
     /// The same ground with other fences.
@@ -190,12 +163,11 @@ impl<'a> Ground<'a> {
         self.links
     }
 
-    /// What the passable terrains that the board has cost.
+    /// What the passable terrains that it has cost.
     pub(super) fn costs_in_use(&self) -> impl Iterator<Item = u8> {
-        self.board
-            .terrains_in_use()
-            .map(|terrain| self.costs[terrain.index()])
-            .filter(|&cost| cost > 0)
+        let covers = self.view().into_iter().flat_map(|view| view.terrains()).copied();
+        let terrains = self.board.terrains_in_use().chain(covers);
+        terrains.map(|terrain| self.costs[terrain.index()]).filter(|&cost| cost > 0)
     }
 
     /// Whether any step between neighbours changes both coordinates.
@@ -217,9 +189,10 @@ impl<'a> Ground<'a> {
 
     #[inline(always)]
     fn terrain(&self, cell: Cell) -> Terrain {
-        let into_patch = cell.wrapping_sub(self.patch.first);
-        if into_patch < self.patch.span && into_patch % self.grid.stride() < self.patch.width {
-            return self.patch.terrain;
+        if self.overlays.has_covers
+            && let Some(cover) = self.overlays.cover(cell)
+        {
+            return cover;
         }
         Terrain::new(self.cells[cell as usize])
     }
@@ -246,7 +219,13 @@ impl<'a> Ground<'a> {
 
     #[inline(always)]
     pub(crate) fn toll(&self, cell: Cell) -> Units {
-        self.tolls.map_or(0, |tolls| tolls.at(cell))
+        if !self.overlays.has_tolls {
+            0
+        } else if self.size > 1 {
+            self.toll_of_footprint(cell)
+        } else {
+            self.overlays.toll(cell)
+        }
     }
 
     /// Visits the neighbours, passable or not, that the shape, the corner rule and the fences let a

@@ -1,15 +1,20 @@
 //! What one field takes from others: a threat to flee, and a danger to keep away from.
 
-use bevy::platform::collections::HashMap;
+use std::sync::Arc;
 
 use super::{
     Field,
     crowding::Crowding,
     distance::{STRAIGHT, Units},
+    explorer::Explorer,
+    ground::overlays::HIGHEST_TOLL,
     store::Distances,
-    tolls::Tolls,
 };
-use crate::board::{Board, Revision, grid::Cell};
+use crate::board::{
+    Board, Revision,
+    grid::Cell,
+    overlay::{Mark, Overlay},
+};
 
 /// The other fields that a field is derived from, for [`Field::update_with`].
 ///
@@ -59,30 +64,38 @@ impl<'a> Influences<'a> {
         Self { crowds: Some((crowding, cost)), ..self }
     }
 
-    pub(super) fn toll_key(self) -> TollKey {
+    /// The same with no threat, which leaves what is paid on the way.
+    pub(crate) fn tolls_alone(self) -> Self {
+        Self { threat: None, ..self }
+    }
+
+    pub(crate) fn toll_key(self) -> TollKey {
         let danger = self.danger.map(|it| (it.field.revision(), it.radius, it.cost));
         TollKey { danger, crowds: self.crowds.map(|(crowding, cost)| (crowding.key(), cost)) }
     }
 
-    pub(super) fn tolls(self, board: &Board) -> Tolls {
-        /// The queue of a flood has room for no more.
-        const HIGHEST: Units = u8::MAX as Units * STRAIGHT;
-        let mut tolls = self.danger.map(|danger| danger.tolls(board)).unwrap_or_default();
-        for (tile, extra) in
-            self.crowds.into_iter().flat_map(|(crowding, cost)| crowding.tolls(cost))
-        {
-            if let Some(cell) = board.grid().cell(tile) {
-                let toll = tolls.entry(cell).or_default();
-                *toll = (Units::from(*toll) + extra).min(HIGHEST) as u16;
+    /// The tolls of `all` together. `None` if there are none.
+    pub(crate) fn tolls(all: &[Self], board: &Board) -> Option<Arc<Overlay>> {
+        let mut tolls = Overlay::default();
+        let mut add = |cell, toll: Units| {
+            tolls.set(cell, (Units::from(tolls.at(cell)) + toll).min(HIGHEST_TOLL) as Mark);
+        };
+        for influences in all {
+            if let Some(danger) = influences.danger {
+                danger.each_toll(board, &mut add);
+            }
+            let crowds = influences.crowds.into_iter();
+            for (tile, toll) in crowds.flat_map(|(crowding, cost)| crowding.tolls(cost)) {
+                board.grid().cell(tile).into_iter().for_each(|cell| add(cell, toll));
             }
         }
-        Tolls::new(board.grid(), tolls)
+        tolls.has_tolls().then(|| Arc::new(tolls))
     }
 }
 
 /// Equal for two influences that give the same tolls.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct TollKey {
+pub(crate) struct TollKey {
     danger: Option<(Revision, u32, u8)>,
     crowds: Option<(u64, u8)>,
 }
@@ -112,28 +125,27 @@ struct Danger<'a> {
 
 impl Danger<'_> {
     /// Walks out from the danger's goals, so that it takes time for the cells near them alone.
-    fn tolls(self, board: &Board) -> HashMap<Cell, u16> {
-        let mut tolls = HashMap::new();
-        let Some(danger) = self.field.guide(board).filter(|_| self.radius > 0) else {
-            return tolls;
-        };
+    fn each_toll(self, board: &Board, add: &mut dyn FnMut(Cell, Units)) {
+        let Some(danger) = self.field.guide(board) else { return };
         let radius = Units::from(self.radius) * STRAIGHT;
-        let mut visit = |cell: Cell, unexplored: &mut Vec<Cell>| {
-            let depth = (radius - danger.distances.get(cell)).min(radius);
-            if depth > 0 && !tolls.contains_key(&cell) {
-                tolls.insert(cell, (Units::from(self.cost) * STRAIGHT * depth / radius) as u16);
-                unexplored.push(cell);
+        let depth = |cell| (radius - danger.distances.get(cell)).min(radius);
+
+        Explorer::with(board.grid(), |explorer| {
+            let reach = |explorer: &mut Explorer, cell| {
+                if depth(cell) > 0 {
+                    explorer.start(cell, 0);
+                }
+            };
+            if self.field.state.is_flight() {
+                board.grid().cells().for_each(|cell| reach(explorer, cell));
+            } else {
+                danger.goals.seeds(&danger.ground, &mut |cell, _| reach(explorer, cell));
             }
-        };
-        let mut unexplored = Vec::new();
-        if self.field.state.is_flight() {
-            board.grid().cells().for_each(|cell| visit(cell, &mut unexplored));
-        } else {
-            danger.goals.seeds(&danger.ground, &mut |cell, _| visit(cell, &mut unexplored));
-        }
-        while let Some(cell) = unexplored.pop() {
-            danger.ground.steps_into(cell, |step| visit(step.cell, &mut unexplored));
-        }
-        tolls
+
+            while let Some(here) = explorer.next() {
+                add(here.cell, Units::from(self.cost) * STRAIGHT * depth(here.cell) / radius);
+                danger.ground.steps_into(here.cell, |step| reach(explorer, step.cell));
+            }
+        });
     }
 }

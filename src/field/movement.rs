@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, fmt};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, BoardError, BoardShape, Terrain};
+use crate::board::{Board, BoardError, BoardShape, CostLayer, Terrain};
 
 /// Which squares are one step away, and what a diagonal step costs. On other shapes, the tiles that
 /// share a side are.
@@ -42,14 +42,17 @@ pub enum CornerRule {
 /// number, and every other terrain costs 1. Cost chooses routes, and slows only an agent that has an
 /// [`AgentSpeed`](super::AgentSpeed).
 ///
+/// An agent moves as its [`Field`](super::Field) does, unless it has one of these as a component. Agents
+/// whose movements are equal share their work.
+///
 /// ```
 /// # use bevy_gridflow::prelude::*;
 /// const DOOR: Terrain = Terrain::new(2);
 /// let wolf = Movement::eight_way().with_impassable(DOOR);
 /// let bat = Movement::eight_way().with_cost(Terrain::WATER, 1);
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
-#[reflect(opaque, Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Component, Clone, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(from = "Summary", into = "Summary")]
 #[type_path = "bevy_gridflow::field::movement"]
 pub struct Movement {
@@ -60,6 +63,15 @@ pub struct Movement {
     /// The same with 0 for what is breakable, if anything is.
     intact_costs: Option<Box<CostTable>>,
     size: u8,
+    /// In the order of their ids.
+    layers: Vec<Heeded>,
+}
+
+/// A cost layer, and what its tolls are multiplied by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Heeded {
+    pub(crate) layer: CostLayer,
+    pub(crate) weight: u8,
 }
 
 /// A cost for each terrain id, with 0 for impassable.
@@ -88,6 +100,7 @@ impl Movement {
             costs,
             intact_costs: None,
             size: 1,
+            layers: Vec::new(),
         }
     }
 
@@ -123,6 +136,46 @@ impl Movement {
     #[must_use]
     pub fn with_size(self, size: u32) -> Self {
         Self { size: size.clamp(1, Self::MAX_SIZE) as u8, ..self }
+    }
+
+    /// Makes it keep off the tiles that `layer` closes, and pay `weight` times that layer's tolls.
+    ///
+    /// The tolls of several layers add up, to at most 255 tiles. A large agent pays the dearest sum
+    /// under it. An agent that finds itself on closed tiles walks out to the nearest open one.
+    #[must_use]
+    pub fn heeding(self, layer: CostLayer, weight: u8) -> Self {
+        let mut movement = self.ignoring(layer);
+        let index = movement.layers.partition_point(|other| other.layer < layer);
+        movement.layers.insert(index, Heeded { layer, weight });
+        movement
+    }
+
+    /// Takes back [`Self::heeding`].
+    #[must_use]
+    pub fn ignoring(mut self, layer: CostLayer) -> Self {
+        self.layers.retain(|other| other.layer != layer);
+        self
+    }
+
+    /// The same, heeding the layers that `other` does.
+    pub(crate) fn with_layers_of(self, other: &Self) -> Self {
+        Self { layers: other.layers.clone(), ..self }
+    }
+
+    /// The fewest kinds of step that join the same tiles, each as cheap as any other.
+    pub(crate) fn counting_steps(&self) -> Self {
+        let slips_through =
+            self.corners == CornerRule::AlwaysCut && self.neighborhood != Neighborhood::Four;
+        Self {
+            neighborhood: if slips_through { Neighborhood::EightEqual } else { Neighborhood::Four },
+            costs: self.costs.map(|cost| cost.min(1)),
+            intact_costs: self
+                .intact_costs
+                .as_ref()
+                .map(|costs| Box::new(costs.map(|cost| cost.min(1)))),
+            layers: self.layers.iter().map(|&heeded| Heeded { weight: 0, ..heeded }).collect(),
+            ..*self
+        }
     }
 
     /// Makes `terrain` something that routes may go through at `cost`, and that agents stop before
@@ -212,6 +265,16 @@ impl Movement {
         self.size.into()
     }
 
+    /// What it multiplies the tolls of `layer` by, if it heeds that.
+    pub fn weight(&self, layer: CostLayer) -> Option<u8> {
+        self.layers.iter().find(|heeded| heeded.layer == layer).map(|heeded| heeded.weight)
+    }
+
+    #[inline]
+    pub(crate) fn layers(&self) -> &[Heeded] {
+        &self.layers
+    }
+
     /// Tells whether it can be used on `board`. If it cannot, no tile is passable.
     ///
     /// # Errors
@@ -257,6 +320,8 @@ struct Summary {
     /// 0 in a game saved by the first release.
     #[serde(default)]
     size: u32,
+    #[serde(default)]
+    layers: Vec<Heeded>,
 }
 
 impl From<Movement> for Summary {
@@ -269,15 +334,19 @@ impl From<Movement> for Summary {
             .filter(|&terrain| movement.is_breakable(terrain))
             .map(|terrain| (terrain.id(), movement.costs[terrain.index()]))
             .collect();
-        let Movement { neighborhood, corners, links, size, .. } = movement;
-        Self { neighborhood, corners, links, costs, breakable, size: size.into() }
+        let Movement { neighborhood, corners, links, size, layers, .. } = movement;
+        Self { neighborhood, corners, links, costs, breakable, size: size.into(), layers }
     }
 }
 
 impl From<Summary> for Movement {
-    fn from(Summary { neighborhood, corners, links, costs, breakable, size }: Summary) -> Self {
+    fn from(summary: Summary) -> Self {
+        let Summary { neighborhood, corners, links, costs, breakable, size, layers } = summary;
         let plain = Self { neighborhood, corners, links, ..Self::four_way() }.with_size(size);
-        let priced = costs.into_iter().fold(plain, |movement, (id, cost)| match cost {
+        let heeding = layers
+            .into_iter()
+            .fold(plain, |movement, heeded| movement.heeding(heeded.layer, heeded.weight));
+        let priced = costs.into_iter().fold(heeding, |movement, (id, cost)| match cost {
             Some(cost) => movement.with_cost(Terrain::new(id), cost),
             None => movement.with_impassable(Terrain::new(id)),
         });

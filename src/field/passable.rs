@@ -1,12 +1,15 @@
 //! A bit for each cell, for a field that has to tell walls from floor where it stores nothing.
 
-use super::{Movement, ground::Ground};
-use crate::board::{Revision, grid::Cell};
+use super::{
+    Movement,
+    ground::{Ground, overlays::Stamp},
+};
+use crate::board::grid::Cell;
 
 #[derive(Clone, Default)]
 pub(super) struct Passable {
     words: Vec<u64>,
-    board: Revision,
+    stamp: Stamp,
     movement: Movement,
 }
 
@@ -17,9 +20,11 @@ impl Passable {
     }
 
     pub(super) fn update(&mut self, ground: &Ground) {
-        let edits = ground.board.journal().since(self.board);
-        if let Some(edits) = edits.filter(|_| self.movement == *ground.movement) {
-            edits.for_each(|tile| ground.cells_over(tile, |cell| self.read(ground, cell)));
+        let mut edits = Vec::new();
+        if self.movement == *ground.movement && ground.changes_since(&self.stamp, &mut edits) {
+            edits
+                .into_iter()
+                .for_each(|tile| ground.cells_over(tile, |cell| self.read(ground, cell)));
         } else if let Some(costs) = ground.costs_by_cell() {
             let bit = |id: &u8| u64::from(costs[usize::from(*id)] != 0);
             let word = |ids: &[u8]| match ids.iter().fold(0, |differs, id| differs | (id ^ ids[0]))
@@ -33,7 +38,7 @@ impl Passable {
             ground.grid.cells().for_each(|cell| self.read(ground, cell));
         }
         self.movement.clone_from(ground.movement);
-        self.board = ground.board.revision();
+        self.stamp = ground.stamp();
     }
 
     fn read(&mut self, ground: &Ground, cell: Cell) {

@@ -1,23 +1,17 @@
 //! Questions about single tiles, which need no field.
 
-mod frontier;
 mod jump;
-mod link_graph;
-mod nearest;
-mod regions;
 
 use std::fmt;
 
 use bevy::prelude::*;
 
 use super::{
-    Distance, Movement, PlacedGoal, Route, distance::STRAIGHT, goals::Goals, ground::Ground, search,
+    Distance, Movement, PlacedGoal, Reach, Route, distance::STRAIGHT, ground::Ground,
+    regions::Regions, search, state::UNLIMITED,
 };
 use crate::board::{Board, grid::Cell};
-use frontier::Frontier;
 use jump::JumpMap;
-use nearest::Nearest;
-use regions::Regions;
 
 /// Answers one-off questions under one [`Movement`]: routes, reachability and movement range.
 ///
@@ -37,8 +31,7 @@ use regions::Regions;
 #[derive(Clone, Default)]
 pub struct Pathfinder {
     movement: Movement,
-    frontier: Frontier,
-    regions: Regions,
+    pub(crate) regions: Regions,
     jumps: JumpMap,
 }
 
@@ -50,6 +43,16 @@ pub struct Reached {
     pub tile: IVec2,
     /// The length of the shortest route to it.
     pub distance: Distance,
+}
+
+/// What [`Pathfinder::nearest_of`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Nearest<T> {
+    /// What was given with the place.
+    pub item: T,
+    /// The shortest route to it.
+    pub route: Route,
 }
 
 impl Pathfinder {
@@ -69,15 +72,8 @@ impl Pathfinder {
     /// was edited. Past that it takes constant time, unless one-way links join regions.
     pub fn can_reach(&mut self, board: &Board, from: IVec2, to: IVec2) -> bool {
         let ground = Ground::new(board, &self.movement);
-        let Some((from, to)) = passable_cell(&ground, from).zip(ground.grid.cell(to)) else {
-            return false;
-        };
-        let mut can_reach = false;
-        ground.cells_at_goal(to, false, &mut |end| {
-            self.regions.update(&ground);
-            can_reach = can_reach || self.regions.joins(&ground, from, end);
-        });
-        can_reach
+        let Some(from) = passable_cell(&ground, from) else { return false };
+        self.regions.lead_to(&ground, from, IRect { min: to, max: to }, Reach::steps(0))
     }
 
     /// The length of the shortest route. `None` if there is none, or either tile is impassable.
@@ -90,8 +86,7 @@ impl Pathfinder {
             return search::distance(&ground, start, to.into());
         };
         self.jumps.update(&ground);
-        let found = self.jumps.find(&ground, &mut self.frontier, start, end);
-        found.then(|| Distance(self.frontier.distance(end)))
+        self.jumps.distance(&ground, start, end).map(Distance)
     }
 
     /// The shortest route: of several, the one that a lone agent walks. `None` if there is none, or
@@ -122,14 +117,43 @@ impl Pathfinder {
     ///
     /// `None` if `from` is impassable.
     pub fn route_toward(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Route> {
-        let ends = self.nearest_reachable(board, from, to)?;
-        let ends: Vec<_> = ends.into_iter().map(PlacedGoal::from).collect();
-        search::route(&Ground::new(board, &self.movement), board.grid().cell(from)?, &ends).found
+        let ground = Ground::new(board, &self.movement);
+        let from = passable_cell(&ground, from)?;
+        let ends = self.regions.nearest_reachable(&ground, from, to);
+        search::route(&ground, from, &Vec::from_iter(ends.into_iter().map(PlacedGoal::from))).found
+    }
+
+    /// Of several `places`, the one that is nearest to `from` by route, in one search. Each is a tile, or a
+    /// [`Goal::at`](super::Goal::at) for a reach or a bias, and comes with anything, such as its entity.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_gridflow::prelude::*;
+    /// # #[derive(Component)] struct Meal;
+    /// fn nearest_meal(from: IVec2, board: &Board, meals: Query<(Entity, &Tile), With<Meal>>) -> Option<Entity> {
+    ///     let meals = meals.iter().map(|(meal, tile)| (meal, tile.0));
+    ///     Some(Pathfinder::default().nearest_of(board, from, meals)?.item)
+    /// }
+    /// ```
+    pub fn nearest_of<T>(
+        &self,
+        board: &Board,
+        from: IVec2,
+        places: impl IntoIterator<Item = (T, impl Into<PlacedGoal>)>,
+    ) -> Option<Nearest<T>> {
+        let (mut items, goals): (Vec<_>, Vec<_>) =
+            places.into_iter().map(|(item, place)| (item, place.into())).unzip();
+        let ground = Ground::new(board, &self.movement);
+        let route = search::route(&ground, passable_cell(&ground, from)?, &goals).found?;
+
+        let reached = search::goal_at(&ground, ground.grid.cell(route.end())?, &goals)?;
+        let index = goals.iter().position(|&goal| goal == reached)?;
+        Some(Nearest { item: items.swap_remove(index), route })
     }
 
     /// A shortest route to the nearest tile that is `wanted`, which may be `from` itself.
     ///
-    /// It searches no further than that tile. For many agents, a [`Field`](super::Field) is quicker.
+    /// It searches little further than that tile, and asks about tiles in no set order. For many agents, a [`Field`](super::Field) is quicker.
     pub fn route_to_nearest(
         &mut self,
         board: &Board,
@@ -147,73 +171,10 @@ impl Pathfinder {
         budget: u32,
         mut wanted: impl FnMut(IVec2) -> bool,
     ) -> Option<Route> {
-        let budget = if budget == u32::MAX { i64::MAX } else { i64::from(budget) * STRAIGHT };
-        let end = self.explore(board, from, Distance(budget), |reached| wanted(reached.tile))?;
-        route(&Ground::new(board, &self.movement).with_exact_goals(), from, board.grid().tile(end))
-    }
-
-    /// The tiles that can be reached from `from` for at most `budget` tiles of cost 1, from the
-    /// nearest to the farthest. It takes time in proportion to their number.
-    pub fn within(&mut self, board: &Board, from: IVec2, budget: u32) -> Vec<Reached> {
-        let mut tiles = Vec::new();
-        self.explore(board, from, Distance(i64::from(budget) * STRAIGHT), |tile| {
-            tiles.push(tile);
-            false
-        });
-        tiles
-    }
-
-    /// Visits tiles from the nearest, and returns the first for which `visit` is true.
-    fn explore(
-        &mut self,
-        board: &Board,
-        from: IVec2,
-        budget: Distance,
-        mut visit: impl FnMut(Reached) -> bool,
-    ) -> Option<Cell> {
+        let limit = if budget == u32::MAX { UNLIMITED } else { i64::from(budget) * STRAIGHT };
         let ground = Ground::new(board, &self.movement);
         let from = passable_cell(&ground, from)?;
-        self.frontier.explore(&ground, from, budget.0, |cell, distance| {
-            visit(Reached { tile: ground.grid.tile(cell), distance: Distance(distance) })
-        })
-    }
-
-    /// Whether there is a route from `from`, which is passable, to any of `goals`.
-    pub(crate) fn can_reach_any(
-        &mut self,
-        board: &Board,
-        from: Cell,
-        goals: &[PlacedGoal],
-    ) -> bool {
-        let ground = Ground::new(board, &self.movement);
-        self.regions.update(&ground);
-
-        let mut can_reach = false;
-        Goals::on(&ground, goals).seeds(&ground, &mut |end, _| {
-            can_reach = can_reach || self.regions.joins(&ground, from, end);
-        });
-        can_reach
-    }
-
-    /// The tiles that are nearest to `to` among those that an agent from `from` can cover.
-    pub(crate) fn nearest_reachable(
-        &mut self,
-        board: &Board,
-        from: IVec2,
-        to: IVec2,
-    ) -> Option<Vec<IVec2>> {
-        let ground = Ground::new(board, &self.movement);
-        let from = passable_cell(&ground, from)?;
-        self.regions.update(&ground);
-
-        Some(self.regions.nearest_reachable(&ground, from, to).unwrap_or_else(|| {
-            let mut nearest = Nearest::to(to, board.shape());
-            self.frontier.explore(&ground, from, i64::MAX, |cell, _| {
-                ground.footprint(cell).for_each(|tile| nearest.consider(ground.grid.tile(tile)));
-                false
-            });
-            nearest.into_tiles()
-        }))
+        search::to_nearest(&ground, from, limit, |cell| wanted(ground.grid.tile(cell)))
     }
 }
 
@@ -221,7 +182,7 @@ fn route(ground: &Ground, from: IVec2, to: IVec2) -> Option<Route> {
     search::route(ground, passable_cell(ground, from)?, &[to.into()]).found
 }
 
-fn passable_cell(ground: &Ground, tile: IVec2) -> Option<Cell> {
+pub(super) fn passable_cell(ground: &Ground, tile: IVec2) -> Option<Cell> {
     ground.grid.cell(tile).filter(|&cell| ground.is_passable(cell))
 }
 

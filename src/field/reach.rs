@@ -1,9 +1,9 @@
 //! How near counts as having reached something, and which tiles that makes.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{LineOfSight, ground::Ground};
+use super::{LineOfSight, distance::Units, explorer::Explorer, ground::Ground, sight::Scene};
 use crate::board::grid::Cell;
 
 const HUNDRED: u32 = 100;
@@ -85,6 +85,19 @@ impl Reach {
         !self.is_straight && self.length > 1 && ground.has_links()
     }
 
+    /// Visits the cells on which an agent has a tile of `area` in reach, some perhaps more than once.
+    pub(crate) fn cells_round(self, ground: &Ground, area: IRect, visit: &mut dyn FnMut(Cell)) {
+        for target in ground.grid.tiles_in(area).map(|tile| ground.grid.cell_within(tile)) {
+            if !self.is_ranged() {
+                ground.cells_at_goal(target, self.length == 1, visit);
+                continue;
+            }
+            for tile in self.tiles(ground, target, &|_| true) {
+                ground.cells_at_goal(tile, false, visit);
+            }
+        }
+    }
+
     /// The tiles that are in reach of `target`, among those that are `wanted`.
     pub(super) fn tiles(
         self,
@@ -102,7 +115,7 @@ impl Reach {
         if self.needs_sight {
             let sight = LineOfSight::default();
             let target = ground.grid.tile(target);
-            tiles.retain(|&tile| sight.between_tiles(ground.board, ground.grid.tile(tile), target));
+            tiles.retain(|&tile| sight.sees(Scene::on(ground), ground.grid.tile(tile), target));
         }
         tiles
     }
@@ -123,24 +136,18 @@ impl Reach {
     }
 
     fn tiles_by_steps(self, ground: &Ground, target: Cell) -> Vec<Cell> {
-        let mut tiles = Vec::new();
-        ground.cells_at_goal(target, self.length > 0, &mut |tile| tiles.push(tile));
-        let mut seen: HashSet<Cell> = tiles.iter().copied().collect();
-
-        let mut rim = 0..tiles.len();
-        for _ in 1..self.length {
-            for index in rim.clone() {
-                let to = tiles[index];
-                let mut starts = Vec::new();
-                ground.steps_into(to, |step| starts.push(step.cell));
-                starts.retain(|&from| ground.breakable_in_way(from, to).is_none());
-                tiles.extend(starts.into_iter().filter(|&from| seen.insert(from)));
+        Explorer::with(ground.grid, |explorer| {
+            ground.cells_at_goal(target, self.length > 0, &mut |tile| explorer.start(tile, 1));
+            while let Some(here) = explorer.next()
+                && here.distance < Units::from(self.length)
+            {
+                ground.steps_into(here.cell, |step| {
+                    if ground.breakable_in_way(step.cell, here.cell).is_none() {
+                        explorer.offer(here.cell, step.cell, here.distance + 1, || 0);
+                    }
+                });
             }
-            rim = rim.end..tiles.len();
-            if rim.is_empty() {
-                break;
-            }
-        }
-        tiles
+            explorer.visits().iter().map(|visit| visit.cell).collect()
+        })
     }
 }

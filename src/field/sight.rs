@@ -1,19 +1,27 @@
 //! What can be seen from where.
 
+mod field_of_view;
+mod shadows;
+
 use std::{fmt, sync::Arc};
 
 use bevy::{math::DVec2, prelude::*};
+
+pub use field_of_view::FieldOfView;
+pub(super) use shadows::Scene;
 
 use crate::board::{
     Board, Terrain,
     spot::{Crossing, Spot},
 };
+use shadows::Caster;
 
 /// Tells whether one place can see another, given which terrains block the view.
 ///
-/// By default walls and void do, as tiles and as fences. Sight is symmetric, and the two tiles at the
-/// ends never block it, so a wall is seen. A line that only touches a corner passes it, unless
-/// something blocks on both sides.
+/// By default walls and void do, as tiles and as fences. An open tile is seen if a line to its middle is
+/// clear, so between open tiles sight is symmetric. A line that only touches a corner passes it, unless
+/// something blocks on both sides. An opaque tile is seen if any of it is, so a room is seen with all its
+/// walls.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -47,7 +55,8 @@ impl<'a> LineOfSight<'a> {
         self
     }
 
-    /// Makes the tiles that pass `test` block it too, such as those that units stand on.
+    /// Makes the tiles that pass `test` block it too, such as those that units stand on. They are seen
+    /// as open tiles are, so two units see each other or neither does.
     #[must_use]
     pub fn blocking(mut self, test: impl Fn(IVec2) -> bool + Send + Sync + 'a) -> Self {
         self.tests.push(Arc::new(test));
@@ -66,31 +75,53 @@ impl<'a> LineOfSight<'a> {
         self.blocks[terrain.index()]
     }
 
-    /// Whether the middles of two tiles see each other. Nothing off the board is seen.
+    /// Whether the middle of `one` sees `other`, as [`Self::visible_from`] would say. Nothing off the
+    /// board is seen.
     pub fn between_tiles(&self, board: &Board, one: IVec2, other: IVec2) -> bool {
-        self.between(board, [one, other].map(Spot::middle_of))
+        self.sees(Scene::of(board), one, other)
     }
 
-    /// Whether two [points](crate::board::BoardLayout::world_to_point) see each other.
+    pub(super) fn sees(&self, scene: Scene, one: IVec2, other: IVec2) -> bool {
+        let is_on_board = scene.board.contains(one) && scene.board.contains(other);
+        is_on_board && (one == other || Caster::new(self, scene, one).sees(other))
+    }
+
+    /// Whether two [points](crate::board::BoardLayout::world_to_point) see each other. The tiles that they
+    /// are in never block it.
     pub fn between_points(&self, board: &Board, one: Vec2, other: Vec2) -> bool {
         self.between(board, [one, other].map(|point| Spot::at(board.shape(), point)))
     }
 
     /// The tiles that `from` sees within `radius` in a straight line, in rows from the bottom.
-    /// Neighbours are 1 apart. It takes time for the cube of the radius.
+    /// Neighbours are 1 apart. It takes time for the tiles that are seen.
     pub fn visible_from(
         &self,
         board: &Board,
         from: IVec2,
         radius: f32,
-    ) -> impl Iterator<Item = IVec2> {
-        let (shape, radius) = (board.shape(), f64::from(radius) + 1e-6);
-        let reach = (radius as f32 / shape.point_scale() + 1.0).as_ivec2();
-        let area = IRect { min: from.saturating_sub(reach), max: from.saturating_add(reach) };
-        board.grid().tiles_in(area).filter(move |&tile| {
-            Spot::middle_of(from).to(Spot::middle_of(tile), shape).length() <= radius
-                && self.between_tiles(board, from, tile)
-        })
+    ) -> impl Iterator<Item = IVec2> + use<> {
+        let mut view = FieldOfView::default();
+        self.look_from(board, from, radius, &mut view);
+        view.into_tiles()
+    }
+
+    /// Puts the same tiles in `view`, in place of those that it had. Once that is large enough, nothing
+    /// is allocated.
+    pub fn look_from(&self, board: &Board, from: IVec2, radius: f32, view: &mut FieldOfView) {
+        let reach = (radius / board.shape().point_scale() + 1.0).as_uvec2();
+        let area = IRect {
+            min: from.saturating_sub_unsigned(reach),
+            max: from.saturating_add_unsigned(reach),
+        };
+        view.clear(board.grid().clip(area));
+
+        if board.contains(from) && radius >= 0.0 {
+            let mut beams = std::mem::take(&mut view.beams);
+            view.insert(from);
+            Caster::new(self, Scene::of(board), from)
+                .light(radius, &mut beams, |tile| view.insert(tile));
+            view.beams = beams;
+        }
     }
 
     fn between(&self, board: &Board, ends: [Spot; 2]) -> bool {

@@ -8,18 +8,18 @@ use super::{
     flight::{Flight, Scale},
     flood::{self, Bounds, Effort, gradual::GradualFlood},
     goals::Goals,
-    ground::Ground,
+    ground::{Ground, overlays::Stamp},
     guide::UniformField,
     influence::{Threat, ThreatKey, TollKey},
     repair::Repair,
     scratch::Scratch,
     store::{Distances, DistancesMut, Store},
-    tolls::Tolls,
 };
 use crate::board::{
-    Board, Revision,
+    Board,
     grid::{Cell, Grid},
     journal::Journal,
+    overlay::Overlay,
 };
 
 /// What [`Field::update`](super::Field::update) had to do.
@@ -50,12 +50,12 @@ pub(super) struct Settings<'a> {
 }
 
 /// The limit of a field that has none.
-pub(super) const UNLIMITED: Units = FAR - 1;
+pub(crate) const UNLIMITED: Units = FAR - 1;
 
 /// The inputs of the last update. Comparing them finds every change, however it was made.
 #[derive(Clone)]
 struct Basis {
-    board: Revision,
+    ground: Stamp,
     movement: Movement,
     limit: Units,
     threat: Option<ThreatKey>,
@@ -68,7 +68,7 @@ pub(super) struct State {
     pub(super) grid: Grid,
     pub(super) distances: Store,
     pub(super) goals: Goals,
-    pub(super) tolls: Arc<Tolls>,
+    pub(super) tolls: Option<Arc<Overlay>>,
     pub(super) journal: Journal,
     basis: Option<Basis>,
     /// What the last flood took.
@@ -96,9 +96,15 @@ impl State {
         };
         // Past a limit, a tile beside a diagonal can be passable and have no distance.
         let complete = !ground.has_diagonals() || basis.limit == UNLIMITED;
-        let current = basis.board == ground.board.revision() && basis.movement == *ground.movement;
+        let current = ground.is_as_at(&basis.ground) && basis.movement == *ground.movement;
         let ground = ground.as_uniform_squares().filter(|_| complete && current)?;
         Some(UniformField { ground, codes: cells })
+    }
+
+    /// What the ground was made of in the last update, if that had the same settings and is over.
+    pub(super) fn stamp(&self, movement: &Movement, limit: Units) -> Option<&Stamp> {
+        let basis = self.basis.as_ref().filter(|_| !self.is_flooding())?;
+        (basis.movement == *movement && basis.limit == limit).then_some(&basis.ground)
     }
 
     /// How much a repair may do before it is better to flood.
@@ -117,13 +123,17 @@ impl State {
         influences: Influences,
     ) -> bool {
         self.basis.as_ref().is_some_and(|basis| {
-            basis.board == board.revision()
+            basis.ground.board() == board.revision()
                 && !self.goals.pending
                 && !self.is_flooding()
                 && basis.limit == settings.limit
                 && basis.threat == influences.threat.map(Threat::key)
                 && basis.tolls == influences.toll_key()
                 && basis.movement == *settings.movement
+                && (settings.movement.layers().is_empty()
+                    || Ground::new(board, settings.movement)
+                        .with_tolls(self.tolls.as_ref())
+                        .is_as_at(&basis.ground))
         })
     }
 
@@ -142,8 +152,19 @@ impl State {
         if let Some(budget) = settings.budget.filter(|_| self.is_flooding()) {
             return self.go_on_flooding(budget);
         }
+
+        let is_same_board = |basis: &Basis| basis.ground.board().shares_history(board.revision());
+        if self
+            .basis
+            .as_ref()
+            .is_none_or(|old| old.tolls != influences.toll_key() || !is_same_board(old))
+        {
+            self.tolls = Influences::tolls(&[influences], board);
+        }
+        let tolls = self.tolls.clone();
+        let ground = Ground::new(board, settings.movement).with_tolls(tolls.as_ref());
         let basis = Basis {
-            board: board.revision(),
+            ground: ground.stamp(),
             movement: settings.movement.clone(),
             limit: settings.limit,
             threat: influences.threat.map(Threat::key),
@@ -155,12 +176,11 @@ impl State {
             .zip(influences.threat)
             .map(|(scale, it)| scale.of(&it.field.state.distances));
         Scratch::with(|scratch| {
-            let repairable = self.take_in_changes(board, &basis, influences, &mut scratch.edited);
-            if repairable && let Some(writes) = self.repair(board, settings, flight, scratch) {
+            let repairable = self.take_in_changes(&ground, &basis, influences, &mut scratch.edited);
+            if repairable && let Some(writes) = self.repair(&ground, settings, flight, scratch) {
                 self.basis = Some(basis);
                 return FieldUpdate::Repaired { writes };
             }
-            let ground = Ground::new(board, settings.movement).with_tolls(&self.tolls);
             let bounds = Bounds::new(&ground, &self.goals, flight, settings.limit);
             if let Some(budget) = settings.budget.filter(|_| self.basis.is_some())
                 && let Some(flood) = GradualFlood::begin(&ground, &bounds)
@@ -181,11 +201,11 @@ impl State {
         kept.map_or_else(|| Scale::new(&guide, threat.thousandths), |basis| basis.scale)
     }
 
-    /// Puts the new goals and tolls into force, and lists the cells at which anything changed.
+    /// Puts the new goals into force, and lists the cells at which anything changed.
     /// Returns `false` if the changes are unknown, or are such that nearly every distance changes.
     fn take_in_changes(
         &mut self,
-        board: &Board,
+        ground: &Ground,
         new: &Basis,
         influences: Influences,
         edited: &mut Vec<Cell>,
@@ -193,33 +213,24 @@ impl State {
         let old = self.basis.as_ref().filter(|old| {
             old.limit == new.limit && old.scale == new.scale && old.movement == new.movement
         });
-        let edits = old.and_then(|old| board.journal().since(old.board));
-        let mut repairable = edits.map(|edits| edited.extend(edits)).is_some();
+        let mut repairable = old.is_some_and(|old| ground.changes_since(&old.ground, edited));
         if let Some(threat) = influences.threat.filter(|_| new.scale.is_some()) {
             let moved = old.and_then(|old| threat.field.state.journal.since(old.threat?.0));
             repairable &= moved.map(|moved| edited.extend(moved)).is_some();
         }
-        if old.is_none_or(|old| old.tolls != new.tolls) || !repairable {
-            let tolls = influences.tolls(board);
-            edited.extend(tolls.differences(&self.tolls));
-            if !tolls.is_empty() || !self.tolls.is_empty() {
-                self.tolls = Arc::new(tolls);
-            }
-        }
         if self.goals.pending || self.goals.any_ranged() || !repairable {
-            repairable &= self.goals.apply(&Ground::new(board, &new.movement), edited);
+            repairable &= self.goals.apply(ground, edited);
         }
         repairable
     }
 
     fn repair(
         &mut self,
-        board: &Board,
+        ground: &Ground,
         settings: Settings,
         flight: Option<Flight>,
         scratch: &mut Scratch,
     ) -> Option<usize> {
-        let ground = &Ground::new(board, settings.movement).with_tolls(&self.tolls);
         let budget = self
             .repair_budget()
             .min(settings.budget.unwrap_or(Effort::MAX).max(Self::LEAST_BUDGET));
@@ -242,7 +253,7 @@ impl State {
     fn go_on_flooding(&mut self, budget: Effort) -> FieldUpdate {
         let is_done = |it: &mut Box<(GradualFlood, Basis)>| {
             let (flood, basis) = &mut **it;
-            flood.advance(&basis.movement, &self.tolls, budget)
+            flood.advance(&basis.movement, self.tolls.as_ref(), budget)
         };
         let Some(done) = self.gradual.take_if(is_done) else { return FieldUpdate::Flooding };
         let (flood, basis) = *done;

@@ -1,23 +1,26 @@
 //! Ranges and routes under the caller's own rules, for one question.
 
-use std::{cmp::Reverse, collections::BinaryHeap, fmt, sync::Arc};
+mod range;
+mod turns;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use std::{fmt, sync::Arc};
+
+use bevy::prelude::*;
+
+pub use range::MoveRange;
+pub use turns::MovePoints;
 
 use super::{
-    Distance, Pathfinder, Reached, Route,
-    distance::{FAR, STRAIGHT, Units},
+    Route,
+    distance::{STRAIGHT, Units},
     ground::{Ground, Step},
-    ties::TieRule,
 };
-use crate::board::{
-    Board,
-    grid::{Cell, Directions, Grid},
-};
+use crate::board::grid::Cell;
 
 type TileTest<'a> = Arc<dyn Fn(IVec2) -> bool + Send + Sync + 'a>;
+type StepRule<'a, T> = Arc<dyn Fn(IVec2, IVec2) -> T + Send + Sync + 'a>;
 
-/// A game's own rules for one [`Pathfinder::move_range`] or [`Pathfinder::route_with_rules`].
+/// A game's own rules for one [range](super::Pathfinder::move_range) or [route](super::Pathfinder::route_with_rules).
 ///
 /// Each kind of rule can be given more than once. None applies to the tile that the move starts on.
 /// For a large movement, a rule about tiles applies if it does to any that the agent stands on.
@@ -40,7 +43,9 @@ pub struct MoveRules<'a> {
     blocks: Vec<TileTest<'a>>,
     forbids_stop: Vec<TileTest<'a>>,
     ends_move: Vec<TileTest<'a>>,
-    extra_costs: Vec<Arc<dyn Fn(IVec2, IVec2) -> u32 + Send + Sync + 'a>>,
+    forbids_step: Vec<StepRule<'a, bool>>,
+    extra_costs: Vec<StepRule<'a, u32>>,
+    may_overspend: bool,
 }
 
 impl<'a> MoveRules<'a> {
@@ -69,6 +74,23 @@ impl<'a> MoveRules<'a> {
         self
     }
 
+    /// Keeps the move from taking the steps, from one tile to another, that pass `test`: up a cliff, or
+    /// over a low wall.
+    #[must_use]
+    pub fn forbidding_step(
+        mut self,
+        test: impl Fn(IVec2, IVec2) -> bool + Send + Sync + 'a,
+    ) -> Self {
+        self.forbids_step.push(Arc::new(test));
+        self
+    }
+
+    /// Lets the last step of a move cost more than is left, as long as anything is. By default it may not.
+    #[must_use]
+    pub fn overspending(self) -> Self {
+        Self { may_overspend: true, ..self }
+    }
+
     /// Makes the step from one tile to another cost so many tiles more.
     #[must_use]
     pub fn with_extra_cost(
@@ -86,166 +108,71 @@ impl fmt::Debug for MoveRules<'_> {
     }
 }
 
-/// Where one move can end, and the route to each such tile. [`Pathfinder::move_range`] makes it.
-///
-/// Give a route to a [`FollowRoute`](crate::plugin::FollowRoute), and the agent walks exactly that.
-#[derive(Clone, Debug, Default)]
-pub struct MoveRange {
-    grid: Grid,
-    ties: TieRule,
+/// A ground under a game's rules, for a move from one cell.
+#[derive(Clone, Copy)]
+struct Ruled<'a> {
+    ground: &'a Ground<'a>,
+    rules: &'a MoveRules<'a>,
     start: Cell,
-    ends: Vec<Reached>,
-    nodes: HashMap<Cell, Node>,
 }
 
-#[derive(Clone, Debug)]
-struct Node {
-    distance: Units,
-    may_stop: bool,
-    /// The last steps of its shortest routes: the cell that each leaves, and its direction from there.
-    last_steps: Vec<(Cell, u8)>,
-}
-
-impl MoveRange {
-    /// The tiles that the move can end on, from the nearest to the farthest. The start is the first.
-    pub fn tiles(&self) -> &[Reached] {
-        &self.ends
-    }
-
-    /// Whether the move can end on `tile`.
-    pub fn contains(&self, tile: IVec2) -> bool {
-        self.distance(tile).is_some()
-    }
-
-    /// What moving to `tile` costs, if the move can end there.
-    pub fn distance(&self, tile: IVec2) -> Option<Distance> {
-        self.nodes
-            .get(&self.grid.cell(tile)?)
-            .filter(|it| it.may_stop)
-            .map(|it| Distance(it.distance))
-    }
-
-    /// The shortest route to `tile`, if the move can end there. Of several it is the straightest, by
-    /// the rule that agents follow.
-    pub fn route(&self, tile: IVec2) -> Option<Route> {
-        let distance = self.distance(tile)?;
-        let mut onward = HashMap::<Cell, (Directions, Option<Cell>)>::new();
-        let mut unexplored = vec![self.grid.cell_within(tile)];
-        while let Some(cell) = unexplored.pop() {
-            for &(from, direction) in &self.nodes[&cell].last_steps {
-                unexplored.extend((!onward.contains_key(&from)).then_some(from));
-                let (walks, link) = onward.entry(from).or_default();
-                match direction {
-                    Step::LINK => *link = Some(link.map_or(cell, |other| other.min(cell))),
-                    direction => *walks |= 1 << direction,
-                }
-            }
-        }
-        let cells = std::iter::successors(Some(self.start), |&cell| {
-            let &(walks, link) = onward.get(&cell)?;
-            link.or_else(|| {
-                Some(
-                    self.grid
-                        .neighbor(cell, self.ties.pick(walks, self.grid.tile(cell), Some(tile))?),
-                )
-            })
-        });
-        Some(Route::new(cells.map(|cell| self.grid.tile(cell)).collect(), distance))
-    }
-
-    /// Dijkstra's algorithm up to `budget`. With a `target` it is A*, and ends when that is covered.
-    fn search(
-        ground: &Ground,
-        from: IVec2,
-        mut budget: Units,
-        target: Option<IVec2>,
-        rules: &MoveRules,
-    ) -> Self {
-        let grid = ground.grid;
-        let Some(start) = grid.cell(from).filter(|&cell| ground.is_passable(cell)) else {
-            return default();
+impl Ruled<'_> {
+    #[inline]
+    fn applies(self, tests: &[TileTest], cell: Cell) -> bool {
+        let passes = |test: &TileTest| {
+            self.ground.footprint(cell).any(|tile| test(self.ground.grid.tile(tile)))
         };
-        let applies = |tests: &[TileTest], cell| {
-            cell != start
-                && tests.iter().any(|test| ground.footprint(cell).any(|it| test(grid.tile(it))))
-        };
-        let left = |tile: IVec2| {
-            let nearest = |end: IVec2| tile.clamp(end - i32::from(ground.size() - 1), end);
-            target
-                .filter(|_| !ground.has_links())
-                .map_or(0, |end| ground.open_distance(tile, nearest(end)))
-        };
-        let node = |distance| Node { distance, may_stop: false, last_steps: Vec::new() };
-        let (mut nodes, mut ends) = (HashMap::from([(start, node(0))]), Vec::new());
-        let mut open = BinaryHeap::from([Reverse((left(from), 0, start))]);
-        while let Some(Reverse((_, distance, cell))) = open.pop().filter(|next| next.0.0 <= budget)
+        cell != self.start && tests.iter().any(passes)
+    }
+
+    fn may_enter(self, cell: Cell) -> bool {
+        !self.applies(&self.rules.blocks, cell)
+    }
+
+    fn may_stop(self, cell: Cell) -> bool {
+        !self.applies(&self.rules.forbids_stop, cell)
+    }
+
+    fn may_go_on(self, cell: Cell) -> bool {
+        !self.applies(&self.rules.ends_move, cell)
+    }
+
+    /// Whether a move that has `spent` so much of its `budget` can take a step of `cost`.
+    #[inline]
+    fn can_afford(self, spent: Units, cost: Units, budget: Units) -> bool {
+        if self.rules.may_overspend { spent < budget } else { spent + cost <= budget }
+    }
+
+    /// What the rules add to the cost of a step. `None` if they forbid it.
+    #[inline]
+    fn extra_cost(self, from: Cell, to: Cell) -> Option<Units> {
+        let tile = |cell| self.ground.grid.tile(cell);
+        if !self.may_enter(to)
+            || self.rules.forbids_step.iter().any(|test| test(tile(from), tile(to)))
         {
-            let Some(here) = nodes.get_mut(&cell).filter(|it| it.distance == distance) else {
-                continue;
-            };
-            let tile = grid.tile(cell);
-            here.may_stop = !applies(&rules.forbids_stop, cell);
-            if here.may_stop && target.is_none_or(|end| ground.covers(cell, end)) {
-                ends.push(Reached { tile, distance: Distance(distance) });
-                budget = target.map_or(budget, |_| distance);
-            }
-            if applies(&rules.ends_move, cell) {
-                continue;
-            }
-            ground.moves_from(cell, |step| {
-                let to = grid.tile(step.cell);
-                let extra: Units =
-                    rules.extra_costs.iter().map(|cost| Units::from(cost(tile, to))).sum();
-                let offer = distance + step.cost + extra * STRAIGHT;
-                if offer > budget || applies(&rules.blocks, step.cell) {
-                    return;
-                }
-                let there = nodes.entry(step.cell).or_insert_with(|| node(FAR));
-                if offer < there.distance {
-                    *there = node(offer);
-                    open.push(Reverse((offer + left(to), offer, step.cell)));
-                }
-                there
-                    .last_steps
-                    .extend((offer == there.distance).then_some((cell, step.direction)));
-            });
+            return None;
         }
-        Self { grid, ties: TieRule::of(ground), start, ends, nodes }
-    }
-}
-
-impl Pathfinder {
-    /// Where a move from `from` can end for at most `budget` tiles of cost 1, under `rules`.
-    ///
-    /// What is breakable counts as closed. It takes time in proportion to the tiles in range.
-    pub fn move_range(
-        &self,
-        board: &Board,
-        from: IVec2,
-        budget: u32,
-        rules: &MoveRules,
-    ) -> MoveRange {
-        MoveRange::search(
-            &Ground::new(board, self.movement()),
-            from,
-            Units::from(budget) * STRAIGHT,
-            None,
-            rules,
-        )
+        let extras =
+            self.rules.extra_costs.iter().map(|cost| Units::from(cost(tile(from), tile(to))));
+        Some(extras.sum::<Units>() * STRAIGHT)
     }
 
-    /// The shortest route from `from` to `to` under `rules`, as a [range](Self::move_range) with no
-    /// budget would give it. If the rules leave none, it looks at every tile that they allow.
-    pub fn route_with_rules(
-        &mut self,
-        board: &Board,
-        from: IVec2,
-        to: IVec2,
-        rules: &MoveRules,
-    ) -> Option<Route> {
-        self.can_reach(board, from, to).then_some(())?;
-        let range =
-            MoveRange::search(&Ground::new(board, self.movement()), from, FAR - 1, Some(to), rules);
-        range.route(range.tiles().first()?.tile)
+    /// Visits those of the steps from `cell` that the rules allow.
+    #[inline]
+    fn steps_from(self, cell: Cell, mut visit: impl FnMut(Step)) {
+        self.ground.steps_from(cell, |step| {
+            if let Some(extra) = self.extra_cost(cell, step.cell) {
+                visit(Step { cost: step.cost + extra, ..step });
+            }
+        });
+    }
+
+    /// Whether the rules leave `route` as it is.
+    fn allows(self, route: &Route) -> bool {
+        let cell = |tile| self.ground.grid.cell_within(tile);
+        let is_free = |&[from, to]: &[IVec2; 2]| {
+            self.may_go_on(cell(from)) && self.extra_cost(cell(from), cell(to)) == Some(0)
+        };
+        self.may_stop(cell(route.end())) && route.tiles().array_windows().all(is_free)
     }
 }

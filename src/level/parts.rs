@@ -197,7 +197,8 @@ pub struct LevelField {
 impl LevelField {
     /// A field called `name`, or with `None` the main field.
     pub fn new(name: Option<String>, movement: Movement) -> Self {
-        Self { name, movement, max_distance: None }
+        // Cost layers are the game's, and no level has them.
+        Self { name, movement: movement.with_layers_of(&default()), max_distance: None }
     }
 
     /// Sets the distance, in tiles, at which it stops.

@@ -10,8 +10,10 @@ mod covered;
 pub(super) mod destination;
 mod edits;
 pub(super) mod follow_route;
+pub(super) mod hiring;
 pub(super) mod holding;
 pub(super) mod jobs;
+mod pairing;
 pub(super) mod routes;
 pub(super) mod search_budget;
 mod searching;
@@ -27,15 +29,16 @@ use bevy::{
 };
 
 use super::{
-    Chase, Destination, FollowRoute, Job, SearchBudget, Turn,
+    Chase, Destination, FollowRoute, Job, SearchBudget, Turn, Worker,
     schedule::{MoveSystems, UpdateCourses, UpdateFields, UpdateSystems},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_type::<(Destination, Chase, FollowRoute, Job, SearchBudget)>()
+    app.register_type::<(Destination, Chase, FollowRoute, Job, Worker, SearchBudget)>()
+        .init_resource::<hiring::Unhired>()
         .init_resource::<update::Routing>()
         .add_systems(UpdateFields, holding::update.in_set(UpdateSystems::Holdings))
-        .add_systems(UpdateCourses, (jobs::hand_out, update::update).chain())
+        .add_systems(UpdateCourses, (hiring::hand_out, update::update).chain())
         .add_systems(
             Turn,
             (

@@ -19,6 +19,7 @@ use spawn_order::SpawnOrder;
 use tile::Tile;
 
 pub(super) fn plugin(app: &mut App) {
+    obstacles::add_hooks(app.world_mut());
     app.register_type::<(Board, BoardLayout, Terrains, Glide)>()
         // The keys and values of the map in `Terrains` are not registered with it.
         .register_type::<(Terrain, Look)>()

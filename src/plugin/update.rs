@@ -12,7 +12,7 @@
 //! | `AfterMove` | edits by observers; only if any event was triggered |
 //! | the turn returns | edits in `AfterMove` |
 //!
-//! Handing out jobs adds one after each round of matches.
+//! Handing out jobs adds one before its events and one after, if there are any.
 
 use bevy::prelude::*;
 

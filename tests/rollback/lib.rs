@@ -5,7 +5,7 @@ use bevy_ggrs::{
     LoadWorld, LoadWorldSystems, RollbackEntityMap, SaveWorld, SaveWorldSystems, prelude::*,
 };
 use bevy_gridflow::{
-    plugin::{Chase, Job, SolidGroups, SpawnOrder},
+    plugin::{Chase, Job, SolidGroups, SpawnOrder, Worker},
     prelude::*,
 };
 
@@ -20,11 +20,13 @@ pub fn roll_back_gridflow(app: &mut App) {
         .rollback_component_with_clone::<FreeMover>()
         .rollback_component_with_clone::<Goal>()
         .rollback_component_with_clone::<Job>()
+        .rollback_component_with_clone::<Movement>()
         .rollback_component_with_clone::<Obstacle>()
         .rollback_component_with_clone::<Solid>()
         .rollback_component_with_clone::<SolidGroups>()
         .rollback_component_with_clone::<SpawnOrder>()
         .rollback_component_with_clone::<Tile>()
+        .rollback_component_with_clone::<Worker>()
         .rollback_immutable_component_with_clone::<Chase>()
         .rollback_immutable_component_with_clone::<Destination>()
         .rollback_immutable_component_with_clone::<FollowRoute>()

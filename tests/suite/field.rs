@@ -4,5 +4,7 @@ pub mod lines;
 mod pathfinder;
 mod placement;
 mod repair;
+mod rooms;
+mod sight;
 mod steps;
 mod tactics;

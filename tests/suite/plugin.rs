@@ -3,6 +3,7 @@ mod arrivals;
 mod breakables;
 mod components;
 mod composition;
+mod cost_layers;
 mod destinations;
 mod errands;
 mod fields;

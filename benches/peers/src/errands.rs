@@ -4,7 +4,10 @@
 use std::{collections::VecDeque, error::Error, path::Path, process::Command, time::Duration};
 
 use bevy::prelude::*;
-use bevy_gridflow::{plugin::Chase, prelude::*};
+use bevy_gridflow::{
+    plugin::{Chase, Job},
+    prelude::*,
+};
 use clap::ValueEnum;
 
 use crate::{
@@ -25,6 +28,10 @@ pub enum Case {
     Edited,
     /// The same, all solid
     Solid,
+    /// Ten times as many on the large map, eight-way, with patches and edits
+    Many,
+    /// The same, but they are handed jobs
+    Jobs,
     /// Twenty hunters after far prey that moves, on the small map with patches
     Hunt,
 }
@@ -33,8 +40,14 @@ pub enum Case {
 pub fn measure_all(large: &Path, small: &Path) -> Result<(), Box<dyn Error>> {
     println!("\n{AGENTS} agents with errands over {TURNS} turns, in plain searches");
     for budget in [None, Some("32")] {
-        for (case, map) in [("large", large), ("edited", small), ("solid", small), ("hunt", small)]
-        {
+        for (case, map) in [
+            ("large", large),
+            ("edited", small),
+            ("solid", small),
+            ("many", large),
+            ("jobs", large),
+            ("hunt", small),
+        ] {
             let mut command = Command::new(std::env::current_exe()?);
             command
                 .arg(map)
@@ -60,9 +73,19 @@ impl Places {
     }
 }
 
-fn send_on(arrival: On<AgentArrived>, mut places: ResMut<Places>, mut commands: Commands) {
-    if arrival.goal.is_none() {
-        commands.entity(arrival.entity).insert(Destination::new(places.random()));
+fn send_on(
+    arrival: On<AgentArrived>,
+    jobs: Query<(), With<Job>>,
+    mut places: ResMut<Places>,
+    mut commands: Commands,
+) {
+    match arrival.goal {
+        None => _ = commands.entity(arrival.entity).insert(Destination::new(places.random())),
+        Some(job) if jobs.contains(job) => {
+            commands.entity(job).despawn();
+            commands.spawn((Job::default(), Tile(places.random())));
+        }
+        Some(_) => {}
     }
 }
 
@@ -83,9 +106,18 @@ pub fn measure(case: Case, map: &Path, floods: Option<u32>) -> Result<(), Box<dy
     drop(field);
     let budget = floods.map(|floods| floods * board.size().element_product());
     let mut app = app::app_with(board, movement);
-    for index in 0..if case == Case::Hunt { 20 } else { AGENTS } {
-        let mut agent =
-            app.world_mut().spawn((Tile(places.tiles[index]), Destination::new(places.random())));
+    let count = match case {
+        Case::Hunt => 20,
+        Case::Many | Case::Jobs => 10 * AGENTS,
+        _ => AGENTS,
+    };
+    for index in 0..count {
+        let mut agent = app.world_mut().spawn((Agent::default(), Tile(places.tiles[index])));
+        if case == Case::Jobs {
+            app.world_mut().spawn((Job::default(), Tile(places.random())));
+            continue;
+        }
+        agent.insert(Destination::new(places.random()));
         if case == Case::Solid {
             agent.insert(Solid::default());
         } else if case == Case::Hunt {
@@ -102,7 +134,7 @@ pub fn measure(case: Case, map: &Path, floods: Option<u32>) -> Result<(), Box<dy
 
     let (mut built, mut times, mut plains) = (VecDeque::new(), Vec::new(), Vec::new());
     for turn in 0..TURNS {
-        if matches!(case, Case::Edited | Case::Solid) {
+        if matches!(case, Case::Edited | Case::Solid | Case::Many | Case::Jobs) {
             let tile = app.world_mut().resource_mut::<Places>().random();
             let mut board = app.world_mut().resource_mut::<Board>();
             built.extend(

@@ -6,8 +6,10 @@
 
 mod app;
 mod boards;
+mod colony;
 mod crowds;
 mod errands;
+mod features;
 mod floods;
 mod growth;
 mod hordes;
@@ -15,6 +17,7 @@ mod maps;
 mod memory;
 #[cfg(feature = "northstar")]
 mod northstar;
+mod pairs;
 mod paths;
 #[path = "../../../tests/suite/support/plain.rs"]
 mod plain;
@@ -25,6 +28,7 @@ mod referee;
 mod repairs;
 mod report;
 mod shapes;
+mod sight;
 #[path = "../../support/mod.rs"]
 mod support;
 mod weighted;
@@ -54,6 +58,9 @@ struct Options {
     /// Its budget, in floods
     #[arg(long, hide = true)]
     budget: Option<u32>,
+    /// Run one case of `colony`: with layers or without
+    #[arg(long, hide = true)]
+    colony: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -62,6 +69,8 @@ enum Part {
     Floods,
     Boards,
     Shapes,
+    Features,
+    Pairs,
     Repairs,
     Paths,
     Queries,
@@ -70,6 +79,8 @@ enum Part {
     RealTime,
     Hordes,
     Growth,
+    Sight,
+    Colony,
     Errands,
     Endless,
     #[cfg(feature = "northstar")]
@@ -93,6 +104,10 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
     if let Some((case, map)) = options.errand.zip(options.dir.as_deref()) {
         return errands::measure(case, map, options.budget);
     }
+    if let Some(has_layers) = options.colony {
+        colony::measure(has_layers);
+        return Ok(());
+    }
     let mut report = Report::default();
     // First, since the peak of a process only ever rises.
     if wanted(Part::Memory) {
@@ -107,6 +122,8 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
                 | Part::RealTime
                 | Part::Hordes
                 | Part::Growth
+                | Part::Sight
+                | Part::Colony
                 | Part::Errands
                 | Part::Endless
         )
@@ -124,6 +141,12 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         }
         if wanted(Part::Shapes) {
             shapes::measure(map, baselines.plain, !options.alone, &mut report);
+        }
+        if wanted(Part::Features) {
+            features::measure(map, &mut report);
+        }
+        if wanted(Part::Pairs) {
+            pairs::measure(map, &mut report);
         }
         if wanted(Part::Repairs) {
             repairs::measure(map, &mut report);
@@ -159,6 +182,12 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
     }
     if wanted(Part::Growth) {
         growth::measure(&mut report);
+    }
+    if wanted(Part::Sight) {
+        sight::measure(&mut report);
+    }
+    if wanted(Part::Colony) {
+        colony::measure_all(&mut report)?;
     }
     if let Some(crowd_maps) = &options.crowd_maps {
         if let Some(dir) = options.dir.as_deref().filter(|_| wanted(Part::Errands)) {

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_gridflow::prelude::*;
 
 use crate::{
+    features::alternately,
     floods::Flat,
     report::Report,
     support::{Map, time},
@@ -29,9 +30,23 @@ pub fn measure(map: &Map, report: &mut Report) {
     let units = |route: Route| (route.distance().tiles() * f64::from(STRAIGHT)).round() as u32;
     assert!(ours.into_iter().map(|route| route.map(units)).eq(theirs), "the lengths differ");
 
+    let [distance, route] = alternately(9, |is_route| {
+        let length = |&&[from, to]: &&[IVec2; 2]| match is_route {
+            true => pathfinder.route(&map.board, from, to).map(|route| route.distance()),
+            false => pathfinder.distance(&map.board, from, to),
+        };
+        time(|| problems.iter().filter_map(length).max())
+    });
+
     let count = problems.len() as u32;
     report.time("pathfinding's A*, mean", their_time / count);
     report.versus("route, mean", our_time / count, "path_vs_pathfinding", their_time / count);
+    report.ratio(
+        "route, mean",
+        route / count,
+        "route_over_distance",
+        route.div_duration_f64(distance),
+    );
     report.time("a new pathfinder's first look at the board", first);
 }
 

@@ -6,7 +6,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Shape};
 
 use crate::{
-    board::{Board, spot::to_middle_of_size},
+    board::{Board, BoardShape, spot::to_middle_of_size},
     editor::{
         screen_map::{ScreenMap, TileOnScreen},
         shapes,
@@ -130,6 +130,35 @@ impl BoardPainter<'_> {
         }
     }
 
+    /// Fills each tile in sight with its `color`. From far off, one tile stands for a square of them.
+    pub(super) fn tint(&self, color: impl Fn(IVec2) -> Option<Color32>) {
+        const MOST_TILES: f32 = 65_536.0;
+        let IRect { min, max } = self.visible_tiles();
+        let count = (max - min + 1).as_vec2().max(Vec2::ONE).element_product();
+        let side = (count / MOST_TILES).sqrt().ceil() as i32;
+        let shape = self.board.shape();
+
+        let mut mesh = egui::Mesh::default();
+        for y in (min.y..=max.y).step_by(side as usize) {
+            let tiles = (min.x..=max.x).step_by(side as usize).map(|x| ivec2(x, y));
+            let row: Vec<_> = tiles.map(|tile| (tile, color(tile))).collect();
+            let in_runs = side > 1 || shape == BoardShape::Squares;
+            for run in row.chunk_by(|one, next| in_runs && one.1 == next.1) {
+                let (first, Some(fill)) = run[0] else { continue };
+                let corners = if in_runs {
+                    let low = first.as_vec2() - 0.5;
+                    let high = (run[run.len() - 1].0 + side).min(max + 1).as_vec2() - 0.5;
+                    let corners = [low, low.with_x(high.x), high, low.with_y(high.y)];
+                    corners.into_iter().map(|corner| self.screen.to_screen(corner)).collect()
+                } else {
+                    self.outline(first)
+                };
+                add_polygon(&mut mesh, &corners.unwrap_or_default(), fill);
+            }
+        }
+        self.painter.add(mesh);
+    }
+
     /// Fills `tiles` and draws round them. If they are too many for a frame, it draws a line through
     /// the tiles of `sketch` instead.
     pub(super) fn patch(
@@ -145,14 +174,11 @@ impl BoardPainter<'_> {
         if tiles.len() > MOST_TILES {
             return self.route(sketch, 1, Color32::WHITE);
         }
-        // One mesh, because egui softens the edge of each polygon, which would leave seams.
         let (mut mesh, mut rim) = (egui::Mesh::default(), Vec::new());
         for tile in tiles {
             let Some(corners) = self.outline(tile) else { continue };
-            let (first, count) = (mesh.vertices.len() as u32, corners.len());
-            corners.iter().for_each(|&corner| mesh.colored_vertex(corner, fill));
-            (first + 2..first + count as u32)
-                .for_each(|last| mesh.add_triangle(first, last - 1, last));
+            let count = corners.len();
+            add_polygon(&mut mesh, &corners, fill);
             let sides = self.screen.layout.shape().neighbors(tile).enumerate();
             rim.extend(sides.filter(|(_, next)| !patch.contains(next)).map(|(side, _)| {
                 Shape::line_segment(
@@ -223,4 +249,12 @@ impl BoardPainter<'_> {
         self.painter.add(Shape::line(points.clone(), backing));
         self.painter.add(Shape::line(points, stroke));
     }
+}
+
+/// Tiles go in one mesh, because egui softens the edge of each polygon, which would leave seams.
+fn add_polygon(mesh: &mut egui::Mesh, corners: &[Pos2], fill: Color32) {
+    let first = mesh.vertices.len() as u32;
+    corners.iter().for_each(|&corner| mesh.colored_vertex(corner, fill));
+    (first + 2..first + corners.len() as u32)
+        .for_each(|last| mesh.add_triangle(first, last - 1, last));
 }

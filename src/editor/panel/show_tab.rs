@@ -1,10 +1,11 @@
 //! Switching the overlays.
 
 use bevy::prelude::{DetectChangesMut, World};
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{ComboBox, Ui};
 
 use super::{field_tab, widgets};
 use crate::{
+    board::{Board, CostLayer},
     editor::{shortcuts::Action, state::EditorState},
     view::BoardView,
 };
@@ -30,10 +31,12 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
             "Route from the cursor",
             "The way that an agent there would go",
         ),
+        (&mut overlays.rooms, "Rooms", "A colour for each, which is faint unless it is enclosed"),
         (&mut overlays.wave, "Spreading wave", "Animates the distances outward from the goals"),
     ] {
         ui.checkbox(switch, name).on_hover_text(help);
     }
+    choose_cost_layer(&mut overlays.cost_layer, ui, world);
     if had_wave && !overlays.wave {
         view.wave = None;
     }
@@ -53,4 +56,24 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
         }
     });
     world.resource_mut::<BoardView>().set_if_neq(view);
+}
+
+/// It shows nothing in a game that has none.
+fn choose_cost_layer(shown: &mut Option<CostLayer>, ui: &mut Ui, world: &World) {
+    let layers: Vec<_> =
+        world.get_resource::<Board>().into_iter().flat_map(Board::cost_layers).collect();
+    if layers.is_empty() && shown.is_none() {
+        return;
+    }
+
+    let name = |layer: Option<CostLayer>| {
+        layer.map_or("None".into(), |layer| format!("Layer {}", layer.id()))
+    };
+    let chooser =
+        ComboBox::from_label("Cost layer").selected_text(name(*shown)).show_ui(ui, |ui| {
+            for layer in [None].into_iter().chain(layers.into_iter().map(Some)) {
+                ui.selectable_value(shown, layer, name(layer));
+            }
+        });
+    chooser.response.on_hover_text("Orange for tolls, and red for closed tiles");
 }

@@ -3,8 +3,8 @@
 use bevy::{platform::time::Instant, prelude::*};
 
 use crate::{
-    board::{Board, Revision},
-    field::Field,
+    board::{Board, CostLayer, Revision, Terrain, Terrains},
+    field::{Field, Movement, Rooms},
 };
 
 pub(in crate::editor) struct Overlays {
@@ -13,7 +13,11 @@ pub(in crate::editor) struct Overlays {
     pub(in crate::editor) chokepoints: bool,
     pub(in crate::editor) cursor_route: bool,
     pub(in crate::editor) wave: bool,
+    pub(in crate::editor) rooms: bool,
+    pub(in crate::editor) cost_layer: Option<CostLayer>,
     found: Option<Chokepoints>,
+    /// For a game that keeps none: the rooms of a movement, with the terrains that were taken for doors.
+    own_rooms: Option<(Movement, Vec<Terrain>, Rooms)>,
 }
 
 impl Default for Overlays {
@@ -24,7 +28,10 @@ impl Default for Overlays {
             chokepoints: false,
             cursor_route: true,
             wave: false,
+            rooms: false,
+            cost_layer: None,
             found: None,
+            own_rooms: None,
         }
     }
 }
@@ -38,6 +45,31 @@ struct Chokepoints {
 }
 
 impl Overlays {
+    /// The rooms of `movement`, parted by the terrains that are called a door or a gate.
+    pub(in crate::editor) fn find_rooms(
+        &mut self,
+        board: &Board,
+        movement: &Movement,
+        terrains: &Terrains,
+    ) -> &Rooms {
+        let is_door = |&terrain: &Terrain| {
+            let name = terrains.name(terrain).unwrap_or_default().to_lowercase();
+            name.split(|letter: char| !letter.is_alphabetic())
+                .any(|word| matches!(word, "door" | "gate"))
+        };
+        let doors: Vec<_> = terrains.iter().filter(is_door).collect();
+        self.own_rooms.take_if(|(old_movement, old_doors, _)| {
+            old_movement != movement || *old_doors != doors
+        });
+
+        let (.., rooms) = self.own_rooms.get_or_insert_with(|| {
+            let rooms = doors.iter().copied().fold(Rooms::new(movement.clone()), Rooms::parted_by);
+            (movement.clone(), doors, rooms)
+        });
+        rooms.update(board);
+        rooms
+    }
+
     pub(in crate::editor) fn find_chokepoints(
         &mut self,
         board: &Board,

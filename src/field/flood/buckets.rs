@@ -10,7 +10,7 @@ use crate::{
     board::{Terrain, grid::Cell},
     field::{
         distance::{STRAIGHT, Units},
-        ground::kernels::Unpatched,
+        ground::Ground,
         queue::BucketQueue,
         store::{BLOCKED, Code, Codes},
     },
@@ -21,7 +21,7 @@ const LONGEST_RUN: Units = 64 * STRAIGHT;
 const CELL_EFFORT: Effort = 10;
 
 pub(in crate::field) struct Buckets<'a> {
-    ground: &'a Unpatched<'a>,
+    ground: &'a Ground<'a>,
     codes: Codes<'a>,
     queue: &'a mut BucketQueue,
     /// By terrain id: all ones if it is passable.
@@ -35,7 +35,7 @@ pub(in crate::field) struct Buckets<'a> {
 
 impl<'a> Buckets<'a> {
     pub(in crate::field) fn new(
-        ground: &'a Unpatched<'a>,
+        ground: &'a Ground<'a>,
         codes: Codes<'a>,
         limit: Units,
         queue: &'a mut BucketQueue,
@@ -87,11 +87,11 @@ impl<'a> Buckets<'a> {
     #[inline(never)]
     fn follow(&mut self, mut previous: Cell, mut cell: Cell, mut distance: Units) {
         let (ground, furthest) = (self.ground, distance + LONGEST_RUN);
-        let (terrain, stride) = (ground.board.cells(), ground.grid.stride());
+        let stride = ground.grid.stride();
         loop {
             let (mut open_sides, mut next) = (0, previous.wrapping_neg());
             for side in [cell + 1, cell + stride, cell - 1, cell - stride] {
-                let mask = self.masks[usize::from(terrain[side as usize])];
+                let mask = self.mask(side);
                 (open_sides, next) = (open_sides + (mask & 1), next.wrapping_add(side & mask));
             }
             let is_special = ground.is_near_fence(cell)
@@ -101,8 +101,7 @@ impl<'a> Buckets<'a> {
             }
             // At a bend this is the cell on its inside, and on a straight it is `cell`.
             let inside = previous.wrapping_add(next).wrapping_sub(cell);
-            let has_diagonal =
-                || (inside != cell) & (self.masks[usize::from(terrain[inside as usize])] != 0);
+            let has_diagonal = || (inside != cell) & (self.mask(inside) != 0);
             if open_sides != 2
                 || is_special
                 || distance > furthest
@@ -116,6 +115,15 @@ impl<'a> Buckets<'a> {
             }
             (previous, cell) = (cell, next);
         }
+    }
+
+    /// All ones if `cell` is passable.
+    #[inline(always)]
+    fn mask(&self, cell: Cell) -> Cell {
+        if self.ground.has_covers() {
+            return Cell::from(self.ground.is_passable(cell)).wrapping_neg();
+        }
+        self.masks[usize::from(self.ground.board.cells()[cell as usize])]
     }
 
     /// Returns whether `distance` is wanted and is lower than what `cell` had.

@@ -1,14 +1,14 @@
 //! A flood that is done a part at a time, while its field answers from the distances that it had.
 
+use std::sync::Arc;
+
 use super::{
     Bounds, Effort, finish, sparse,
     windows::{Job, Windows},
 };
 use crate::{
-    board::Board,
-    field::{
-        Movement, distance::Units, ground::Ground, queue::BucketQueue, store::Store, tolls::Tolls,
-    },
+    board::{Board, overlay::Overlay},
+    field::{Movement, distance::Units, ground::Ground, queue::BucketQueue, store::Store},
 };
 
 #[derive(Clone)]
@@ -43,13 +43,12 @@ impl GradualFlood {
     pub(in crate::field) fn advance(
         &mut self,
         movement: &Movement,
-        tolls: &Tolls,
+        tolls: Option<&Arc<Overlay>>,
         budget: Effort,
     ) -> bool {
         let ground = Ground::new(&self.board, movement).with_tolls(tolls);
         let job = Job { budget, ..Job::up_to(self.limit) };
-        let kernel = ground.as_unpatched().filter(Windows::suit).zip(self.distances.codes());
-        match kernel.and_then(|(squares, codes)| self.windows.run(&squares, codes, job).ok()) {
+        match self.distances.codes().and_then(|codes| self.windows.run(&ground, codes, job).ok()) {
             Some(effort) => {
                 self.effort += effort;
                 self.windows.is_done()

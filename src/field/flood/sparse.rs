@@ -1,9 +1,6 @@
 //! Floods that stay on a small part of the board, in time and memory for that part alone.
 
-use super::{
-    Bounds, Effort, spread_all,
-    windows::{Job, Windows},
-};
+use super::{Bounds, Effort, spread_all, windows::Job};
 use crate::{
     board::grid::{Cell, WINDOW},
     field::{
@@ -48,13 +45,13 @@ fn flood_and_copy(
     store: &mut Store,
     scratch: &mut Scratch,
 ) -> Option<Effort> {
-    let (squares, grid) = (ground.as_unpatched().filter(Windows::suit)?, ground.grid);
+    let grid = ground.grid;
     let top = Top::above(bounds.lowest());
     top.encode(bounds.limit).or(bounds.seeds.is_empty().then_some(UNREACHED))?;
     let (cells, windows) = (scratch.blank.for_cells(grid.cell_count()), &mut scratch.flood.windows);
     Codes { top, cells }.write_seeds(&bounds.seeds);
     bounds.wake(ground, cells, windows);
-    let effort = windows.run(&squares, Codes { top, cells }, Job::up_to(bounds.limit));
+    let effort = windows.run(ground, Codes { top, cells }, Job::up_to(bounds.limit));
 
     let mut paged = store.take_empty_pages(grid.cell_count(), top);
     paged.background = None;

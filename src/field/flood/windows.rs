@@ -4,39 +4,32 @@
 //! window. A visit sweeps the rows up and down, turns the window on its side, and repeats until
 //! nothing changes. Then it wakes the neighbours whose shared cells changed, and follows its links.
 //!
-//! Windows are visited from the nearest. With a target they are visited as A* would, and the flood
-//! stops when every cell of every shortest route to the target is final.
+//! Windows are visited from the nearest, or as A* would if the flood is aimed. With a target it stops
+//! when every cell of every shortest route to that is final.
 
 mod costs;
 mod estimate;
 mod irregular;
 mod shuffles;
 mod square;
+mod visit;
 
-use std::collections::BinaryHeap;
+use std::{collections::BinaryHeap, ops::Range};
 
 use bevy::prelude::*;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
 use super::{Effort, Outgrown};
 use crate::{
-    board::grid::{Cell, DIRECTIONS, Grid, PITCH, Window},
+    board::grid::{Cell, Grid, PITCH, WINDOW, Window},
     field::{
         distance::Units,
-        ground::{Step, kernels::Unpatched},
-        store::{BLOCKED, Code, Codes, UNREACHED},
+        ground::Ground,
+        store::{Code, Codes, UNREACHED},
     },
 };
-use costs::CostTables;
 use estimate::Estimate;
-use square::{Square, Steps};
-
-/// How far a visit's floor is below the highest code that it was woken for.
-const RANGE: Code = u16::MAX as Code;
-
-const VISIT_EFFORT: Effort = 90;
-const STRAIGHT_PASS_EFFORT: Effort = 20;
-const DIAGONAL_PASS_EFFORT: Effort = 55;
+use visit::Flood;
 
 /// What a window has yet to pass on. All zeros is nothing.
 #[derive(Clone, Copy, Default)]
@@ -57,6 +50,8 @@ pub(in crate::field) struct Windows {
     /// From the high bits to the low: the promise, a little of the highest code, and the window.
     order: BinaryHeap<u64>,
     woken: Vec<Window>,
+    estimate: Option<Estimate>,
+    visits: usize,
 }
 
 /// What a flood is for.
@@ -65,7 +60,7 @@ pub(in crate::field) struct Job {
     pub(in crate::field) limit: Units,
     /// Finds distances from the seeds, and not to them.
     pub(in crate::field) outward: bool,
-    /// The one cell whose routes to the seeds are wanted.
+    /// The one cell whose routes to the seeds are wanted. Aim the flood at it.
     pub(in crate::field) target: Option<Cell>,
     /// Routes from the target that are longer than the shortest by up to this are wanted too.
     pub(in crate::field) slack: Units,
@@ -91,11 +86,6 @@ const WINDOW_BITS: u32 = 19;
 const _: () = assert!((crate::board::Board::MAX_SIDE / PITCH as u32 + 2).pow(2) < 1 << WINDOW_BITS);
 
 impl Windows {
-    /// Whether every step of `ground` fits the 16 bits of a visit.
-    pub(in crate::field) fn suit(ground: &Unpatched) -> bool {
-        ground.costliest_step() < Units::from(square::WALL - 1)
-    }
-
     pub(in crate::field) fn bytes(&self) -> usize {
         self.pending.capacity() * size_of::<Pending>() + self.order.capacity() * size_of::<u64>()
     }
@@ -107,6 +97,36 @@ impl Windows {
         let count = grid.windows().element_product() as usize;
         self.pending.resize(count.max(self.pending.len()), default());
         self.grid = grid;
+        self.estimate = None;
+        self.visits = 0;
+    }
+
+    /// Has the flood make for the tiles of `area`, which is on the board.
+    pub(in crate::field) fn aim_at(&mut self, ground: &Ground, area: IRect) {
+        let position = |tile| self.grid.padded_position(self.grid.cell_within(tile));
+        let area = IRect { min: position(area.min), max: position(area.max) };
+        self.estimate = Some(Estimate::new(ground, area));
+    }
+
+    /// Every higher code is final, in the area that it is aimed at or else everywhere.
+    pub(in crate::field) fn highest_to_come(&self) -> Code {
+        self.order.peek().map_or(UNREACHED, |key| (key >> 32) as Code)
+    }
+
+    /// Runs of cells that include, once, each that the flood has written.
+    pub(in crate::field) fn written_runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let stride = self.grid.stride() as usize;
+        let columns = self.grid.windows().x as usize;
+        self.woken.iter().zip(self.woken_corners()).flat_map(move |(&window, corner)| {
+            // A window's first row and column are those of its neighbours. Only one that it touches
+            // at the corner may not have been woken.
+            let corner = corner as usize;
+            let below_left = (window as usize).checked_sub(columns + 1);
+            let is_alone = below_left.is_some_and(|other| !self.pending[other].was_woken);
+            let rows =
+                (1..WINDOW).map(move |y| corner + y * stride + 1..corner + y * stride + WINDOW);
+            rows.chain(is_alone.then_some(corner..corner + 1))
+        })
     }
 
     /// The first cell of each window that the flood has woken. It wrote no cell outside them.
@@ -170,207 +190,20 @@ impl Windows {
         }
     }
 
-    /// Spreads the codes of the woken windows over `ground`, which must [suit](Self::suit).
+    /// Spreads the codes of the woken windows over `ground`.
     pub(in crate::field) fn run(
         &mut self,
-        ground: &Unpatched,
+        ground: &Ground,
         codes: Codes,
         job: Job,
     ) -> Result<Effort, Outgrown> {
-        let least = (codes.top.0 - job.limit).clamp(0, Code::MAX.into()) as Code;
-        let mut flood = Flood {
-            ground,
-            cells: codes.cells,
-            windows: self,
-            tables: CostTables::new(ground),
-            costliest_step: ground.costliest_step() as Code,
-            least,
-            estimate: job.target.map(|target| Estimate::new(ground, target)),
-            slack: job.slack.min(Code::MAX.into()) as Code,
-            budget: job.budget,
-        };
+        let mut flood = Flood::new(ground, codes, self, job);
         match (ground.has_diagonals(), job.outward) {
             (false, false) => dispatch!(job.level, simd => flood.run::<_, false, false>(simd)),
             (true, false) => dispatch!(job.level, simd => flood.run::<_, true, false>(simd)),
             (false, true) => dispatch!(job.level, simd => flood.run::<_, false, true>(simd)),
             (true, true) => dispatch!(job.level, simd => flood.run::<_, true, true>(simd)),
         }
-    }
-}
-
-struct Flood<'a> {
-    ground: &'a Unpatched<'a>,
-    cells: &'a mut [Code],
-    windows: &'a mut Windows,
-    tables: CostTables,
-    costliest_step: Code,
-    /// No lower code is wanted.
-    least: Code,
-    estimate: Option<Estimate>,
-    slack: Code,
-    budget: Effort,
-}
-
-impl Flood<'_> {
-    #[inline(always)]
-    fn run<S: Simd, const DIAGONALS: bool, const OUTWARD: bool>(
-        &mut self,
-        simd: S,
-    ) -> Result<Effort, Outgrown> {
-        let (ground, stride) = (self.ground, self.ground.grid.stride() as usize);
-        let (mut upright, mut turned) = (Steps::new(simd), Steps::new(simd));
-        let (mut effort, mut visits) = (0, 0);
-        while effort < self.budget
-            && let Some((window, pending)) = self.next(visits)
-        {
-            let floor = pending.highest.saturating_sub(RANGE).max(self.least.saturating_sub(1));
-            if floor < BLOCKED {
-                return Err(Outgrown);
-            }
-            let corner = ground.grid.window_corner(window);
-            let first = ground.grid.offset(corner) as usize;
-            let costs = self.tables.look_up(simd, ground, ground.cost_table(), window, first);
-            let before =
-                square::load::<S, OUTWARD>(simd, &self.cells[first..], stride, floor, &costs);
-            let mut after = before;
-            let tolls = ground.tolls().and_then(|tolls| tolls.in_window(window));
-            let (changed, passes, is_regular) = if irregular::is_needed(ground, window) {
-                let visit = irregular::Visit { ground, tables: &self.tables, window, first, tolls };
-                let (changed, passes) = visit.relax::<S, OUTWARD>(simd, &costs, &mut after);
-                (changed, passes, false)
-            } else {
-                let on_its_side = square::transpose(&costs);
-                upright.set::<DIAGONALS>(ground, &costs);
-                turned.set::<DIAGONALS>(ground, &on_its_side);
-                if DIAGONALS && let Some(table) = ground.corner_cost_table() {
-                    let corners = self.tables.look_up(simd, ground, table, window, first);
-                    upright.set_corners(ground, &corners);
-                    turned.set_corners(ground, &square::transpose(&corners));
-                } else if DIAGONALS {
-                    upright.set_corners(ground, &costs);
-                    turned.set_corners(ground, &on_its_side);
-                }
-                if let Some(tolls) = tolls {
-                    let tolls = square::load_tolls(simd, tolls);
-                    upright.add_tolls(&tolls);
-                    turned.add_tolls(&square::transpose(&tolls));
-                }
-                let (changed, passes) =
-                    square::relax::<S, DIAGONALS, OUTWARD>(&mut after, &upright, &turned, false);
-                (changed, passes, true)
-            };
-            let mut lowest = pending.lowest;
-            if changed {
-                let least = square::store(
-                    simd,
-                    &mut self.cells[first..],
-                    stride,
-                    floor,
-                    &before,
-                    &mut after,
-                );
-                lowest = lowest.min(floor + Code::from(least));
-                self.wake_neighbors::<S, DIAGONALS>(simd, corner, floor, lowest, &mut after);
-            }
-            // The steps from some cells may have ended below the floor, and need a visit with a lower.
-            if floor >= self.least && lowest <= floor + self.costliest_step {
-                let unfinished = floor
-                    + if is_regular {
-                        upright.costliest::<DIAGONALS>().into()
-                    } else {
-                        self.costliest_step
-                    };
-                let range = square::code_range(simd, &self.cells[first..], stride, unfinished);
-                self.wake(window, range);
-            }
-            if ground.has_links() {
-                self.follow_links(window, OUTWARD)?;
-            }
-            visits += 1;
-            effort += VISIT_EFFORT
-                + passes * if DIAGONALS { DIAGONAL_PASS_EFFORT } else { STRAIGHT_PASS_EFFORT };
-        }
-        Ok(effort)
-    }
-
-    #[inline]
-    fn next(&mut self, visits: usize) -> Option<(Window, Pending)> {
-        if let Some(estimate) = &mut self.estimate {
-            self.least =
-                self.least.max(self.cells[estimate.start as usize].saturating_sub(self.slack));
-            // By now the visits have cost about as much, so a short search never pays for far links.
-            if self.ground.links().is_some_and(|links| links.len() / 2 == visits) {
-                estimate.study_links(self.ground);
-            }
-        }
-        self.windows.next(self.least)
-    }
-
-    /// `news` is the nearness of the cells that changed, and 0 for the rest.
-    #[inline(always)]
-    fn wake_neighbors<S: Simd, const DIAGONALS: bool>(
-        &mut self,
-        simd: S,
-        corner: IVec2,
-        floor: Code,
-        lowest: Code,
-        news: &mut Square<S>,
-    ) {
-        let nearest = square::rim(news);
-        let mut promises = [0; 8];
-        for (promise, nearest) in promises.iter_mut().zip(nearest) {
-            *promise = Units::from(nearest);
-        }
-        if let Some(estimate) = &self.estimate {
-            estimate.discount(simd, corner, news);
-            let (on_foot, by_link) = (estimate.on_foot(corner), estimate.by_link(corner));
-            for (promise, discounted) in promises.iter_mut().zip(square::rim(news)) {
-                *promise = (*promise - by_link).max(Units::from(discounted) - on_foot);
-            }
-        }
-        let count = self.ground.grid.windows();
-        for direction in (0..8).step_by(if DIAGONALS { 1 } else { 2 }) {
-            let neighbor = corner / PITCH + DIRECTIONS[direction];
-            // The cells on the rim of the board are padding and never change, so the neighbour exists.
-            if nearest[direction] > 0 {
-                let range = [floor + Code::from(nearest[direction]), lowest];
-                let promise = (Units::from(floor) + promises[direction]).max(1) as Code;
-                self.windows.wake((neighbor.y * count.x + neighbor.x) as Window, range, promise);
-            }
-        }
-    }
-
-    /// Wakes `window` for codes in `range`, if there are any, wherever in it they are.
-    fn wake(&mut self, window: Window, range: [Code; 2]) {
-        let corner = self.ground.grid.window_corner(window);
-        let left =
-            self.estimate.as_ref().map_or(0, |it| it.on_foot(corner).min(it.by_link(corner)));
-        if range[0] != UNREACHED {
-            self.windows.wake(window, range, (Units::from(range[0]) - left).max(1) as Code);
-        }
-    }
-
-    #[inline(never)]
-    fn follow_links(&mut self, window: Window, outward: bool) -> Result<(), Outgrown> {
-        let (ground, mut result) = (self.ground, Ok(()));
-        for &cell in ground.links().map_or(&[][..], |links| links.cells_in(window)) {
-            let code = self.cells[cell as usize];
-            let offer = |step: Step| {
-                let offer = (Units::from(code) - step.cost).max(0) as Code;
-                if offer >= self.least && offer <= BLOCKED {
-                    result = Err(Outgrown);
-                } else if offer >= self.least && offer > self.cells[step.cell as usize] {
-                    self.cells[step.cell as usize] = offer;
-                    ground.grid.windows_of(step.cell).for_each(|it| self.wake(it, [offer; 2]));
-                }
-            };
-            match code {
-                UNREACHED => {}
-                _ if outward => ground.links_from(cell, offer),
-                _ => ground.links_into(cell, offer),
-            }
-        }
-        result
     }
 }
 

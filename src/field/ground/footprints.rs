@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     board::grid::{self, Cell, Directions},
-    field::movement::CostTable,
+    field::{distance::Units, movement::CostTable},
 };
 
 const RIGHT: u8 = 0;
@@ -36,7 +36,7 @@ impl Ground<'_> {
 
     /// What each terrain costs, if the board's own id on a cell is all that its cost depends on.
     pub(in crate::field) fn costs_by_cell(&self) -> Option<&CostTable> {
-        (self.size == 1 && self.patch.span == 0).then_some(self.costs)
+        (self.size == 1 && !self.has_covers()).then_some(self.costs)
     }
 
     #[inline(never)]
@@ -61,6 +61,11 @@ impl Ground<'_> {
             }
         }
         worst.wrapping_add(1)
+    }
+
+    #[inline(never)]
+    pub(super) fn toll_of_footprint(&self, cell: Cell) -> Units {
+        self.footprint(cell).map(|tile| self.overlays.toll(tile)).max().unwrap_or(0)
     }
 
     /// The tiles that an agent on `cell` stands on, as far as they are on the board.

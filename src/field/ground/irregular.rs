@@ -48,9 +48,9 @@ pub(super) struct Around {
 }
 
 /// One less than a cost, wrapping. So impassable is the highest, and the worse of two is their `max`.
-pub(super) type Hindrance = u8;
+pub(in crate::field) type Hindrance = u8;
 
-pub(super) const IMPASSABLE: Hindrance = Hindrance::MAX;
+pub(in crate::field) const IMPASSABLE: Hindrance = Hindrance::MAX;
 
 impl Ground<'_> {
     #[inline(always)]

@@ -5,7 +5,6 @@
 
 use bevy::prelude::*;
 
-use super::frontier::Frontier;
 use crate::{
     board::{
         Revision,
@@ -14,6 +13,7 @@ use crate::{
     field::{
         CornerRule,
         distance::{DIAGONAL, STRAIGHT, Units},
+        explorer::{Explorer, Visit},
         ground::kernels::UniformSquares,
     },
 };
@@ -118,24 +118,27 @@ impl JumpMap {
         self.revision = ground.board.revision();
     }
 
-    /// Returns whether it reached `to`.
-    pub(super) fn find(
+    pub(super) fn distance(&self, ground: &UniformSquares, from: Cell, to: Cell) -> Option<Units> {
+        Explorer::with(ground.grid, |explorer| self.search(ground, explorer, from, to))
+    }
+
+    fn search(
         &self,
         ground: &UniformSquares,
-        frontier: &mut Frontier,
+        explorer: &mut Explorer,
         from: Cell,
         to: Cell,
-    ) -> bool {
+    ) -> Option<Units> {
         let grid = ground.grid;
-        frontier.begin(grid, from);
         let target = grid.padded_position(to);
-        while let Some((cell, distance)) = frontier.next() {
+        explorer.start(from, 0);
+        while let Some(Visit { cell, distance, previous, .. }) = explorer.next() {
             if cell == to {
-                return true;
+                return Some(distance);
             }
             let position = grid.padded_position(cell);
-            let came = position - grid.padded_position(frontier.parent(cell));
-            let mut jumps = Jumps { map: self, ground, frontier, target, parent: cell };
+            let came = position - grid.padded_position(previous);
+            let mut jumps = Jumps { map: self, ground, explorer, target, parent: cell };
             if cell == from {
                 for sides in DIRECTIONS.chunks_exact(2) {
                     jumps.straight(position, distance, sides[0]);
@@ -153,7 +156,7 @@ impl JumpMap {
                 }
             }
         }
-        false
+        None
     }
 }
 
@@ -161,7 +164,7 @@ impl JumpMap {
 struct Jumps<'a> {
     map: &'a JumpMap,
     ground: &'a UniformSquares<'a>,
-    frontier: &'a mut Frontier,
+    explorer: &'a mut Explorer,
     target: IVec2,
     parent: Cell,
 }
@@ -175,7 +178,7 @@ impl Jumps<'_> {
     #[inline(always)]
     fn land(&mut self, position: IVec2, distance: Units) {
         let left = || self.ground.open_distance(position, self.target);
-        self.frontier.offer(self.ground.grid.offset(position), self.parent, distance, left);
+        self.explorer.offer(self.parent, self.ground.grid.offset(position), distance, left);
     }
 
     #[inline(always)]

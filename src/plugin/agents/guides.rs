@@ -2,28 +2,27 @@
 
 use std::borrow::Cow;
 
-use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemParam},
-    prelude::*,
-};
+use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 
 use super::prefetch::Place;
 use crate::{
     board::Board,
     crowd::{Guide, RouteGuide},
-    field::{Field, ground::Ground, guide::FieldGuide},
+    field::{ground::Ground, guide::FieldGuide},
     plugin::{
         Agent,
         errands::{course::Kind, update::Routing},
-        fields::{main_field::Main, relations::AgentFieldItem},
+        fields::{
+            relations::AgentFieldItem,
+            variants::{AgentFields, FieldId, Variants},
+        },
     },
 };
 
 #[derive(SystemParam)]
 pub(in crate::plugin) struct GuideSources<'w, 's> {
     board: Option<Res<'w, Board>>,
-    main: Res<'w, Main>,
-    fields: Query<'w, 's, (Entity, &'static Field)>,
+    fields: AgentFields<'w, 's>,
     routing: Res<'w, Routing>,
 }
 
@@ -33,7 +32,8 @@ pub(in crate::plugin) struct Guides<'a> {
     pub(in crate::plugin) of_fields: Vec<Guide<'a>>,
     pub(super) main: Entity,
     main_index: Option<u32>,
-    index_of_field: EntityHashMap<u32>,
+    variants: &'a Variants,
+    index_of_field: HashMap<FieldId, u32>,
     /// The pass that a course must have been through, to hold on this board.
     pass: Option<u64>,
 }
@@ -50,11 +50,12 @@ impl GuideSources<'_, '_> {
     }
 
     pub(in crate::plugin) fn guides(&self) -> Guides<'_> {
-        let main = self.main.entity;
+        let main = self.fields.main();
         let mut guides = Guides {
             of_fields: Vec::new(),
             main,
             main_index: None,
+            variants: self.fields.variants(),
             index_of_field: default(),
             pass: None,
         };
@@ -67,13 +68,13 @@ impl GuideSources<'_, '_> {
             guides.of_fields.extend(shared.map(Guide::Field));
         }
 
-        for (entity, field) in &self.fields {
+        for (id, field) in self.fields.iter() {
             if let Some(guide) = field.guide(board) {
-                guides.index_of_field.insert(entity, guides.of_fields.len() as u32);
+                guides.index_of_field.insert(id, guides.of_fields.len() as u32);
                 guides.of_fields.push(Guide::Field(guide));
             }
         }
-        guides.main_index = guides.index_of_field.get(&main).copied();
+        guides.main_index = guides.index_of_field.get(&FieldId::of(main)).copied();
         guides
     }
 }
@@ -127,20 +128,24 @@ impl<'a> Guides<'a> {
         Some((Place { guide: index, cell: guide.ground.grid.cell(tile)? }, guide))
     }
 
-    /// The index of the field that an agent follows.
+    /// The index of the field that an agent moves by.
     #[inline(always)]
     pub(in crate::plugin) fn index(&self, field: &AgentFieldItem) -> Option<u32> {
-        let field = self.entity(field)?;
-        if field == self.main { self.main_index } else { self.index_of_field.get(&field).copied() }
+        let id = field.id(self.main, self.variants)?;
+        if id == FieldId::of(self.main) {
+            self.main_index
+        } else {
+            self.index_of_field.get(&id).copied()
+        }
     }
 
-    /// The entity of that field.
+    /// The entity of the field that it follows.
     #[inline(always)]
     pub(in crate::plugin) fn entity(&self, field: &AgentFieldItem) -> Option<Entity> {
         field.or(self.main)
     }
 
-    /// The ground of that field.
+    /// The ground that it moves on.
     #[inline]
     pub(in crate::plugin) fn ground(&self, field: &AgentFieldItem) -> Option<&Ground<'a>> {
         Some(self.of_fields[self.index(field)? as usize].ground())

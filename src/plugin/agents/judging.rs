@@ -21,6 +21,7 @@ use crate::{
         AgentState, Chase, SameGoalsAs, Solid, SpawnOrder, Tile,
         errands::{
             course::{Course, Kind},
+            hiring::Unhired,
             holding::Hold,
             target::Target,
         },
@@ -46,6 +47,7 @@ pub(super) struct Judge<'w, 's> {
     fields: Query<'w, 's, (&'static Field, Option<&'static SameGoalsAs>)>,
     goals: Query<'w, 's, (&'static SpawnOrder, Option<&'static Goal>)>,
     layers: Res<'w, Layers>,
+    unhired: Res<'w, Unhired>,
     holdings: ResMut<'w, Holdings>,
     events: ResMut<'w, PendingEvents>,
 }
@@ -207,6 +209,9 @@ impl Judge<'_, '_> {
         if !follows_field || !field.goals().is_empty() || field.is_flight() {
             return AgentReason::CutOff;
         }
+        if let Some(&reason) = self.unhired.0.get(&judged.entity) {
+            return reason;
+        }
 
         let mut sources =
             borrowed.map(|borrowed| borrowed.source_or(guides.main)).into_iter().chain([entity]);
@@ -256,8 +261,11 @@ impl Judge<'_, '_> {
     fn exclusive(&self, agent: &Agent, judged: &JudgedItem, goal: Option<Entity>) -> Option<Hold> {
         let (&order, goal) = self.goals.get(goal?).ok()?;
         let follows_field = agent.trip.course().is_none_or(|course| course.target == Target::Goals);
-        (goal?.is_exclusive() && judged.is_solid && follows_field)
-            .then_some(Hold { order, is_resting: true })
+        (goal?.is_exclusive() && judged.is_solid && follows_field).then_some(Hold {
+            order,
+            is_resting: true,
+            is_lasting: false,
+        })
     }
 
     fn is_told(&self, agent: &Agent) -> bool {

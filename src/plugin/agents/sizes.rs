@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use crate::{
     board::Board,
     crowd::footprint,
-    field::Field,
+    field::{Field, Movement},
     plugin::{
         Agent, Tile,
         fields::{main_field::Main, relations::AgentField},
@@ -37,6 +37,7 @@ pub(in crate::plugin) fn update(
     board: Option<Res<Board>>,
     main: Res<Main>,
     fields: Query<&Field>,
+    own_movements: Query<&Movement, With<Agent>>,
     large: Query<Entity, With<Large>>,
     mut entities: Query<
         (Entity, Option<&mut Agent>, &mut Tile, AgentField, Option<&Large>),
@@ -44,19 +45,20 @@ pub(in crate::plugin) fn update(
     >,
     mut commands: Commands,
 ) {
-    let size_of = |field: &Field| {
-        let fits = board.as_ref().is_some_and(|board| field.movement().check_board(board).is_ok());
-        if fits { field.movement().size() as u8 } else { 1 }
+    let size_of = |movement: &Movement| {
+        let fits = board.as_ref().is_some_and(|board| movement.check_board(board).is_ok());
+        if fits { movement.size() as u8 } else { 1 }
     };
-    if large.is_empty() && fields.iter().all(|field| size_of(field) == 1) {
+    let mut movements = fields.iter().map(Field::movement).chain(&own_movements);
+    if large.is_empty() && movements.all(|movement| size_of(movement) == 1) {
         return;
     }
 
     entities.iter_mut().for_each(|(entity, agent, mut tile, field, large)| {
         let mut size = 1;
         if let Some(mut agent) = agent {
-            size =
-                field.or(main.entity).and_then(|field| fields.get(field).ok()).map_or(1, size_of);
+            let of_field = || Some(fields.get(field.or(main.entity)?).ok()?.movement());
+            size = field.movement.or_else(of_field).map_or(1, size_of);
             agent.bypass_change_detection().extra_size = size - 1;
         }
         if large.map_or(1, |large| large.0) == size {

@@ -55,7 +55,7 @@ pub enum AgentReason {
     GoingRound,
     /// Moving out of another's way, whether or not it has a route.
     MakingWay,
-    /// Moving out from under an obstacle.
+    /// Moving out from under an obstacle, or off the tiles that a cost layer closes.
     WalkingOut,
 
     /// Waiting for its first turn with its present field or errand.
@@ -83,7 +83,7 @@ pub enum AgentReason {
     OffBoard,
     /// No route, since what it follows has no field.
     NoField,
-    /// No route, since its field has no goal.
+    /// No route, since its field has no goal, and no job that it may take.
     NoGoal,
     /// No route, since every job or exclusive goal of its field is another's.
     AllTaken,
@@ -130,7 +130,7 @@ impl fmt::Display for AgentReason {
             Self::OnItsWay => "it is on its way",
             Self::GoingRound => "it is going round",
             Self::MakingWay => "it is making way",
-            Self::WalkingOut => "it is under an obstacle",
+            Self::WalkingOut => "it is under an obstacle, or on closed tiles",
             Self::NewOrders => "it has new orders",
             Self::AboutToStep => "it is about to step",
             Self::Paused => "the game has paused it",

@@ -129,12 +129,13 @@ impl Trip {
         }
     }
 
-    /// Forgets all but the step that it is in, and its place in the queue for searches.
+    /// Forgets all but the step that it is in, its place in the queue for searches, and a job that lasts.
     pub(super) fn start_afresh(&mut self) {
         let Some(details) = self.details.as_deref_mut() else { return };
-        let Details { waited, stride, mut motion, .. } = std::mem::take(details);
+        let Details { waited, stride, mut motion, hold, .. } = std::mem::take(details);
         motion.iter_mut().for_each(|motion| motion.change_route());
-        *details = Details { waited, stride, motion, ..default() };
+        let hold = hold.filter(|hold| hold.is_lasting);
+        *details = Details { waited, stride, motion, hold, ..default() };
     }
 
     /// Follows the goals that it remembers to their new spawn orders.

@@ -9,8 +9,8 @@ use super::target::{Area, Target};
 use crate::{
     board::grid::Grid,
     crowd::{Itinerary, Manner, TargetArea},
-    field::{Field, PlacedGoal, Reach, distance::Units, ground::Ground},
-    plugin::{Tile, unsaved::Unsaved},
+    field::{Field, PlacedGoal, Reach, distance::Units, ground::Ground, regions::Reachable},
+    plugin::{Tile, fields::variants::FieldId, unsaved::Unsaved},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(in crate::plugin) enum Kind {
     Round,
     /// Past a queue. It is still one of those who are bound for its target, and shoves none of them.
     PastQueue,
-    /// Out from under an obstacle.
+    /// Out from under an obstacle, or off closed tiles.
     WalkingOut,
 }
 
@@ -66,7 +66,7 @@ pub(in crate::plugin) struct Course {
 #[derive(Debug, Default)]
 pub(in crate::plugin) struct Findings {
     pub(in crate::plugin) pass: u64,
-    pub(super) field: Option<Entity>,
+    pub(super) field: Option<FieldId>,
     /// A check for a better route would change nothing.
     pub(super) is_best: bool,
     /// The prey, the job or the goal.
@@ -76,8 +76,10 @@ pub(in crate::plugin) struct Findings {
     pub(super) accepts_nearest: bool,
     /// It can stand on its tile, whatever its own obstacle makes of that.
     pub(super) may_stay: bool,
-    /// The hash of its view, if it sees the board as other than it is.
-    pub(super) view: Option<u64>,
+    /// The hash of its view.
+    pub(super) view: u64,
+    /// What it could reach when it last chose the nearest tiles.
+    pub(super) reachable: Option<Reachable>,
     /// Its route leads away from a threat, and to no goal.
     pub(super) flees: bool,
 }

@@ -3,25 +3,22 @@
 //! A tile that closes or gets dearer matters only to routes through or beside it. For one that opens
 //! or gets cheaper, one search from it and one to it tell every agent at once whether it gains.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use super::{
     course::{Course, Kind},
-    target::Area,
+    target::{Area, Target},
 };
 use crate::{
-    board::{Board, Revision, grid::Cell},
+    board::{Board, grid::Cell},
     crowd::Itinerary,
     field::{
         Field, Movement, Reach,
         distance::{FAR, STRAIGHT, Units},
         flood::Effort,
-        ground::Ground,
+        ground::{Ground, overlays::Stamp},
         search::{self, Direction, Lent},
         store::Distances,
-        tolls::Tolls,
     },
     plugin::parallel::for_each_in_parallel,
     sort,
@@ -36,62 +33,72 @@ const MOST_GROUPS: usize = 256;
 
 /// What the ground of one field was made of in the last pass.
 pub(super) struct Snapshot {
-    board: Revision,
+    stamp: Stamp,
     movement: Movement,
-    tolls: Arc<Tolls>,
 }
 
 /// The cells at which the ground of one field has changed.
 #[derive(Default)]
 pub(super) struct Edits {
-    cells: Vec<Cell>,
-    /// A bit for each of them and their neighbours.
+    /// Those of the board are the same for all movements that differ only in their layers.
+    pub(super) of_board: Vec<Cell>,
+    pub(super) of_overlays: Vec<Cell>,
+    /// A bit for each of them and their neighbours, and the tiles that hold those.
     near: Vec<u64>,
+    bounds: IRect,
 }
 
 impl Snapshot {
     pub(super) fn of(board: &Board, field: &Field) -> Self {
-        Self {
-            board: board.revision(),
-            movement: field.movement().clone(),
-            tolls: field.tolls().clone(),
-        }
+        Self { stamp: field.ground(board).stamp(), movement: field.movement().clone() }
     }
 
     /// `None` if anything may have changed.
     pub(super) fn edits(&self, board: &Board, field: &Field) -> Option<Edits> {
-        let edited =
-            board.journal().since(self.board).filter(|_| self.movement == *field.movement())?;
-        let (ground, mut cells) = (field.ground(board), Vec::new());
-        edited.for_each(|tile| ground.cells_over(tile, |cell| cells.push(cell)));
-        if !Arc::ptr_eq(&self.tolls, field.tolls()) {
-            cells.extend(self.tolls.differences(field.tolls()));
+        let ground = field.ground(board);
+        let grid = ground.grid;
+        let of_board = board.journal().since(self.stamp.board())?.collect();
+        let mut of_overlays = Vec::new();
+        if self.movement != *field.movement()
+            || !ground.overlay_changes_since(&self.stamp, &mut of_overlays)
+        {
+            return None;
         }
-        let grid = board.grid();
-        sort::by_key(&mut cells, |&cell| {
-            let group = grid.tile(cell) >> GROUP_BITS;
-            [group.x.into(), group.y.into(), cell.into()]
+
+        let [of_board, of_overlays] = [of_board, of_overlays].map(|tiles: Vec<Cell>| {
+            let mut cells = Vec::new();
+            tiles.into_iter().for_each(|tile| ground.cells_over(tile, |cell| cells.push(cell)));
+            sort::by_key(&mut cells, |&cell| {
+                let group = grid.tile(cell) >> GROUP_BITS;
+                [group.x.into(), group.y.into(), cell.into()]
+            });
+            cells.dedup();
+            cells
         });
-        cells.dedup();
-        let mut near = vec![0; if cells.is_empty() { 0 } else { grid.cell_count().div_ceil(64) }];
-        for tile in cells.iter().map(|&cell| grid.tile(cell)) {
+
+        let mut near = Vec::new();
+        let mut bounds = IRect::EMPTY;
+        for tile in of_board.iter().chain(&of_overlays).map(|&cell| grid.tile(cell)) {
+            near.resize(grid.cell_count().div_ceil(64), 0);
+            bounds = bounds.union(IRect { min: tile - 1, max: tile + 1 });
             for cell in Ground::touching(tile).chain([tile]).filter_map(|tile| grid.cell(tile)) {
                 near[cell as usize / 64] |= 1 << (cell % 64);
             }
         }
-        Some(Edits { cells, near })
+        Some(Edits { of_board, of_overlays, near, bounds })
     }
 }
 
 impl Edits {
     pub(super) fn is_empty(&self) -> bool {
-        self.cells.is_empty()
+        self.near.is_empty()
     }
 
     #[inline]
     fn is_near(&self, ground: &Ground, tile: IVec2) -> bool {
         let word = |cell: Cell| Some(self.near.get(cell as usize / 64)? >> (cell % 64));
-        ground.grid.cell(tile).and_then(word).is_some_and(|word| word & 1 == 1)
+        self.bounds.contains(tile)
+            && ground.grid.cell(tile).and_then(word).is_some_and(|word| word & 1 == 1)
     }
 
     #[inline]
@@ -109,43 +116,64 @@ impl Edits {
         area.reach.takes_links(ground) || near.any(|tile| self.is_near(ground, tile))
     }
 
-    /// Casts doubt on those `courses` that may have a new route that is as short as their own. It
-    /// searches only if that takes less than `allowed`.
-    pub(super) fn doubt_gainers(
-        &self,
-        ground: &Ground,
-        courses: &mut [&mut Course],
-        allowed: Effort,
-    ) {
-        let opened: Vec<_> =
-            self.cells.iter().copied().filter(|&cell| ground.is_passable(cell)).collect();
-        let block = |cell: &Cell| ground.grid.tile(*cell) >> GROUP_BITS;
-        let groups: Vec<_> = opened.chunk_by(|one, other| block(one) == block(other)).collect();
-        if groups.len() > MOST_GROUPS {
-            return courses.iter_mut().for_each(|course| course.known.is_best = false);
+    /// Whether they may have changed the nearest tiles to the target of `course`, though they have not
+    /// split or joined any regions.
+    pub(super) fn may_move_nearest(&self, ground: &Ground, course: &Course) -> bool {
+        let (Target::Area(area), Some(nearest)) = (course.target, course.nearest.first()) else {
+            return true;
+        };
+        let gap = area.min.as_i64vec2() - nearest.as_i64vec2();
+        // Staggered lines are less than a tile apart.
+        let radius = 2 * gap.abs().element_sum()
+            + i64::from(area.reach.span())
+            + i64::from(ground.size())
+            + 1;
+        let near = area.tiles(radius.min(u32::MAX.into()) as u32);
+
+        let mut cells = self.of_board.iter().chain(&self.of_overlays);
+        !self.is_empty() && area.reach.takes_links(ground)
+            || cells.any(|&cell| near.contains(ground.grid.tile(cell)))
+    }
+}
+
+/// Casts doubt on those `courses` that the `edited` cells may give a route that is as short as their own.
+/// No route of theirs may be shorter than it is on `ground`. It searches only if that takes less than `allowed`.
+pub(super) fn doubt_gainers(
+    ground: &Ground,
+    edited: &[Cell],
+    courses: &mut [&mut Course],
+    allowed: Effort,
+) {
+    let opened: Vec<_> = edited.iter().copied().filter(|&cell| ground.is_passable(cell)).collect();
+    let block = |cell: &Cell| ground.grid.tile(*cell) >> GROUP_BITS;
+    let groups: Vec<_> = opened.chunk_by(|one, other| block(one) == block(other)).collect();
+    if groups.is_empty() {
+        return;
+    }
+    if groups.len() > MOST_GROUPS {
+        return courses.iter_mut().for_each(|course| course.known.is_best = false);
+    }
+
+    let spans: Vec<_> = courses.iter().map(|course| Span::of(ground, course)).collect();
+    let may_search = groups.len() * ROUTES_PER_GROUP < courses.len()
+        && groups.len() * ROUTES_PER_GROUP * ground.grid.cell_count() <= allowed;
+    for group in groups {
+        let slack =
+            group.iter().map(|&cell| ground.cost_of_passing_through(cell)).max().unwrap_or(0);
+        let mut gainers = Vec::new();
+        for (index, span) in spans.iter().enumerate() {
+            if let Some(span) = span
+                && courses[index].known.is_best
+                && group.iter().any(|&cell| span.may_pass(ground, cell, slack))
+            {
+                gainers.push((index, span));
+            }
         }
 
-        let spans: Vec<_> = courses.iter().map(|course| Span::of(ground, course)).collect();
-        let may_search = groups.len() * ROUTES_PER_GROUP < courses.len()
-            && groups.len() * ROUTES_PER_GROUP * ground.grid.cell_count() <= allowed;
-        for group in groups {
-            let slack =
-                group.iter().map(|&cell| ground.cost_of_passing_through(cell)).max().unwrap_or(0);
-            let mut gainers = Vec::new();
-            for (index, span) in spans.iter().enumerate() {
-                if let Some(span) = span
-                    && courses[index].known.is_best
-                    && group.iter().any(|&cell| span.may_pass(ground, cell, slack))
-                {
-                    gainers.push((index, span));
-                }
-            }
-
-            if may_search && gainers.len() > ROUTES_PER_GROUP {
-                keep_gainers(ground, group, slack, &mut gainers);
-            }
-            gainers.into_iter().for_each(|(index, _)| courses[index].known.is_best = false);
+        if may_search && gainers.len() > ROUTES_PER_GROUP {
+            keep_gainers(ground, group, slack, &mut gainers);
         }
+        gainers.into_iter().for_each(|(index, _)| courses[index].known.is_best = false);
     }
 }
 

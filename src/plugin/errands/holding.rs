@@ -23,6 +23,9 @@ pub(in crate::plugin) struct Hold {
     /// The goal is exclusive, and is held only while the agent is `Arrived`.
     #[serde(default)]
     pub(in crate::plugin) is_resting: bool,
+    /// The goal is a job that is held through errands.
+    #[serde(default)]
+    pub(in crate::plugin) is_lasting: bool,
 }
 
 pub(in crate::plugin) fn any_new(holdings: Res<Holdings>) -> bool {
@@ -48,10 +51,10 @@ pub(super) fn update(
     });
     holders.dedup();
 
-    let leads_to = |field: Option<Entity>, goal: &GoalEntityItem| {
-        let borrowed = field.and_then(|field| borrowers.get(field).ok());
-        let sources = [field, borrowed.map(|borrowed| borrowed.source_or(main.entity))];
-        goal.field.or(main.entity).is_some_and(|field| sources.contains(&Some(field)))
+    let leads_to = |field, goal: &GoalEntityItem| {
+        goal.field
+            .or(main.entity)
+            .is_some_and(|of| sources(field, &borrowers, main.entity).contains(&Some(of)))
     };
     let mut holdings = Holdings::default();
 
@@ -59,11 +62,15 @@ pub(super) fn update(
         let Ok((mut agent, _, orders, is_solid)) = agents.get_mut(holder) else { continue };
         let Some(hold) = agent.trip.hold() else { continue };
         let kept = by_order.get(&hold.order).filter(|(goal, is_job)| {
-            let is_of_its_kind =
-                if hold.is_resting { is_solid && goal.goal.is_exclusive() } else { *is_job };
+            let is_of_its_kind = if hold.is_resting {
+                is_solid
+                    && goal.goal.is_exclusive()
+                    && !agent.trip.course().is_some_and(Course::is_cut_off)
+            } else {
+                *is_job
+            };
             is_of_its_kind
-                && !orders.has_errand()
-                && !agent.trip.course().is_some_and(Course::is_cut_off)
+                && (hold.is_lasting || !orders.has_errand())
                 && leads_to(orders.field.or(main.entity), goal)
         });
 
@@ -95,6 +102,16 @@ pub(super) fn update(
         }
     });
     published.set_if_neq(holdings);
+}
+
+/// The fields whose goals an agent of `field` has.
+pub(super) fn sources(
+    field: Option<Entity>,
+    borrowers: &Query<&SameGoalsAs>,
+    main: Entity,
+) -> [Option<Entity>; 2] {
+    let borrowed = field.and_then(|field| borrowers.get(field).ok());
+    [field, borrowed.map(|borrowed| borrowed.source_or(main))]
 }
 
 impl Holdings {

@@ -1,35 +1,21 @@
-//! Handing out jobs, each to one agent.
+//! Work that is handed to one agent each, and the rules for who takes which.
 
-use bevy::{
-    ecs::entity::{EntityHashMap, EntityHashSet},
-    prelude::*,
-};
+use std::{fmt, sync::Arc};
+
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{covered::Covers, holding::Hold, searching::route_down, target::Orders};
-use crate::{
-    board::Board,
-    field::{Distance, Field, Goal, PlacedGoal},
-    plugin::{
-        Agent, SpawnOrder, Tile,
-        fields::{goals::Holdings, main_field::Main},
-        update::update_fields,
-    },
-    sort,
-};
+use crate::field::Goal;
 
 /// Makes a [`Goal`] one agent's from the moment that it sets off: an item to haul, a wall to build.
 ///
-/// In each turn, the nearest pairs of a free job and a free agent of its field are matched. The
-/// other agents go on to the field's other goals, or have no route. An agent keeps its job, also
-/// after it arrives, until the job is despawned or cannot be reached, or the agent is despawned or
-/// sent elsewhere. A paused agent is given none.
+/// In each turn, the free jobs of a field go to those of its agents that have no errand and are not paused:
+/// the highest priority first, and of that the nearest pairs. An agent that has a nearer goal goes there
+/// instead. The field itself leads to no job.
 ///
-/// Every agent of the field that has no errand counts as free, so give each trade a field, with
-/// [`Follows`](crate::plugin::Follows) and [`GoalOf`](crate::plugin::GoalOf). To finish a job and keep
-/// its entity, remove both this and the `Goal`.
-///
-/// After a turn, [`AgentRoutes::goal`](crate::plugin::AgentRoutes::goal) says which job an agent has.
+/// An agent keeps its job, also after it arrives, until the job is despawned or cannot be reached, or the
+/// agent is despawned or sent elsewhere. To finish a job and keep its entity, remove both this and the `Goal`.
+/// [`Worker`] and [`JobRule`] say who may take it.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -44,93 +30,151 @@ use crate::{
 )]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[require(Goal)]
-#[non_exhaustive]
+#[serde(default)]
 #[type_path = "bevy_gridflow::plugin::errands::jobs"]
-pub struct Job {}
+pub struct Job {
+    kind: WorkKind,
+    priority: i32,
+    lasting: bool,
+}
 
-pub(super) fn hand_out(world: &mut World, jobs: &mut QueryState<(), With<Job>>) {
-    // Each round takes a job, unless two have one spawn order and so cannot be told apart.
-    for _ in 0..jobs.iter(world).count() {
-        if !world.run_system_cached(match_nearest).unwrap_or(false) {
-            break;
-        }
-        update_fields(world);
+impl Job {
+    /// Keeps it from the [`Worker`]s that do not do this `kind` of work.
+    #[must_use]
+    pub const fn with_kind(self, kind: WorkKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Has it handed out before those of a lower `priority`, however near they are. The default is 0.
+    #[must_use]
+    pub const fn with_priority(self, priority: i32) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// Makes it stay with its worker through errands, as when the wood has to be fetched first. Whenever
+    /// the worker has no errand, it goes to the job.
+    #[must_use]
+    pub const fn lasting(self) -> Self {
+        Self { lasting: true, ..self }
+    }
+
+    /// Its kind of work.
+    pub fn kind(self) -> WorkKind {
+        self.kind
+    }
+
+    /// The higher, the sooner it is handed out.
+    pub fn priority(self) -> i32 {
+        self.priority
+    }
+
+    /// Whether it stays with its worker through errands.
+    pub fn is_lasting(self) -> bool {
+        self.lasting
     }
 }
 
-/// A free agent of a field that has a free job.
-struct Applicant<'a> {
-    entity: Entity,
-    order: SpawnOrder,
-    tile: IVec2,
-    field: &'a Field,
-    distance: Distance,
-    /// Its nearest goal, if the field cannot tell.
-    goal: Option<PlacedGoal>,
+/// A small id for a kind of [`Job`], such as hauling or cooking. The default is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
+#[reflect(Clone, Debug, Default, PartialEq, Hash)]
+#[serde(transparent)]
+#[type_path = "bevy_gridflow::plugin::errands::jobs"]
+pub struct WorkKind(u8);
+
+impl WorkKind {
+    /// The kind that has this id. Every id is the game's to use.
+    pub const fn new(id: u8) -> Self {
+        Self(id)
+    }
 }
 
-/// Matches pairs from the nearest, until it meets an agent whose nearest job has just gone to
-/// another. That one has to look again before any further pair is sure. Returns whether it matched any.
-fn match_nearest(
-    board: Option<ResMut<Board>>,
-    main: Res<Main>,
-    covers: Covers,
-    fields: Query<(Entity, &Field)>,
-    jobs: Query<&SpawnOrder, With<Job>>,
-    mut agents: Query<(&mut Agent, &Tile, &SpawnOrder, Orders)>,
-    mut holdings: ResMut<Holdings>,
-) -> bool {
-    let job_of = |goal: &PlacedGoal| goal.entity().filter(|&entity| jobs.contains(entity));
-    let has_job =
-        |(_, field): &(Entity, &Field)| field.goals().iter().any(|goal| job_of(goal).is_some());
-    let hiring: EntityHashMap<_> = fields.iter().filter(has_job).collect();
-    let Some(mut board) = board.filter(|_| !hiring.is_empty()) else { return false };
-    let board = board.bypass_change_detection();
+/// The kinds of [`Job`] that an agent takes. Without this, it takes all. It keeps a job that it has.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// use bevy_gridflow::{plugin::{Job, WorkKind, Worker}, prelude::*};
+/// const HAULING: WorkKind = WorkKind::new(1);
+/// const COOKING: WorkKind = WorkKind::new(2);
+/// # fn setup(mut commands: Commands) {
+/// commands.spawn((Job::default().with_kind(COOKING).with_priority(1), Tile::new(7, 2)));
+/// commands.spawn((Agent::default(), Worker::new([HAULING, COOKING]), Tile::new(1, 1)));
+/// # }
+/// ```
+#[derive(
+    Component, Clone, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize,
+)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
+#[type_path = "bevy_gridflow::plugin::errands::jobs"]
+pub struct Worker {
+    kinds: Vec<WorkKind>,
+}
 
-    let mut applicants = Vec::new();
-    for (agent, &Tile(tile), &order, orders) in &agents {
-        let is_free = !orders.has_errand()
-            && !holdings.by_agent.contains_key(&orders.entity)
-            && !agent.is_paused();
-        let field = orders.field.or(main.entity).and_then(|field| hiring.get(&field));
-        let Some(&field) = field.filter(|_| is_free) else { continue };
-
-        let view = covers.view(board, orders.entity, tile);
-        let nearest = if view.is_empty() {
-            field.distance(tile).map(|distance| (distance, None))
-        } else {
-            let way = board.as_if(&view, |board| route_down(field, board, tile).found);
-            way.map(|way| (way.distance, Some(way.goal)))
-        };
-        if let Some((distance, goal)) = nearest {
-            applicants.push(Applicant {
-                entity: orders.entity,
-                order,
-                tile,
-                field,
-                distance,
-                goal,
-            });
-        }
+impl Worker {
+    /// One that takes these `kinds`, and no others.
+    pub fn new(kinds: impl IntoIterator<Item = WorkKind>) -> Self {
+        Self { kinds: kinds.into_iter().collect() }
     }
-    sort::by_key(&mut applicants, |applicant| [applicant.distance.0, applicant.order.rank()]);
 
-    let mut matched = EntityHashSet::new();
-    for Applicant { entity, tile, field, goal, .. } in applicants {
-        let goal = goal.or_else(|| field.goal_from(board, tile));
-        let Some(job) = goal.as_ref().and_then(job_of) else { continue };
-        if !matched.insert(job) {
-            break;
-        }
-        let (Ok(&order), Ok((mut agent, ..))) = (jobs.get(job), agents.get_mut(entity)) else {
-            continue;
-        };
-
-        debug!("{entity} is given the job {job}");
-        let details = agent.bypass_change_detection().trip.details();
-        details.hold = Some(Hold { order, is_resting: false });
-        details.course.take_if(|course| !course.kind.is_aside());
-        holdings.bypass_change_detection().new_holders.push(entity);
+    /// Whether it takes jobs of this `kind`.
+    pub fn does(&self, kind: WorkKind) -> bool {
+        self.kinds.contains(&kind)
     }
-    !matched.is_empty()
+}
+
+/// The game's own test of who may take a [`Job`]. Insert it as a resource.
+///
+/// It is asked, twice in a turn, about each free agent and each free job of its kinds that it can reach.
+/// For a restored game to go on as it would have, let it depend only on what is saved.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// use bevy_gridflow::plugin::JobRule;
+/// #[derive(Component)]
+/// struct Skill(u32);
+///
+/// # App::new()
+/// .insert_resource(JobRule::new(|worker, job| {
+///     let level = |entity: EntityRef| entity.get::<Skill>().map_or(0, |skill| skill.0);
+///     level(worker) >= level(job)
+/// }));
+/// ```
+#[derive(Resource, Clone)]
+pub struct JobRule(Arc<dyn Fn(EntityRef, EntityRef) -> bool + Send + Sync>);
+
+impl JobRule {
+    /// `may_take` is given a worker and a job.
+    pub fn new(may_take: impl Fn(EntityRef, EntityRef) -> bool + Send + Sync + 'static) -> Self {
+        Self(Arc::new(may_take))
+    }
+
+    pub(super) fn allows(&self, worker: EntityRef, job: EntityRef) -> bool {
+        self.0(worker, job)
+    }
+}
+
+impl fmt::Debug for JobRule {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("JobRule").finish_non_exhaustive()
+    }
+}
+
+/// An agent was given a [`Job`]. It is triggered before the agent sets off, so for a job that is
+/// [lasting](Job::lasting), an observer can send it somewhere else first.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AgentTookJob {
+    /// The agent.
+    pub entity: Entity,
+    /// The job.
+    pub job: Entity,
+}
+
+/// An agent can no longer reach its [`Job`], which is free for another. An errand that it has goes on.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AgentLostJob {
+    /// The agent.
+    pub entity: Entity,
+    /// The job.
+    pub job: Entity,
 }

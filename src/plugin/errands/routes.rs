@@ -11,14 +11,14 @@ use crate::{
     board::Board,
     crowd::Itinerary,
     field::{Distance, Field, Route, search},
-    plugin::{Agent, Tile, fields::main_field::Main},
+    plugin::{Agent, Tile, fields::variants::AgentFields},
 };
 
 /// Tells of any agent the route that it means to take, and what it is heading for, whatever guides it.
 ///
 /// An agent that has yet to have a turn with its errand, or with the latest edits, costs a search.
 /// Until that turn, one that is to go only as near as it can has no route.
-/// It reads `Agent`, `Tile` and `Field`, so a system that also writes those needs a `ParamSet`.
+/// It reads `Agent`, `Tile`, `Movement` and `Field`, so a system that also writes those needs a `ParamSet`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -37,10 +37,9 @@ pub struct AgentRoutes<'w, 's> {
 #[derive(SystemParam)]
 struct Inner<'w, 's> {
     board: Option<Res<'w, Board>>,
-    main: Res<'w, Main>,
     routing: Res<'w, Routing>,
     targets: Targets<'w, 's>,
-    fields: Query<'w, 's, &'static Field>,
+    fields: AgentFields<'w, 's>,
     agents: Query<'w, 's, (&'static Agent, &'static Tile, Orders)>,
 }
 
@@ -94,13 +93,19 @@ impl AgentRoutes<'_, '_> {
         found.or_else(|| self.field(agent)?.goal_from(board, tile)?.entity())
     }
 
+    /// The [`Job`](crate::plugin::Job) that `agent` has, also while it is on an errand.
+    pub fn job(&self, agent: Entity) -> Option<Entity> {
+        let hold = self.inner.agents.get(agent).ok()?.0.trip.hold()?;
+        self.inner.targets.held_by(agent).filter(|_| !hold.is_resting)
+    }
+
     fn place(&self, agent: Entity) -> Option<(&Board, IVec2)> {
         Some((self.inner.board.as_deref()?, self.inner.agents.get(agent).ok()?.1.0))
     }
 
     fn field(&self, agent: Entity) -> Option<&Field> {
         let (.., orders) = self.inner.agents.get(agent).ok()?;
-        self.inner.fields.get(orders.field.or(self.inner.main.entity)?).ok()
+        Some(self.inner.fields.of(&orders.field)?.1)
     }
 
     fn source(&self, entity: Entity) -> Option<Source<'_>> {
@@ -122,7 +127,7 @@ impl AgentRoutes<'_, '_> {
                 Source::Search
             });
         };
-        let is_current = routing.board == board.revision() && !course.needs_search;
+        let is_current = routing.is_of(board) && !course.needs_search;
         let can_be_walked =
             || !Itinerary::new(&field.ground(board), course.route.tiles()).is_empty();
 
@@ -132,7 +137,7 @@ impl AgentRoutes<'_, '_> {
             }
             // Only the pass can see the board without an obstacle.
             Kind::WalkingOut => Source::Course(course),
-            _ if is_current || course.known.view.is_some() => Source::Course(course),
+            _ if is_current || course.known.view != 0 => Source::Course(course),
             Kind::Shortest | Kind::Field => Source::Search,
             _ if can_be_walked() => Source::Course(course),
             _ => Source::Search,

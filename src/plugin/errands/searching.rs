@@ -66,38 +66,41 @@ impl Allowance {
         self.left = self.left.map(|left| left.max(1));
     }
 
+    /// Jobs get half, so that routes to them are found too.
+    pub(super) fn take_half(&mut self) -> Self {
+        let half = self.left.map(|left| left.div_ceil(2));
+        self.spend(half.unwrap_or(0));
+        Self { left: half }
+    }
+
+    pub(super) fn give_back(&mut self, unspent: Self) {
+        self.left = self.left.zip(unspent.left).map(|(left, unspent)| left + unspent);
+    }
+
     /// How many searches to start together. At worst each is a flood, and all must then fit.
-    fn searches(self, grid: Grid) -> usize {
+    pub(super) fn searches(self, grid: Grid) -> usize {
         self.left.map_or(usize::MAX, |left| left.div_ceil(4 * grid.cell_count()))
     }
 }
 
 /// Does `work` for each of `travelers` on the board as that one sees it, and returns the effort.
 fn for_each(
-    board: &mut Board,
+    board: &Board,
     travelers: &mut [&mut Traveler],
     work: &(dyn Fn(&mut Traveler, &Ground) -> Effort + Sync),
 ) -> Effort {
     let effort = AtomicUsize::new(0);
-    let work = |traveler: &mut Traveler, board: &Board| {
-        let ground = traveler.field.ground(board);
-        effort.fetch_add(work(traveler, &ground), Ordering::Relaxed);
-    };
-
     for_each_in_parallel(travelers, |traveler| {
-        if traveler.view.is_empty() {
-            work(traveler, board);
-        }
+        let view = traveler.view.clone();
+        let ground = traveler.field.ground(board).with_view(view.overlay());
+        effort.fetch_add(work(traveler, &ground), Ordering::Relaxed);
     });
-    for traveler in travelers.iter_mut().filter(|traveler| !traveler.view.is_empty()) {
-        board.as_if(&traveler.view.clone(), |board| work(traveler, board));
-    }
     effort.into_inner()
 }
 
 /// Finds the routes that are needed, for those who have waited longest first.
 pub(super) fn find_routes(
-    board: &mut Board,
+    board: &Board,
     travelers: &mut [Traveler],
     shared: &SharedFields,
     allowance: &mut Allowance,
@@ -139,7 +142,7 @@ pub(super) fn find_routes(
 
 /// Looks for better routes than those that still serve, with up to half of what is left of the turn.
 pub(super) fn check_routes(
-    board: &mut Board,
+    board: &Board,
     travelers: &mut [Traveler],
     shared: &SharedFields,
     allowance: &mut Allowance,
@@ -181,7 +184,7 @@ fn charge_for_check(grid: Grid, route: &Itinerary) -> Effort {
 
 /// Lets the solid agents whose time has come choose their routes again, knowing those of the others.
 pub(super) fn allow_for_traffic(
-    board: &mut Board,
+    board: &Board,
     travelers: &mut [Traveler],
     traffic: &mut Traffic,
     allowance: &mut Allowance,
@@ -241,14 +244,13 @@ pub(super) struct WayDown {
     pub(super) distance: Distance,
 }
 
-/// What `field` would say of `tile`, if it were for `board` as that is now.
-pub(super) fn route_down(field: &Field, board: &Board, tile: IVec2) -> Searched<Option<WayDown>> {
-    let ground = field.ground(board);
+/// What `field` would say of `tile`, if it were for `ground`.
+pub(super) fn route_down(field: &Field, ground: &Ground, tile: IVec2) -> Searched<Option<WayDown>> {
     let Some(cell) = ground.grid.cell(tile) else { return Searched { found: None, effort: 0 } };
-    let Searched { found, effort } = search::route(&ground, cell, field.goals());
+    let Searched { found, effort } = search::route(ground, cell, field.goals());
 
     let found = found.and_then(|route| {
-        let goal = search::goal_at(&ground, ground.grid.cell(route.end())?, field.goals())?;
+        let goal = search::goal_at(ground, ground.grid.cell(route.end())?, field.goals())?;
         let distance = route.distance() + Distance::from_tiles(goal.goal().bias());
         (distance.0 <= field.limit()).then_some(WayDown { route, goal, distance })
     });
@@ -325,7 +327,7 @@ impl Traveler<'_> {
         let searched = if let Some(given) = self.given {
             given.rest(ground, from, self.unvisited.unwrap_or(usize::MAX))
         } else if self.course.target == Target::Goals {
-            let Searched { found, effort } = route_down(self.field, ground.board, from);
+            let Searched { found, effort } = route_down(self.field, ground, from);
             self.course.known.goal = found.as_ref().and_then(|way| way.goal.entity());
             Searched { found: Itinerary::of(ground, found.map(|way| way.route)), effort }
         } else {

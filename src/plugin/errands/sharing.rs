@@ -13,14 +13,18 @@ use super::{
 use crate::{
     board::Board,
     field::{Field, Influences, flood},
-    plugin::{SpawnOrder, diagnostics::Work, fields::update::update_in_parallel},
+    plugin::{
+        SpawnOrder,
+        diagnostics::Work,
+        fields::{update::update_in_parallel, variants::FieldId},
+    },
     sort,
 };
 
 /// A target, and the field whose movement and tolls its agents have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
-    field: Entity,
+    field: FieldId,
     area: Area,
 }
 
@@ -41,7 +45,7 @@ fn key(traveler: &Traveler) -> Option<Key> {
     let sees_field = traveler.view.is_empty() && course.nearest.is_empty();
     let walks_its_steps = course.kind.is_found_by_search() || course.kind == Kind::Field;
     (sees_field && walks_its_steps && traveler.aim.entity.is_none())
-        .then_some(Key { field: traveler.field_entity, area })
+        .then_some(Key { field: traveler.field_id, area })
 }
 
 /// Counts of keys that run some together. Most are far too few for a field, and this rules them out cheaply.
@@ -132,7 +136,7 @@ impl SharedFields {
     pub(super) fn update<'a>(
         &mut self,
         board: &Board,
-        source: impl Fn(Entity) -> Option<(&'a Field, Influences<'a>)>,
+        source: impl Fn(FieldId) -> Option<(&'a Field, Influences<'a>)>,
         work: &mut Work,
     ) {
         let mut stale = Vec::new();

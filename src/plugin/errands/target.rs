@@ -103,8 +103,8 @@ impl Targets<'_, '_> {
         !self.holdings.by_agent.is_empty()
     }
 
-    pub(super) fn is_holder(&self, agent: Entity) -> bool {
-        self.holdings.by_agent.contains_key(&agent)
+    pub(super) fn held_by(&self, agent: Entity) -> Option<Entity> {
+        Some(self.holdings.by_agent.get(&agent)?.entity)
     }
 
     pub(super) fn of(&self, orders: &OrdersItem) -> Aim {

@@ -13,8 +13,10 @@ use super::{
 use crate::{
     board::grid::Cell,
     crowd::{Itinerary, Memory, Price},
-    field::{Field, Pathfinder, PlacedGoal, distance::FAR, ground::Ground, search},
-    plugin::{FollowRoute, Pathfinders, SpawnOrder, Tile, free::motion::Motion},
+    field::{Field, PlacedGoal, distance::FAR, ground::Ground, regions::Reachable, search},
+    plugin::{
+        FollowRoute, Pathfinders, SpawnOrder, Tile, fields::variants::FieldId, free::motion::Motion,
+    },
 };
 
 /// A route is kept until its target has moved by one part in this many of what is left.
@@ -25,12 +27,11 @@ pub(super) struct Traveler<'a> {
     pub(super) entity: Entity,
     pub(super) order: SpawnOrder,
     pub(super) tile: IVec2,
-    pub(super) field_entity: Entity,
+    pub(super) field_id: FieldId,
     pub(super) field: &'a Field,
     pub(super) aim: Aim,
     pub(super) given: Option<&'a FollowRoute>,
     pub(super) accepts_nearest: bool,
-    pub(super) has_stepped: bool,
     pub(super) view: View,
     pub(super) course: &'a mut Course,
     pub(super) waited: &'a mut u32,
@@ -62,6 +63,7 @@ impl Traveler<'_> {
         let keeps_to_field =
             self.course.target == Target::Goals && self.aim.target == Target::Goals;
         let found_goal = self.course.known.goal.filter(|_| keeps_to_field && cell.is_some());
+        let reachable = self.course.known.reachable.zip(edits);
         *self.course.known = Findings {
             is_best: self.course.known.is_best && is_on_route && edits.is_some(),
             goal: self.aim.entity.or(found_goal),
@@ -77,7 +79,8 @@ impl Traveler<'_> {
             return self.course.set_route(Kind::Shortest, default());
         };
         if covered::is_buried(ground, self.tile) {
-            return self.walk_out(ground, covers);
+            let is_as_it_was = self.course.known.is_best && edits.is_some_and(Edits::is_empty);
+            return self.walk_out(ground, covers, is_as_it_was);
         }
         if self.course.kind.is_aside() {
             if is_on_route && self.keeps_aside(ground, cell, pathfinders) {
@@ -106,7 +109,7 @@ impl Traveler<'_> {
             return self.track_given(given, is_as_it_was);
         }
         if self.accepts_nearest {
-            self.settle_for_nearest(ground, cell, is_as_it_was, pathfinders);
+            self.settle_for_nearest(ground, cell, reachable, pathfinders);
         }
         if self.waits_for_a_way() && !is_as_it_was {
             if self.can_reach(ground, cell, pathfinders) {
@@ -125,14 +128,17 @@ impl Traveler<'_> {
         self.course.is_cut_off() && self.can_ask_regions()
     }
 
-    /// The regions are of the real board, and of its passable tiles.
+    /// The regions are of passable tiles.
     fn can_ask_regions(&self) -> bool {
-        self.view.is_empty() && self.course.known.may_stay
+        self.course.known.may_stay
     }
 
     fn can_reach(&self, ground: &Ground, cell: Cell, pathfinders: &mut Pathfinders) -> bool {
-        let goals = self.course.goals(self.field, ground.grid);
-        pathfinders.for_movement(ground.movement).can_reach_any(ground.board, cell, &goals)
+        let regions = &mut pathfinders.for_movement(ground.movement).regions;
+        self.course.goals(self.field, ground.grid).iter().any(|goal| {
+            let tile = IRect { min: goal.tile(), max: goal.tile() };
+            regions.lead_to(ground, cell, tile, goal.goal().reach())
+        })
     }
 
     fn reroute(&mut self, why: &str) {
@@ -169,12 +175,20 @@ impl Traveler<'_> {
         }
     }
 
-    fn walk_out(&mut self, ground: &Ground, covers: &Covers) {
+    fn walk_out(&mut self, ground: &Ground, covers: &Covers, is_as_it_was: bool) {
+        // Looking in vain floods all the closed tiles. The record of edits misses one obstacle over another.
+        let is_still_shut_in = is_as_it_was
+            && self.course.kind == Kind::WalkingOut
+            && self.course.route.is_empty()
+            && !covered::is_covered(ground.board, self.tile, ground.size());
         if self.course.kind != Kind::WalkingOut {
             self.begin_aside(Kind::WalkingOut, default());
         }
         self.course.target = self.aim.target;
-        self.course.route = covers.way_out(ground, self.entity, self.tile, &self.course.route);
+        self.course.known.is_best = true;
+        if !is_still_shut_in {
+            self.course.route = covers.way_out(ground, self.entity, self.tile, &self.course.route);
+        }
     }
 
     /// Whether a way round still serves.
@@ -274,11 +288,12 @@ impl Traveler<'_> {
         self.course.known.is_best = !route.is_empty() || is_as_it_was;
     }
 
+    /// `before` is what it could reach in the last pass, and the edits since.
     fn settle_for_nearest(
         &mut self,
         ground: &Ground,
         cell: Cell,
-        is_as_it_was: bool,
+        before: Option<(Reachable, &Edits)>,
         pathfinders: &mut Pathfinders,
     ) {
         let Target::Area(area) = self.course.target else { return };
@@ -287,27 +302,26 @@ impl Traveler<'_> {
             self.course.known.is_best = false;
             return;
         }
-        let is_settling = !self.course.nearest.is_empty();
-        let has_route_there = !is_settling && !self.course.route.is_empty();
-        let may_be_past_return = is_settling && self.has_stepped && ground.has_one_way_steps();
-        if !self.course.needs_search && (has_route_there || is_as_it_was && !may_be_past_return) {
+        let has_route_there = self.course.nearest.is_empty() && !self.course.route.is_empty();
+        if has_route_there && !self.course.needs_search {
             return;
         }
 
-        // Those that are kept follow the board's revisions, and so must not see it as other than it is.
-        let mut own;
-        let pathfinder = if self.view.is_empty() {
-            pathfinders.for_movement(ground.movement)
-        } else {
-            own = Pathfinder::new(ground.movement.clone());
-            &mut own
-        };
-        let mut nearest = Vec::new();
-        if !pathfinder.can_reach_any(ground.board, cell, &area.goals(ground.grid)) {
-            let tiles = pathfinder.nearest_reachable(ground.board, self.tile, area.min.0);
-            nearest.extend(tiles.into_iter().flatten().map(Tile));
+        let regions = &mut pathfinders.for_movement(ground.movement).regions;
+        let reachable = regions.reachable_from(ground, cell);
+        self.course.known.reachable = Some(reachable);
+        let still_holds = before.is_some_and(|(then, edits)| {
+            then == reachable && !edits.may_move_nearest(ground, self.course)
+        });
+        if still_holds && !self.course.needs_search {
+            return;
         }
 
+        let mut nearest = Vec::new();
+        if !regions.lead_to(ground, cell, area.tiles(0), area.reach) {
+            nearest
+                .extend(regions.nearest_reachable(ground, cell, area.min.0).into_iter().map(Tile));
+        }
         if nearest != self.course.nearest {
             self.course.nearest = nearest;
             self.reroute("the nearest that it can get is elsewhere");

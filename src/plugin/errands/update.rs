@@ -2,18 +2,18 @@
 
 use bevy::{
     ecs::{
-        entity::{Entities, EntityHashMap, EntityHashSet},
+        entity::{Entities, EntityHashSet},
         query::QueryData,
         system::SystemParam,
     },
-    platform::time::Instant,
+    platform::{collections::HashMap, time::Instant},
     prelude::*,
 };
 
 use super::{
     course::{Course, Kind},
     covered::{self, Covers},
-    edits::{Edits, Snapshot},
+    edits::{self, Edits, Snapshot},
     searching::{self, Allowance},
     sharing::SharedFields,
     target::{Orders, Target, Targets},
@@ -23,13 +23,17 @@ use super::{
 use crate::{
     board::{Board, Obstacle, Revision},
     crowd::traffic::Traffic,
-    field::{Field, Influences, ground::Ground},
+    field::{Field, Influences, Movement, flood::Effort, ground::Ground},
     plugin::{
-        Agent, AgentReason, AgentState, AvoidCrowds, Chase, Destination, FollowRoute, FreeMover,
-        KeepAway, Pathfinders, SearchBudget, Solid, SpawnOrder, Tile,
+        Agent, AgentReason, AgentState, Chase, Destination, FollowRoute, FreeMover, Pathfinders,
+        SearchBudget, Solid, SpawnOrder, Tile,
         agents::trip::Details,
         diagnostics::Work,
-        fields::{derived::Derivation, main_field::Main, update::FieldUpdates},
+        fields::{
+            derived::Derivations,
+            update::FieldUpdates,
+            variants::{AgentFields, FieldId},
+        },
         solids::planning::Diversions,
     },
 };
@@ -43,14 +47,22 @@ pub(in crate::plugin) struct Routing {
     pub(in crate::plugin) pass: u64,
     /// The board of that pass.
     pub(in crate::plugin) board: Revision,
+    layer_edits: u64,
     pub(in crate::plugin) shared: SharedFields,
     /// All agents that may have a course. With no errands, obstacles or holds, a pass looks at no others.
     pub(in crate::plugin) with_courses: Vec<Entity>,
     field_updates: u64,
-    snapshots: EntityHashMap<Snapshot>,
+    snapshots: HashMap<FieldId, Snapshot>,
     traffic: Traffic,
-    allowance: Allowance,
+    pub(super) allowance: Allowance,
     is_before_step: bool,
+}
+
+impl Routing {
+    /// Whether the last pass saw `board` as it is.
+    pub(super) fn is_of(&self, board: &Board) -> bool {
+        self.board == board.revision() && self.layer_edits == board.layer_table().edits()
+    }
 }
 
 pub(super) fn begin_turn(budget: Option<Res<SearchBudget>>, mut routing: ResMut<Routing>) {
@@ -72,17 +84,16 @@ pub(super) struct Candidate {
 
 #[derive(SystemParam)]
 pub(super) struct Sources<'w, 's> {
-    main: Res<'w, Main>,
     updates: Res<'w, FieldUpdates>,
-    fields:
-        Query<'w, 's, (&'static Field, Option<&'static KeepAway>, Option<&'static AvoidCrowds>)>,
+    fields: AgentFields<'w, 's>,
+    derivations: Derivations<'w, 's>,
     errands: Query<'w, 's, (), Or<(With<Destination>, With<Chase>, With<FollowRoute>)>>,
     targets: Targets<'w, 's>,
     covers: Covers<'w, 's>,
 }
 
 pub(super) fn update(
-    board: Option<ResMut<Board>>,
+    board: Option<Res<Board>>,
     sources: Sources,
     mut agents: Query<Candidate>,
     entities: &Entities,
@@ -97,9 +108,10 @@ pub(super) fn update(
     let fields_held = std::mem::replace(&mut routing.field_updates, sources.updates.count)
         == sources.updates.count;
     routing.pass += 1;
-    let Some(mut board) = board else { return };
-    let board = board.bypass_change_detection();
+    let Some(board) = board.as_deref() else { return };
     routing.board = board.revision();
+    routing.layer_edits = board.layer_table().edits();
+    let has_closed_tiles = board.layer_table().may_close_any();
 
     let held_up = diversions.barriers.iter().flat_map(|barrier| barrier.held_up.iter().copied());
     let diverted: EntityHashSet =
@@ -110,10 +122,10 @@ pub(super) fn update(
     let is_absent = |&entity: &Entity| !agents.contains(entity) && entities.contains(entity);
     routing.with_courses.extend(earlier.extract_if(.., |entity| is_absent(entity)));
     let is_needed = |candidate: &CandidateItem| {
-        sources.needs_course(candidate, board, fields_held)
+        sources.needs_course(candidate, board, fields_held, has_closed_tiles)
             || diverted.contains(&candidate.orders.entity)
     };
-    if sources.call_for_courses() {
+    if sources.call_for_courses() || has_closed_tiles {
         agents.iter_mut().filter(is_needed).for_each(|candidate| candidates.push(candidate));
     } else if !earlier.is_empty() || !diverted.is_empty() {
         // Asking a set about each of a great crowd would take as long as looking at them all.
@@ -168,7 +180,7 @@ pub(super) fn update(
 
 /// Brings every course up to date, short of a search, and casts doubt on those that edits may better.
 fn track(
-    board: &mut Board,
+    board: &Board,
     travelers: &mut [Traveler],
     sources: &Sources,
     routing: &mut Routing,
@@ -176,57 +188,106 @@ fn track(
     fields_held: bool,
 ) {
     let old_snapshots = std::mem::take(&mut routing.snapshots);
-    let mut edits_by_field = EntityHashMap::new();
-    for traveler in travelers.iter() {
-        let (entity, field) = (traveler.field_entity, traveler.field);
-        edits_by_field.entry(entity).or_insert_with(|| {
-            routing.snapshots.insert(entity, Snapshot::of(board, field));
-            old_snapshots.get(&entity).and_then(|then| then.edits(board, field))
-        });
-    }
-
+    let mut edits_by_field = HashMap::new();
     let no_edits = Edits::default();
-    let mut track = |traveler: &mut Traveler, ground: &Ground| {
-        let known = &traveler.course.known;
-        let view = covered::hash_of(&traveler.view);
-        let is_as_before = known.pass + 1 == routing.pass
-            && known.field == Some(traveler.field_entity)
-            && known.view == view;
-        let edits = match view {
-            _ if !is_as_before => None,
-            None => edits_by_field[&traveler.field_entity].as_ref(),
-            // The board's record of edits knows nothing of views, nor of a field's goals.
-            Some(_) => fields_held.then_some(&no_edits),
-        };
 
-        traveler.track(ground, edits, &sources.covers, pathfinders);
-        let known = &mut traveler.course.known;
-        known.pass = routing.pass;
-        known.field = Some(traveler.field_entity);
-        known.view = view;
-    };
-    for same in travelers
-        .chunk_by_mut(|one, other| one.field_entity == other.field_entity && one.view == other.view)
-    {
-        board.as_if(&same[0].view.clone(), |board| {
-            let ground = same[0].field.ground(board);
-            same.iter_mut().for_each(|traveler| track(traveler, &ground));
+    for same in travelers.chunk_by_mut(|one, other| one.field_id == other.field_id) {
+        let Traveler { field_id: id, field, .. } = same[0];
+        let ground = field.ground(board);
+        let of_field = &*edits_by_field.entry(id).or_insert_with(|| {
+            routing.snapshots.insert(id, Snapshot::of(board, field));
+            old_snapshots.get(&id).and_then(|then| then.edits(board, field))
         });
+
+        for traveler in same {
+            let view = traveler.view.clone();
+            let known = &traveler.course.known;
+            let is_as_before = known.pass + 1 == routing.pass
+                && known.field == Some(id)
+                && known.view == view.hash;
+            if view.is_empty() {
+                traveler.track(
+                    &ground,
+                    of_field.as_ref().filter(|_| is_as_before),
+                    &sources.covers,
+                    pathfinders,
+                );
+            } else {
+                // The record of edits knows nothing of a field's goals.
+                let edits = (is_as_before && fields_held).then_some(&no_edits);
+                traveler.track(
+                    &ground.with_view(view.overlay()),
+                    edits,
+                    &sources.covers,
+                    pathfinders,
+                );
+            }
+
+            let known = &mut traveler.course.known;
+            known.pass = routing.pass;
+            known.field = Some(id);
+            known.view = view.hash;
+        }
     }
 
-    let allowed = routing.allowance.left.unwrap_or(usize::MAX);
-    edits_by_field.iter().for_each(|(&entity, edits)| {
-        let Some(edits) = edits.as_ref().filter(|edits| !edits.is_empty()) else { return };
-        let Ok((field, ..)) = sources.fields.get(entity) else { return };
-        let may_gain = |traveler: &&mut Traveler| {
-            traveler.field_entity == entity
-                && traveler.course.known.is_best
-                && traveler.given.is_none()
-                && traveler.may_gain()
-        };
-        let mut courses: Vec<_> =
-            travelers.iter_mut().filter(may_gain).map(|traveler| &mut *traveler.course).collect();
-        edits.doubt_gainers(&field.ground(board), &mut courses, allowed);
+    edits_by_field.retain(|_, edits| edits.as_ref().is_some_and(|edits| !edits.is_empty()));
+    if !edits_by_field.is_empty() {
+        doubt_gainers(
+            board,
+            travelers,
+            &edits_by_field,
+            routing.allowance.left.unwrap_or(usize::MAX),
+        );
+    }
+}
+
+/// Courses, and a movement for which no route is longer than it is for theirs.
+struct Alike<'a> {
+    movement: Movement,
+    edits: &'a Edits,
+    courses: Vec<&'a mut Course>,
+}
+
+fn doubt_gainers<'a>(
+    board: &Board,
+    travelers: &'a mut [Traveler],
+    edits_by_field: &'a HashMap<FieldId, Option<Edits>>,
+    allowed: Effort,
+) {
+    let mut by_field = HashMap::new();
+    for traveler in travelers {
+        if let Some(Some(edits)) = edits_by_field.get(&traveler.field_id)
+            && traveler.course.known.is_best
+            && traveler.given.is_none()
+            && traveler.may_gain()
+        {
+            let (.., courses) =
+                by_field.entry(traveler.field_id).or_insert((traveler.field, edits, Vec::new()));
+            courses.push(&mut *traveler.course);
+        }
+    }
+
+    // Overlays only make routes longer, so one look at the board's edits serves all that differ only in those.
+    let mut alike = HashMap::new();
+    by_field.into_values().for_each(|(field, edits, mut courses)| {
+        edits::doubt_gainers(&field.ground(board), &edits.of_overlays, &mut courses, allowed);
+
+        let movement = field.movement().clone();
+        let bare = movement.clone().with_layers_of(&default());
+        let group =
+            alike.entry(bare.clone()).or_insert(Alike { movement, edits, courses: Vec::new() });
+        if group.movement != *field.movement() {
+            group.movement = bare;
+        }
+        group.courses.append(&mut courses);
+    });
+    alike.into_values().for_each(|Alike { movement, edits, mut courses }| {
+        edits::doubt_gainers(
+            &Ground::new(board, &movement),
+            &edits.of_board,
+            &mut courses,
+            allowed,
+        );
     });
 }
 
@@ -235,24 +296,18 @@ impl Sources<'_, '_> {
         !self.errands.is_empty() || !self.covers.is_empty() || self.targets.any_held()
     }
 
-    fn field_of(&self, candidate: &CandidateItem) -> Option<(Entity, &Field)> {
-        let entity = candidate.orders.field.or(self.main.entity)?;
-        Some((entity, self.fields.get(entity).ok()?.0))
-    }
-
-    fn field_with_influences(&self, entity: Entity) -> Option<(&Field, Influences<'_>)> {
-        let (field, keep_away, avoid_crowds) = self.fields.get(entity).ok()?;
-        let derivation = Derivation {
-            avoid_crowds,
-            flee: None,
-            keep_away: keep_away.copied(),
-            main: self.main.entity,
-        };
-        Some((field, derivation.influences(|danger| Some(self.fields.get(danger).ok()?.0))))
+    fn field_with_influences(&self, id: FieldId) -> Option<(&Field, Influences<'_>)> {
+        Some((self.fields.get(id)?, self.derivations.get(id.entity)?.1.tolls_alone()))
     }
 
     #[inline]
-    fn needs_course(&self, candidate: &CandidateItem, board: &Board, fields_held: bool) -> bool {
+    fn needs_course(
+        &self,
+        candidate: &CandidateItem,
+        board: &Board,
+        fields_held: bool,
+        has_closed_tiles: bool,
+    ) -> bool {
         let agent = &*candidate.agent;
         if candidate.orders.has_errand()
             || candidate.is_obstacle
@@ -268,11 +323,13 @@ impl Sources<'_, '_> {
         let walks_freely =
             fields_held && agent.reason().state() == AgentState::Moving && !was_put_here;
         let tile = candidate.tile.0;
+        let is_covered =
+            || !self.covers.is_empty() && covered::is_covered(board, tile, agent.extra_size + 1);
         !walks_freely
-            && !self.covers.is_empty()
-            && covered::is_covered(board, tile, agent.extra_size + 1)
+            && (has_closed_tiles || is_covered())
             && self
-                .field_of(candidate)
+                .fields
+                .of(&candidate.orders.field)
                 .is_some_and(|(_, field)| covered::is_buried(&field.ground(board), tile))
     }
 
@@ -283,7 +340,7 @@ impl Sources<'_, '_> {
         board: &Board,
         is_before_step: bool,
     ) -> Option<Traveler<'a>> {
-        let (field_entity, field) = self.field_of(candidate)?;
+        let (field_id, field) = self.fields.of(&candidate.orders.field)?;
         let CandidateItem { agent, solid, is_free_mover, tile, order, orders, .. } = candidate;
         let agent = agent.bypass_change_detection();
 
@@ -296,23 +353,21 @@ impl Sources<'_, '_> {
             **memory = default();
         }
 
-        let has_stepped = agent.has_stepped();
         let Details { course, hold, waited, unvisited, motion, .. } = agent.trip.details();
         // It was disabled, or had no tile, and the goal was let go meanwhile.
-        hold.take_if(|_| !self.targets.is_holder(orders.entity));
+        hold.take_if(|_| self.targets.held_by(orders.entity).is_none());
 
         Some(Traveler {
             entity: orders.entity,
             order: **order,
             tile: tile.0,
-            field_entity,
+            field_id,
             field,
             aim: self.targets.of(orders),
             given: orders.given,
             accepts_nearest: orders
                 .destination
                 .is_some_and(|destination| destination.accepts_nearest()),
-            has_stepped,
             view: self.covers.view(board, orders.entity, tile.0),
             course: course.get_or_insert_with(|| Course {
                 from: **tile,

@@ -1,5 +1,7 @@
 //! Routes that take agents round a queue, or round those who will not make way.
 
+use std::sync::Arc;
+
 use bevy::{
     ecs::entity::EntityHashMap,
     platform::collections::{HashMap, HashSet},
@@ -10,13 +12,16 @@ use super::{
     course::Kind, searching::Allowance, sharing::SharedFields, target::Target, tracking::Traveler,
 };
 use crate::{
-    board::{Board, Terrain},
+    board::{Board, overlay::CLOSED},
     crowd::{
         Itinerary,
         footprint::{self, Move},
     },
-    field::{PlacedGoal, flood::Effort, search},
-    plugin::solids::planning::{Barrier, Diversions},
+    field::{PlacedGoal, flood::Effort, ground::Ground, search},
+    plugin::{
+        fields::variants::FieldId,
+        solids::planning::{Barrier, Diversions},
+    },
     sort,
 };
 
@@ -35,7 +40,7 @@ struct HoldUp {
 /// What agents must have in common for one search to find all their ways round.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Common {
-    field: Entity,
+    field: FieldId,
     /// `None` is the field's.
     goals: Option<Vec<PlacedGoal>>,
     /// An agent that has a view of its own, or is itself part of the barrier.
@@ -43,7 +48,7 @@ struct Common {
 }
 
 pub(super) fn begin(
-    board: &mut Board,
+    board: &Board,
     travelers: &mut [Traveler],
     Diversions { found, barriers }: Diversions,
     shared: &SharedFields,
@@ -89,22 +94,32 @@ pub(super) fn begin(
     }
     for (tiles, common, group) in searches {
         if !allowance.is_spent() {
-            let mut view = travelers[group[0].index].view.clone();
-            let own = travelers[group[0].index].footprint(board);
+            let first = &travelers[group[0].index];
+            let own = first.footprint(board);
             let of_others =
                 tiles.iter().filter(|&&tile| common.viewer.is_none() || !own.contains(tile));
-            view.extend(of_others.map(|&tile| (tile, Terrain::VOID)));
-            allowance.spend(board.as_if(&view, |board| go_round(board, travelers, common, &group)));
+
+            let mut view = first.view.overlay().cloned().unwrap_or_default();
+            let overlay = Arc::make_mut(&mut view);
+            of_others
+                .filter_map(|&tile| board.grid().cell(tile))
+                .for_each(|cell| overlay.set(cell, CLOSED));
+            let ground = first.field.ground(board).with_view(Some(&view));
+            allowance.spend(go_round(ground, travelers, common, &group));
         }
     }
 }
 
-/// Gives the agents of a `group` their routes over `board`, as far as those differ from their own.
-fn go_round(board: &Board, travelers: &mut [Traveler], common: Common, group: &[HoldUp]) -> Effort {
+/// Gives the agents of a `group` their routes over `ground`, as far as those differ from their own.
+fn go_round(
+    ground: Ground,
+    travelers: &mut [Traveler],
+    common: Common,
+    group: &[HoldUp],
+) -> Effort {
     let first = &mut travelers[group[0].index];
     first.searches += 1;
     let field = first.field;
-    let ground = field.ground(board);
     let goals = common.goals.as_deref().unwrap_or(field.goals());
     let only_start =
         ground.grid.cell(first.tile).filter(|&cell| group.len() == 1 && ground.is_passable(cell));
@@ -184,6 +199,6 @@ impl Traveler<'_> {
         let beyond = if self.course.kind.is_aside() { &[] } else { &route[at + 1..] };
         let hold_up =
             HoldUp { index, blocked: route[at], beyond: beyond.iter().copied().collect() };
-        Some((Common { field: self.field_entity, goals, viewer }, hold_up))
+        Some((Common { field: self.field_id, goals, viewer }, hold_up))
     }
 }

@@ -1,10 +1,17 @@
 //! Fields that are derived from other fields, and the order in which to update them.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::field::{Field, Influences, crowding::Crowding};
+use super::main_field::Main;
+use crate::{
+    board::CostLayer,
+    field::{Field, Influences, crowding::Crowding},
+};
 
 /// Makes a [`Field`] lead away from the goals of another, and stay current as they move.
 ///
@@ -68,6 +75,20 @@ impl Flee {
 
 /// Makes tiles near the goals of another field cost more in this [`Field`], so that its routes
 /// bend round them and still end at its own goals. [`Influences::keeping_away`] has the details.
+///
+/// To keep away from several things, or for only some agents to, spawn each [on a layer](Self::on_layer).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// use bevy_gridflow::{board::CostLayer, prelude::*};
+/// const DANGER: CostLayer = CostLayer::new(0);
+///
+/// fn fear(wolves: Entity, fires: Entity, colonist: Entity, commands: &mut Commands) {
+///     commands.spawn(KeepAway::new(wolves).with_radius(8).on_layer(DANGER));
+///     commands.spawn(KeepAway::new(fires).with_radius(2).on_layer(DANGER));
+///     commands.entity(colonist).insert(Movement::eight_way().heeding(DANGER, 1));
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[require(Field)]
@@ -77,6 +98,8 @@ pub struct KeepAway {
     danger: Option<Entity>,
     radius: u32,
     cost: u8,
+    #[reflect(default)]
+    layer: Option<CostLayer>,
 }
 
 /// [`Self::MAIN`].
@@ -88,7 +111,7 @@ impl Default for KeepAway {
 
 impl KeepAway {
     /// Keeps away from the goals of the main field, with a radius of 5 and a cost of 20.
-    pub const MAIN: Self = Self { danger: None, radius: 5, cost: 20 };
+    pub const MAIN: Self = Self { danger: None, radius: 5, cost: 20, layer: None };
 
     /// As [`Self::MAIN`], for the goals of the field on `danger`.
     pub const fn new(danger: Entity) -> Self {
@@ -105,6 +128,18 @@ impl KeepAway {
     #[must_use]
     pub const fn with_cost(self, cost: u8) -> Self {
         Self { cost, ..self }
+    }
+
+    /// Writes its tolls to `layer`, for the movements that heed that, and not to its own field. They add
+    /// up with others that are written there, and take the place of the game's.
+    #[must_use]
+    pub const fn on_layer(self, layer: CostLayer) -> Self {
+        Self { layer: Some(layer), ..self }
+    }
+
+    /// The layer that it writes.
+    pub fn layer(self) -> Option<CostLayer> {
+        self.layer
     }
 
     /// The field whose goals it keeps away from. `None` is the main field.
@@ -145,12 +180,13 @@ pub struct AvoidCrowds {
     cost: u8,
     crowding: Crowding,
     turns_since_sample: u8,
+    layer: Option<CostLayer>,
 }
 
 /// A cost of 16.
 impl Default for AvoidCrowds {
     fn default() -> Self {
-        Self { cost: 16, crowding: default(), turns_since_sample: 0 }
+        Self { cost: 16, crowding: default(), turns_since_sample: 0, layer: None }
     }
 }
 
@@ -162,6 +198,17 @@ impl AvoidCrowds {
     #[must_use]
     pub fn with_cost(self, cost: u8) -> Self {
         Self { cost, ..self }
+    }
+
+    /// As [`KeepAway::on_layer`].
+    #[must_use]
+    pub fn on_layer(self, layer: CostLayer) -> Self {
+        Self { layer: Some(layer), ..self }
+    }
+
+    /// The layer that it writes.
+    pub fn layer(&self) -> Option<CostLayer> {
+        self.layer
     }
 
     /// The extra cost of a tile on which someone is always waiting.
@@ -192,7 +239,7 @@ pub(super) fn sample_crowding(mut waiting: ResMut<Waiting>, mut fields: Query<&m
 #[non_exhaustive]
 #[type_path = "bevy_gridflow::plugin::fields::derived"]
 pub enum FieldError {
-    /// Following [`Flee`] and [`KeepAway`] from it leads round in a circle.
+    /// Following [`Flee`] and [`KeepAway`] from it, and the layers that those write, leads round in a circle.
     #[error("it is derived from a cycle of fields that are derived from each other")]
     Cycle,
     /// Its [`Flee`] or [`KeepAway`] names an entity that has no field.
@@ -200,43 +247,93 @@ pub enum FieldError {
     MissingSource,
 }
 
-/// What one field is derived from.
+#[derive(QueryData)]
+pub(super) struct DerivedFrom {
+    flee: Option<&'static Flee>,
+    keep_away: Option<&'static KeepAway>,
+    avoid_crowds: Option<&'static AvoidCrowds>,
+}
+
+/// What one field, and the layers that its entity writes, are derived from.
 #[derive(Clone, Copy)]
-pub(in crate::plugin) struct Derivation<'a> {
-    pub(in crate::plugin) avoid_crowds: Option<&'a AvoidCrowds>,
-    pub(in crate::plugin) flee: Option<Flee>,
-    pub(in crate::plugin) keep_away: Option<KeepAway>,
-    pub(in crate::plugin) main: Entity,
+pub(super) struct Derivation<'a> {
+    flee: Option<Flee>,
+    keep_away: Option<KeepAway>,
+    avoid_crowds: Option<&'a AvoidCrowds>,
+    main: Entity,
 }
 
 impl<'a> Derivation<'a> {
-    pub(in crate::plugin) fn sources(self) -> impl Iterator<Item = Entity> {
+    pub(super) fn new(from: DerivedFromItem<'a, '_>, main: Entity) -> Self {
+        Self {
+            flee: from.flee.copied(),
+            keep_away: from.keep_away.copied(),
+            avoid_crowds: from.avoid_crowds,
+            main,
+        }
+    }
+
+    pub(super) fn sources(self) -> impl Iterator<Item = Entity> {
         let named =
             self.flee.map(Flee::threat).into_iter().chain(self.keep_away.map(KeepAway::danger));
         named.map(move |field| field.unwrap_or(self.main))
     }
 
+    pub(super) fn layers(self) -> impl Iterator<Item = CostLayer> {
+        self.keep_away
+            .and_then(KeepAway::layer)
+            .into_iter()
+            .chain(self.avoid_crowds.and_then(AvoidCrowds::layer))
+    }
+
+    /// The part of it that goes to `layer`, or with `None` to the field.
+    pub(super) fn part_for(self, layer: Option<CostLayer>) -> Self {
+        Self {
+            flee: self.flee.filter(|_| layer.is_none()),
+            keep_away: self.keep_away.filter(|keep_away| keep_away.layer == layer),
+            avoid_crowds: self.avoid_crowds.filter(|avoid_crowds| avoid_crowds.layer == layer),
+            ..self
+        }
+    }
+
     /// The influences of those sources that `find` finds.
-    pub(in crate::plugin) fn influences<'b>(
-        self,
-        find: impl Fn(Entity) -> Option<&'b Field>,
-    ) -> Influences<'b>
+    pub(super) fn influences<'b>(self, find: impl Fn(Entity) -> Option<&'b Field>) -> Influences<'b>
     where
         'a: 'b,
     {
-        let mut influences = self
-            .avoid_crowds
-            .map_or_else(default, |it| Influences::default().avoiding(&it.crowding, it.cost));
+        let mut influences = Influences::default();
+        if let Some(AvoidCrowds { crowding, cost, .. }) = self.avoid_crowds {
+            influences = influences.avoiding(crowding, *cost);
+        }
         if let Some(Flee { threat, factor }) = self.flee
             && let Some(threat) = find(threat.unwrap_or(self.main))
         {
             influences = influences.fleeing(threat, factor);
         }
-        if let Some(KeepAway { danger, radius, cost }) = self.keep_away
+        if let Some(KeepAway { danger, radius, cost, .. }) = self.keep_away
             && let Some(danger) = find(danger.unwrap_or(self.main))
         {
             influences = influences.keeping_away(danger, radius, cost);
         }
         influences
+    }
+}
+
+/// For a field that is to be like another, once all of the game's are current.
+#[derive(SystemParam)]
+pub(in crate::plugin) struct Derivations<'w, 's> {
+    main: Res<'w, Main>,
+    fields: Query<'w, 's, (&'static Field, DerivedFrom)>,
+}
+
+impl Derivations<'_, '_> {
+    pub(super) fn main(&self) -> Entity {
+        self.main.entity
+    }
+
+    pub(in crate::plugin) fn get(&self, entity: Entity) -> Option<(&Field, Influences<'_>)> {
+        let (field, from) = self.fields.get(entity).ok()?;
+        let derivation = Derivation::new(from, self.main()).part_for(None);
+        Some((field, derivation.influences(|source| Some(self.fields.get(source).ok()?.0))))
     }
 }

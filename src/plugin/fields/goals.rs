@@ -14,7 +14,7 @@ use crate::{
     board::{Obstacle, grid::Grid},
     field::{Field, Goal, PlacedGoal, Reach},
     plugin::{
-        FieldLost, GoalOf, SameGoalsAs, SpawnOrder, Tile, agents::sizes::Footprints,
+        FieldLost, GoalOf, Job, SameGoalsAs, SpawnOrder, Tile, agents::sizes::Footprints,
         entity_list::EntityList,
     },
     sort,
@@ -48,13 +48,15 @@ pub(in crate::plugin) struct GoalEntity {
 
 #[derive(SystemParam)]
 pub(in crate::plugin) struct Goals<'w, 's> {
-    goals: Query<'w, 's, GoalEntity>,
+    /// A job is handed to one agent, and leads no field.
+    goals: Query<'w, 's, GoalEntity, Without<Job>>,
     changed: Query<
         'w,
         's,
         (),
         (
             With<Goal>,
+            Without<Job>,
             Or<(
                 Changed<Goal>,
                 Changed<SpawnOrder>,
@@ -65,7 +67,7 @@ pub(in crate::plugin) struct Goals<'w, 's> {
             )>,
         ),
     >,
-    placed: Query<'w, 's, Entity, (With<Goal>, With<Tile>)>,
+    placed: Query<'w, 's, Entity, (With<Goal>, With<Tile>, Without<Job>)>,
     fields: Query<'w, 's, Entity, With<Field>>,
     named: Query<'w, 's, Entity, (With<Goal>, With<GoalOf>)>,
     lost: Query<'w, 's, Entity, (With<Goal>, With<FieldLost>)>,

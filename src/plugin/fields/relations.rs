@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::plugin::agents::orders;
+use crate::{field::Movement, plugin::agents::orders};
 
 /// Makes an [`Agent`](crate::plugin::Agent) follow the [`Field`](crate::field::Field) on this entity, in
 /// place of the main one. Insert it again to switch fields, and remove it to go back.
@@ -133,9 +133,11 @@ fn note_loss(
     }
 }
 
-/// Which field an agent follows.
+/// Which field an agent follows, and how it moves if not as that does.
 #[derive(QueryData)]
 pub(in crate::plugin) struct AgentField {
+    pub(in crate::plugin) agent: Entity,
+    pub(in crate::plugin) movement: Option<&'static Movement>,
     follows: Option<&'static Follows>,
     lost: Option<&'static FieldLost>,
 }

@@ -1,18 +1,23 @@
 //! Keeping every field current, in parallel.
 
+use std::collections::BTreeMap;
+
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
     platform::time::Instant,
     prelude::*,
 };
 
-use super::{derived::Derivation, goals::Goals, main_field::Main};
+use super::{
+    derived::{Derivation, DerivedFrom},
+    goals::Goals,
+    main_field::Main,
+    written_layers::WrittenLayers,
+};
 use crate::{
-    board::Board,
+    board::{Board, CostLayer},
     field::{Field, FieldUpdate, Influences},
-    plugin::{
-        AvoidCrowds, FieldError, Flee, KeepAway, diagnostics::Work, parallel::for_each_in_parallel,
-    },
+    plugin::{FieldError, diagnostics::Work, parallel::for_each_in_parallel},
 };
 
 #[derive(Resource, Default)]
@@ -44,36 +49,35 @@ struct Waiting<'a> {
 }
 
 pub(super) fn update(
-    board: Option<Res<Board>>,
-    no_board: Local<NoBoard>,
+    mut board: Option<ResMut<Board>>,
+    mut no_board: Local<NoBoard>,
+    mut written: Local<WrittenLayers>,
     main: Res<Main>,
     mut goals: Goals,
-    mut fields: Query<(
-        Entity,
-        &mut Field,
-        Option<&Flee>,
-        Option<&KeepAway>,
-        Option<&AvoidCrowds>,
-        Option<&FieldError>,
-    )>,
+    mut fields: Query<(Entity, &mut Field, DerivedFrom, Option<&FieldError>)>,
     mut updates: ResMut<FieldUpdates>,
     mut work: ResMut<Work>,
     mut commands: Commands,
 ) {
-    let board = board.as_deref().unwrap_or(&no_board.0);
+    let board = board.as_mut().map_or(&mut no_board.0, |board| board.bypass_change_detection());
     let floods_go_on = std::mem::take(&mut updates.is_new_frame);
     let mut waiting: Vec<_> = fields
         .iter_mut()
-        .map(|(entity, field, flee, keep_away, avoid_crowds, error)| {
-            let derivation = Derivation {
-                avoid_crowds,
-                flee: flee.copied(),
-                keep_away: keep_away.copied(),
-                main: main.entity,
-            };
+        .map(|(entity, field, from, error)| {
+            let derivation = Derivation::new(from, main.entity);
             Waiting { entity, field, derivation, error: error.copied() }
         })
         .collect();
+
+    let mut unwritten = BTreeMap::<CostLayer, Vec<Derivation>>::new();
+    for next in &waiting {
+        let mut layers: Vec<_> = next.derivation.layers().collect();
+        layers.dedup();
+        for layer in layers {
+            unwritten.entry(layer).or_default().push(next.derivation.part_for(Some(layer)));
+        }
+    }
+    written.keep_only(board, |layer| unwritten.contains_key(&layer));
 
     // A system does not see its own changes, so a changed field is one that the game touched.
     if goals.have_changed(board.grid())
@@ -88,17 +92,35 @@ pub(super) fn update(
         }
     }
 
-    // In waves, each of the fields whose sources are done.
+    // In waves, each of the layers and then the fields whose sources are done.
     let mut done = EntityHashMap::<Mut<Field>>::new();
     while !waiting.is_empty() {
         let undone: EntityHashSet = waiting.iter().map(|next| next.entity).collect();
-        let is_ready =
-            |next: &mut Waiting| next.derivation.sources().all(|source| !undone.contains(&source));
+        let has_sources =
+            |derivation: &Derivation| derivation.sources().all(|source| !undone.contains(&source));
+        let find = |source| done.get(&source).map(|field| &**field);
+        for (layer, writers) in
+            unwritten.extract_if(.., |_, writers| writers.iter().all(has_sources))
+        {
+            written.write(
+                board,
+                layer,
+                &Vec::from_iter(writers.iter().map(|writer| writer.influences(find))),
+            );
+        }
+
+        let is_ready = |next: &mut Waiting| {
+            let mut heeded = next.field.movement().layers().iter();
+            has_sources(&next.derivation)
+                && heeded.all(|heeded| !unwritten.contains_key(&heeded.layer))
+        };
         let mut wave: Vec<_> = waiting.extract_if(.., is_ready).collect();
         let cyclic = wave.is_empty();
         if cyclic {
             wave.append(&mut waiting);
+            unwritten.keys().for_each(|&layer| written.write(board, layer, &[]));
         }
+
         let mut stale = Vec::new();
         for next in &mut wave {
             let missing = next.derivation.sources().any(|source| !done.contains_key(&source));
@@ -108,8 +130,7 @@ pub(super) fn update(
                 FieldError::MissingSource
             });
             report(next, error, &mut commands);
-            let influences =
-                next.derivation.influences(|source| done.get(&source).map(|field| &**field));
+            let influences = next.derivation.part_for(None).influences(find);
             let waits =
                 next.field.is_flooding() && !floods_go_on && next.field.guide(board).is_some();
             if !waits && !next.field.is_current(board, influences) {

@@ -8,10 +8,10 @@ use crate::{
         Board, BoardLayout,
         spot::{Spot, to_middle_of_size},
     },
-    field::{Field, ground::Ground},
+    field::ground::Ground,
     plugin::{
         Agent, FreeMover, ManualTransform, Tile,
-        fields::{main_field::Main, relations::AgentField},
+        fields::{relations::AgentField, variants::AgentFields},
         tiles::{frames::Frames, glide::Gliding},
     },
 };
@@ -39,8 +39,7 @@ pub(super) struct Placed {
 pub(super) fn take_in(
     board: Option<Res<Board>>,
     layout: Option<Res<BoardLayout>>,
-    main: Res<Main>,
-    fields: Query<&Field>,
+    fields: AgentFields,
     frames: Frames,
     mut movers: Query<Placed>,
 ) {
@@ -52,8 +51,8 @@ pub(super) fn take_in(
             return;
         }
 
-        let field = mover.field.or(main.entity).and_then(|field| fields.get(field).ok());
-        let ground = field.zip(board.as_deref()).map(|(field, board)| field.ground(board));
+        let field = fields.of(&mover.field);
+        let ground = field.zip(board.as_deref()).map(|((_, field), board)| field.ground(board));
         let point = frames.point(&layout, mover.transform, mover.child_of);
         mover.take_in(&layout, ground.as_ref(), point, is_written);
         mover.shown.note(&layout, mover.transform);

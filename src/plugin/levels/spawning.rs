@@ -26,7 +26,8 @@ pub(super) fn restore(world: &mut World, original: &Authored<LevelField>) {
 }
 
 fn configure(field: &mut Field, settings: &LevelField) {
-    field.set_movement(settings.movement().clone());
+    // A level knows nothing of cost layers.
+    field.set_movement(settings.movement().clone().with_layers_of(field.movement()));
     field.set_max_distance(settings.max_distance());
 }
 

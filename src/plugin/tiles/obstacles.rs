@@ -1,11 +1,15 @@
 //! Keeping the board covered by its obstacles.
 
-use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashMap, lifecycle::HookContext, world::DeferredWorld},
+    platform::collections::HashMap,
+    prelude::*,
+};
 
 use crate::{
     board::{Board, Obstacle, Revision, Terrain, grid::Grid},
     field::{Field, Movement},
-    plugin::{MainField, SpawnOrder, Tile, entity_list::EntityList},
+    plugin::{MainField, SpawnOrder, Tile, TileFromTransform, entity_list::EntityList},
 };
 
 /// Obstacles are looked up by squares of `1 << BLOCK_BITS` tiles a side.
@@ -33,6 +37,8 @@ pub(in crate::plugin) struct Layers {
     movement: Movement,
     /// Whether any obstacle has depended on the terrain under it.
     any_conditional: bool,
+    /// Some were laid that `present` may never come to list.
+    has_unlisted: bool,
 }
 
 impl Layers {
@@ -65,6 +71,36 @@ impl Layers {
         let under = layers.find(|layer| !layer.only_on_passable).map(|layer| layer.terrain);
         let is_passable = self.movement.can_enter(under.or(board.base_terrain(tile))?);
         if is_passable { Some(top.terrain) } else { under }
+    }
+
+    /// Makes the layer of `entity` what its components say.
+    fn refresh(
+        &mut self,
+        entity: Entity,
+        obstacles: &Obstacles,
+        grid: Grid,
+        touched: &mut Vec<IRect>,
+    ) {
+        let layer = obstacles.get(entity).ok().and_then(|(_, obstacle, tile, &order)| {
+            Some(Layer {
+                entity,
+                order,
+                terrain: obstacle.terrain(),
+                only_on_passable: obstacle.is_only_on_passable(),
+                area: on_board(grid, obstacle.area(tile.0))?,
+            })
+        });
+        self.set(entity, layer, touched);
+    }
+
+    fn write(&self, touched: Vec<IRect>, board: &mut ResMut<Board>) {
+        let grid = board.grid();
+        for tile in touched.into_iter().flat_map(|area| grid.tiles_in(area)) {
+            let cover = self.cover(board, tile, &[]);
+            if cover.is_some() || board.is_covered(tile) {
+                board.cover(tile, cover);
+            }
+        }
     }
 
     /// Replaces the layer of `entity`, and adds the areas that this may change to `touched`.
@@ -120,9 +156,50 @@ fn on_board(grid: Grid, area: IRect) -> Option<IRect> {
     Some(grid.clip(area)).filter(|area| area.min.cmple(area.max).all())
 }
 
+type Obstacles<'w, 's> =
+    Query<'w, 's, (Entity, &'static Obstacle, &'static Tile, &'static SpawnOrder)>;
+
+/// Has obstacles laid and lifted as they come and go, so that the next system sees them on the board.
+pub(super) fn add_hooks(world: &mut World) {
+    let id = world.register_component::<Obstacle>();
+    // Bevy allows no hooks once one has been spawned. Its `Tile` still has its own.
+    if !world.archetypes().iter().any(|archetype| archetype.contains(id)) {
+        let hooks = world.register_component_hooks::<Obstacle>();
+        hooks.try_on_insert(on_placing);
+        hooks.try_on_remove(on_placing);
+    }
+}
+
+pub(super) fn on_placing(mut world: DeferredWorld, context: HookContext) {
+    let entity = world.entity(context.entity);
+    if entity.contains::<Obstacle>()
+        && !entity.contains::<TileFromTransform>()
+        && world.contains_resource::<Layers>()
+    {
+        world.commands().queue(move |world: &mut World| {
+            _ = world.run_system_cached_with(lay_one, context.entity)
+        });
+    }
+}
+
+fn lay_one(
+    In(entity): In<Entity>,
+    board: Option<ResMut<Board>>,
+    obstacles: Obstacles,
+    mut laid: ResMut<Layers>,
+) {
+    let Some(mut board) = board.filter(|board| laid.board.shares_history(board.revision())) else {
+        return;
+    };
+    let mut touched = Vec::new();
+    laid.has_unlisted |= !laid.by_entity.contains_key(&entity) || !obstacles.contains(entity);
+    laid.refresh(entity, &obstacles, board.grid(), &mut touched);
+    laid.write(touched, &mut board);
+}
+
 pub(in crate::plugin) fn lay(
     board: Option<ResMut<Board>>,
-    obstacles: Query<(Entity, &Obstacle, &Tile, &SpawnOrder)>,
+    obstacles: Obstacles,
     changed: Query<
         Entity,
         (With<Obstacle>, Or<(Changed<Obstacle>, Changed<Tile>, Changed<SpawnOrder>)>),
@@ -139,24 +216,11 @@ pub(in crate::plugin) fn lay(
         }
         *laid = Layers { board: board.revision(), ..default() };
     }
-    let mut refresh = |laid: &mut Layers, entity| {
-        let layer = obstacles.get(entity).ok().and_then(|(_, obstacle, tile, &order)| {
-            let area = on_board(grid, obstacle.area(tile.0))?;
-            Some(Layer {
-                entity,
-                order,
-                terrain: obstacle.terrain(),
-                only_on_passable: obstacle.is_only_on_passable(),
-                area,
-            })
-        });
-        laid.set(entity, layer, &mut touched);
-    };
-    changed.iter().for_each(|entity| refresh(&mut laid, entity));
+    changed.iter().for_each(|entity| laid.refresh(entity, &obstacles, grid, &mut touched));
     let present = obstacles.iter().map(|(entity, ..)| entity);
-    if laid.present.refresh(present.clone()) {
+    if laid.present.refresh(present.clone()) | std::mem::take(&mut laid.has_unlisted) {
         let all: Vec<_> = laid.by_entity.keys().copied().chain(present).collect();
-        all.into_iter().for_each(|entity| refresh(&mut laid, entity));
+        all.into_iter().for_each(|entity| laid.refresh(entity, &obstacles, grid, &mut touched));
     }
     if laid.any_conditional {
         let movement = main.iter().next().map(Field::movement).filter(|&it| *it != laid.movement);
@@ -171,12 +235,7 @@ pub(in crate::plugin) fn lay(
         }
         movement.inspect(|movement| laid.movement.clone_from(movement));
     }
-    for tile in touched.into_iter().flat_map(|area| grid.tiles_in(area)) {
-        let cover = laid.cover(&board, tile, &[]);
-        if cover.is_some() || board.is_covered(tile) {
-            board.cover(tile, cover);
-        }
-    }
+    laid.write(touched, &mut board);
     laid.board = board.revision();
 }
 

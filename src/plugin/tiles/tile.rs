@@ -25,6 +25,7 @@ use super::{glide::Gliding, spawn_order::SpawnOrder};
 #[require(Transform, SpawnOrder, Gliding)]
 #[serde(from = "[i32; 2]", into = "[i32; 2]")]
 #[expect(clippy::exhaustive_structs, reason = "a tile is its coordinates and nothing else")]
+#[component(on_insert = super::obstacles::on_placing)]
 #[type_path = "bevy_gridflow::plugin::tiles::tile"]
 pub struct Tile(pub IVec2);
 

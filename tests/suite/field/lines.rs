@@ -58,7 +58,6 @@ fn sight_is_symmetric_and_is_blocked_exactly_by_what_its_line_goes_through() {
             let ends = [one, other].map(|point| layout.point_to_tile(point));
             let sees = sight.between_points(&board, one, other);
             assert_eq!(sees, sight.between_points(&board, other, one));
-            assert!(!is_by_tiles || sees == sight.between_tiles(&board, ends[0], ends[1]));
 
             let is_opaque = |tile| {
                 !ends.contains(&tile) && board.terrain(tile).is_none_or(|it| sight.is_opaque(it))

@@ -169,3 +169,37 @@ fn a_search_for_the_nearest_gives_up_at_its_budget() {
     };
     assert_eq!([steps(4), steps(5)], [None, Some(3)]);
 }
+
+#[test]
+fn the_nearest_of_some_places_is_the_goal_that_a_field_leads_to() {
+    cases(200, |dice| {
+        let board = dice.board(30);
+        let mut field = Field::new(dice.movement());
+        field.set_goals(dice.goals(&board));
+        field.update(&board);
+
+        let from = dice.any_tile(&board);
+        let places = field.goals().iter().map(|&goal| (goal, goal));
+        let nearest = Pathfinder::new(field.movement().clone()).nearest_of(&board, from, places);
+        let expected = field.goal_from(&board, from).zip(field.route(&board, from));
+        assert_eq!(nearest.map(|nearest| (nearest.item, nearest.route)), expected);
+    });
+}
+
+#[test]
+fn a_search_that_finds_nothing_asks_once_about_each_tile_that_it_reaches() {
+    cases(60, |dice| {
+        let board = dice.board(70);
+        let movement = dice.movement();
+        let from = dice.tile(&board);
+        let mut asked = Vec::new();
+        let route = Pathfinder::new(movement.clone()).route_to_nearest(&board, from, |tile| {
+            asked.push(tile);
+            false
+        });
+
+        let reached = Rules { board: &board, movement: &movement }.outward(from);
+        assert_eq!((route, asked.len()), (None, reached.len()));
+        assert!(asked.iter().all(|tile| reached.contains_key(tile)));
+    });
+}

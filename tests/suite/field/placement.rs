@@ -1,7 +1,7 @@
 use bevy::prelude::*;
-use bevy_gridflow::{board::Fence, prelude::*};
+use bevy_gridflow::{board::Fence, field::Blueprint, prelude::*};
 
-use crate::support::{at, board, field_to, oracle, random::cases};
+use crate::support::{at, board, field_to, game::Game, oracle, random::cases};
 
 fn with_obstacle(board: &Board, obstacle: Obstacle, tile: IVec2) -> Board {
     let mut built = board.clone();
@@ -113,4 +113,63 @@ fn closing_a_pocket_cuts_off_the_agent_in_it_and_not_the_spawn() {
 fn building_on_the_goal_cuts_off_everyone() {
     let starts = [at(1, 0), at(63, 63)];
     assert_eq!(cut_off(&Board::new(64, 64), Movement::four_way(), IVec2::ZERO, &starts), starts);
+}
+
+#[test]
+fn a_blueprint_is_previewed_on_the_board_as_it_is_since_the_last_update() {
+    cases(200, |dice| {
+        let mut board = dice.board(20);
+        let field = dice.field(&board);
+        (0..dice.u32(..4)).for_each(|_| dice.edit(&mut board));
+
+        let mut blueprint = Blueprint::default();
+        let mut built = board.clone();
+        for _ in 0..dice.u32(..8) {
+            let tile = dice.tile(&board);
+            let obstacle = dice.obstacle();
+            let fence =
+                Fence::closing(tile, dice.pick(&Vec::from_iter(board.shape().neighbors(tile))));
+            if dice.bool() {
+                blueprint = blueprint.with_obstacle(obstacle, tile);
+                built = with_obstacle(&built, obstacle, tile);
+            } else {
+                blueprint = blueprint.with_fence(fence);
+                built.add_fence(fence).ok();
+            }
+        }
+
+        let preview = field.preview_blueprint(&board, &blueprint);
+        let [before, after] = [&board, &built].map(|board| oracle::expected(board, &field));
+        oracle::assert_distances(&built, &after, |tile| preview.distance(tile));
+        for tile in board.tiles() {
+            assert_eq!(
+                preview.cuts_off(tile),
+                before.contains_key(&tile) && !after.contains_key(&tile)
+            );
+        }
+    });
+}
+
+#[test]
+fn a_preview_sees_the_obstacles_that_came_and_went_earlier_in_the_frame() {
+    let mut game = Game::new(Board::new(5, 2));
+    game.goal(at(4, 0));
+    game.update();
+    let seals = |game: &Game| {
+        game.field(game.main())
+            .preview(game.board(), Obstacle::default(), at(2, 0))
+            .cuts_off(IVec2::ZERO)
+    };
+    assert!(!seals(&game));
+
+    let tower = game.spawn((Obstacle::default(), Tile::new(2, 1)));
+    assert!(seals(&game));
+    game.entity(tower).remove::<Obstacle>();
+    assert!(!seals(&game));
+    game.entity(tower).insert(Obstacle::default());
+    assert!(seals(&game));
+    game.entity(tower).insert(Tile::new(0, 1));
+    assert!(!seals(&game));
+    game.entity(tower).insert(Tile::new(2, 1)).despawn();
+    assert!(!seals(&game));
 }

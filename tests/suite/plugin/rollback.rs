@@ -104,6 +104,7 @@ fn a_scene_holds_as_much_as_a_snapshot() {
         let new_ids = scene::load(loaded.world_mut(), &scene::save(game.world_mut()));
         let fields = game.world().resource::<mix::Fields>().0.iter().map(|field| new_ids[field]);
         loaded.insert_resource(mix::Fields(fields.collect()));
+        mix::add_job_rule(loaded.world_mut());
         loaded.world_mut().update_fields();
 
         for turn in saved_in..saved_in + 25 {

@@ -3,11 +3,16 @@
 
 use bevy::prelude::*;
 use bevy_gridflow::{
-    plugin::{Chase, Job, SpawnOrder},
+    board::CostLayer,
+    plugin::{Chase, Job, JobRule, SpawnOrder, WorkKind, Worker},
     prelude::*,
 };
 
-use super::random::Dice;
+use super::random::{Dice, LAYERS};
+
+/// What the plugin writes, for keeping away from goals and from crowds.
+const DANGER: CostLayer = CostLayer::new(5);
+const KINDS: [WorkKind; 2] = [WorkKind::new(0), WorkKind::new(1)];
 
 /// The fields of the game, the main one first.
 #[derive(Resource, Clone)]
@@ -20,7 +25,9 @@ pub fn set_up(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
     let main = world.query_filtered::<Entity, With<MainField>>().single(world).unwrap();
     world.entity_mut(main).insert(Field::new(movement.clone()));
     if dice.one_in(3) {
-        world.entity_mut(main).insert(AvoidCrowds::default());
+        world
+            .entity_mut(main)
+            .insert(dice.pick(&[AvoidCrowds::default(), AvoidCrowds::default().on_layer(DANGER)]));
     }
     if !dice.one_in(3) {
         world.insert_resource(SearchBudget::per_turn(dice.pick(&[0, 2_000, 20_000, 200_000])));
@@ -30,6 +37,8 @@ pub fn set_up(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
         world.spawn(Field::new(dice.movement())).id(),
         world.spawn((Field::new(movement), Flee::MAIN)).id(),
     ];
+    world.spawn(KeepAway::new(others[1]).with_radius(3).on_layer(DANGER));
+    add_job_rule(world);
     world.insert_resource(Fields([&[main][..], &others].concat()));
 
     for y in 0..9 {
@@ -45,9 +54,16 @@ pub fn set_up(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
         let mut agent = spawn_agent(world, dice);
         agent.insert(marker.clone());
         if index < 18 {
-            agent.remove::<(Follows, Obstacle)>().insert(popular);
+            agent.remove::<(Follows, Obstacle, Movement)>().insert(popular);
         }
     }
+}
+
+/// It is code, and so no part of a saved game.
+pub fn add_job_rule(world: &mut World) {
+    world.insert_resource(JobRule::new(|worker, job| {
+        worker.contains::<Solid>() || !job.contains::<Obstacle>()
+    }));
 }
 
 /// Does what players might between two turns. It depends only on `dice` and on what a save holds.
@@ -55,7 +71,7 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
     for _ in 0..dice.u32(..4) {
         let tile = Tile(dice.tile(world.resource()));
         let agent = pick::<Agent>(world, dice);
-        match dice.u32(..17) {
+        match dice.u32(..20) {
             0..4 => dice.edit(&mut world.resource_mut()),
             4 | 5 => give_order(world, agent, dice),
             6 => repeat_order(&mut world.entity_mut(agent)),
@@ -70,6 +86,9 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
                 let by = vec3(dice.f32() - 0.5, dice.f32() - 0.5, 0.0) * 100.0;
                 world.get_mut::<FreeMover>(agent).into_iter().for_each(|mut mover| mover.push(by));
             }
+            17 => dice.write_layer(&mut world.resource_mut()),
+            18 => _ = world.entity_mut(agent).insert(own_movement(dice)),
+            19 => _ = world.entity_mut(agent).remove::<Movement>(),
             12 => {
                 let goal = pick::<Goal>(world, dice);
                 world.entity_mut(goal).insert(tile);
@@ -81,6 +100,11 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
             }
         }
     }
+}
+
+fn own_movement(dice: &mut Dice) -> Movement {
+    let shared = Movement::eight_way().heeding(LAYERS[0], 1).heeding(DANGER, 2);
+    if dice.bool() { shared } else { dice.movement() }
 }
 
 fn pick<Wanted: Component>(world: &mut World, dice: &mut Dice) -> Entity {
@@ -95,10 +119,13 @@ fn spawn_goal<'w>(world: &'w mut World, dice: &mut Dice) -> EntityWorldMut<'w> {
     let field = GoalOf(dice.pick(&[fields[0], fields[0], fields[2]]));
     let (goal, tile) = (dice.goal(), Tile(dice.tile(world.resource())));
 
+    let job = Job::default().with_kind(dice.pick(&KINDS)).with_priority(dice.i32(0..2));
+    let job = if dice.bool() { job.lasting() } else { job };
+
     let mut entity = world.spawn((goal, tile, field));
     match dice.u32(..6) {
-        0 | 1 => entity.insert(Job::default()),
-        2 => entity.insert((Job::default(), goal.adjacent(), dice.obstacle())),
+        0 | 1 => entity.insert(job),
+        2 => entity.insert((job, goal.adjacent(), dice.obstacle())),
         3 | 4 => entity.insert(goal.exclusive()),
         _ => &mut entity,
     };
@@ -125,6 +152,12 @@ fn spawn_agent<'w>(world: &'w mut World, dice: &mut Dice) -> EntityWorldMut<'w> 
     }
     if dice.one_in(12) {
         entity.insert(dice.obstacle());
+    }
+    if dice.one_in(6) {
+        entity.insert(own_movement(dice));
+    }
+    if dice.one_in(4) {
+        entity.insert(Worker::new([dice.pick(&KINDS)]));
     }
     let entity = entity.id();
     give_order(world, entity, dice);

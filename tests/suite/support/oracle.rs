@@ -7,6 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 use bevy_gridflow::{
+    board::Toll,
     field::{PlacedGoal, Reach},
     prelude::*,
 };
@@ -35,9 +36,37 @@ impl Rules<'_> {
         Obstacle::new(size, size).footprint(tile).collect()
     }
 
-    /// What an agent on `tile` stands on or across. `None` if any of it is off the board.
+    /// What the layers that it heeds have on `tile`, each with its weight.
+    fn tolls(self, tile: IVec2) -> impl Iterator<Item = (Toll, u8)> {
+        let layers = self.board.cost_layers();
+        layers
+            .filter_map(move |layer| self.board.toll(layer, tile).zip(self.movement.weight(layer)))
+    }
+
+    pub fn is_closed(self, tile: IVec2) -> bool {
+        self.tolls(tile).any(|(toll, _)| toll == Toll::Closed)
+    }
+
+    /// What entering `tile` costs more, if each tile has `extra` on top of its layers.
+    pub fn toll(self, tile: IVec2, extra: impl Fn(IVec2) -> i64) -> i64 {
+        let weighted = |(toll, weight)| match toll {
+            Toll::Cost(tiles) => TILE * i64::from(tiles) * i64::from(weight),
+            _ => 0,
+        };
+        let of_tile =
+            |tile| (self.tolls(tile).map(weighted).sum::<i64>() + extra(tile)).min(255 * TILE);
+        match self.movement.size() {
+            1 => of_tile(tile),
+            _ => self.footprint(tile).into_iter().map(of_tile).max().unwrap(),
+        }
+    }
+
+    /// What an agent on `tile` stands on or across. `None` if any of it is closed or off the board.
     fn under(self, tile: IVec2) -> Option<Vec<Terrain>> {
         let tiles = self.footprint(tile);
+        if tiles.iter().any(|&tile| self.is_closed(tile)) {
+            return None;
+        }
         let pairs = tiles.iter().flat_map(|&one| tiles.iter().map(move |&other| [one, other]));
         let fences = pairs
             .filter_map(|[one, other]| self.board.fence(one, other))
@@ -53,6 +82,7 @@ impl Rules<'_> {
 
     pub fn cost(self, tile: IVec2) -> Option<i64> {
         match self.movement.size() {
+            1 if self.is_closed(tile) => None,
             1 => self.dearest([self.board.terrain(tile)?]),
             _ => self.dearest(self.under(tile)?),
         }
@@ -133,7 +163,7 @@ impl Rules<'_> {
                 steps.extend((end == from && link.is_two_way()).then_some((start, cost)));
             }
         }
-        steps
+        steps.into_iter().map(|(to, cost)| (to, cost + self.toll(to, |_| 0))).collect()
     }
 
     /// The tiles from which an agent of one tile has a goal on `tile` within `reach`.
@@ -192,7 +222,9 @@ impl Rules<'_> {
         let mut into = HashMap::<IVec2, Vec<_>>::new();
         for from in self.board.tiles().filter(|&tile| self.cost(tile).is_some()) {
             for (to, cost) in self.steps(from) {
-                into.entry(to).or_default().push((from, cost + toll(to)));
+                into.entry(to)
+                    .or_default()
+                    .push((from, cost - self.toll(to, |_| 0) + self.toll(to, &toll)));
             }
         }
         dijkstra(seeds, |tile| into.get(&tile).cloned().unwrap_or_default())

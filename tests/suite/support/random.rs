@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_gridflow::{
-    board::Fence,
+    board::{CostLayer, Fence, Toll},
     field::{PlacedGoal, Reach},
     plugin::{GroupSet, SolidGroups},
     prelude::*,
@@ -13,6 +13,7 @@ use super::geometry::{self, STAGGERS};
 pub const MUD: Terrain = Terrain::new(2);
 pub const LAVA: Terrain = Terrain::new(3);
 pub const DOOR: Terrain = Terrain::new(4);
+pub const LAYERS: [CostLayer; 3] = [CostLayer::new(0), CostLayer::new(1), CostLayer::new(9)];
 
 #[derive(Deref, DerefMut)]
 pub struct Dice {
@@ -32,10 +33,11 @@ struct Mix {
     fences: u32,
     sizes: bool,
     breakables: bool,
+    layers: bool,
 }
 
 /// Runs `case` with each of `count` seeds on squares, and with half as many again on a mix of shapes,
-/// fences, sizes and breakable terrain.
+/// fences, sizes, breakable terrain and cost layers.
 pub fn cases(count: u64, mut case: impl FnMut(&mut Dice)) {
     square_cases(count, &mut case);
     mixed_cases(count.div_ceil(2), case);
@@ -60,6 +62,7 @@ pub fn mixed_cases(count: u64, mut case: impl FnMut(&mut Dice)) {
             fences: if kind == 0 { dice.pick(&[2, 10, 40]) } else { dice.pick(&[0, 1, 10]) },
             sizes: kind == 2 || kind == 3 && dice.bool(),
             breakables: kind == 3 || dice.one_in(4),
+            layers: seed % 5 < 2,
         };
         case(&mut dice);
     }
@@ -150,6 +153,9 @@ impl Dice {
         (0..self.u32(..5)).for_each(|_| self.add_link(&mut board));
         (0..(width * height * self.mix.fences).div_ceil(100))
             .for_each(|_| self.add_fence(&mut board));
+        if self.mix.layers {
+            (0..(width * height).div_ceil(25)).for_each(|_| self.write_layer(&mut board));
+        }
         board
     }
 
@@ -168,11 +174,41 @@ impl Dice {
             _ => movement,
         }
         .with_size(size);
+        let movement = self.heed_layers(movement);
         if !self.mix.breakables {
             return movement;
         }
         let breakable = if self.plain { Terrain::WALL } else { self.pick(&[Terrain::WALL, DOOR]) };
         movement.with_breakable(breakable, self.pick(&[1, 4, 30]))
+    }
+
+    fn heed_layers(&mut self, mut movement: Movement) -> Movement {
+        for layer in LAYERS {
+            if self.mix.layers && !self.one_in(3) {
+                movement = movement.heeding(layer, self.pick(&[0, 1, 1, 3]));
+            }
+        }
+        movement
+    }
+
+    pub fn write_layer(&mut self, board: &mut Board) {
+        let layer = self.pick(&LAYERS);
+        let toll = self.pick(&[
+            Toll::NONE,
+            Toll::Closed,
+            Toll::Closed,
+            Toll::Cost(1),
+            Toll::Cost(4),
+            Toll::Cost(200),
+        ]);
+        let corner = self.tile(board);
+        match self.u32(..30) {
+            0 if toll != Toll::Closed => board.fill_layer(layer, toll),
+            ..12 => {
+                board.set_tolls(layer, IRect { min: corner, max: corner + self.i32(1..4) }, toll)
+            }
+            _ => board.set_toll(layer, corner, toll),
+        }
     }
 
     pub fn goal(&mut self) -> Goal {
@@ -259,6 +295,9 @@ impl Dice {
     }
 
     pub fn edit(&mut self, board: &mut Board) {
+        if self.mix.layers && self.one_in(3) {
+            return self.write_layer(board);
+        }
         if self.mix.fences > 0 && self.one_in(3) {
             return match self.pick_any(board.fences()).filter(|_| self.bool()) {
                 Some(fence) => {

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_gridflow::{
-    plugin::{Chase, Job, SolidGroups, SpawnOrder},
+    plugin::{Chase, Job, SolidGroups, SpawnOrder, Worker},
     prelude::*,
 };
 
@@ -51,6 +51,8 @@ impl Snapshot {
             mutable_part::<FreeMover>,
             mutable_part::<Goal>,
             mutable_part::<Obstacle>,
+            mutable_part::<Movement>,
+            mutable_part::<Worker>,
             part::<Job>,
             part::<Destination>,
             part::<Chase>,

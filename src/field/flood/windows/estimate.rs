@@ -1,14 +1,14 @@
-//! How short a route from one cell can be at best, so that a search for it can leave windows out.
+//! How short a route between a rectangle and any cell can be at best, so that a search for it can leave windows out.
 
 use bevy::prelude::*;
 use fearless_simd::prelude::*;
 
 use super::square::{Row, Square};
 use crate::{
-    board::grid::{Cell, PITCH, WINDOW},
+    board::grid::{PITCH, WINDOW},
     field::{
         distance::{FAR, STRAIGHT, Units},
-        ground::kernels::Unpatched,
+        ground::Ground,
     },
 };
 
@@ -25,9 +25,9 @@ struct Exit {
 }
 
 /// Positions count the padding.
+#[derive(Clone)]
 pub(super) struct Estimate {
-    pub(super) start: Cell,
-    position: IVec2,
+    area: IRect,
     /// The least that a straight step costs, and what a diagonal saves beside two of them.
     straight: Units,
     saving: Units,
@@ -40,14 +40,13 @@ pub(super) struct Estimate {
 
 impl Estimate {
     /// Until [`Self::study_links`] is called, any link may lead anywhere.
-    pub(super) fn new(ground: &Unpatched, start: Cell) -> Self {
+    pub(super) fn new(ground: &Ground, area: IRect) -> Self {
         let cheapest = Units::from(ground.costs_in_use().min().unwrap_or(1).min(MOST_COST));
         let (shape, is_staggered) = (ground.grid.shape(), !ground.is_squares());
         let diagonal = ground.diagonal().or(is_staggered.then_some(STRAIGHT));
         Self {
             halved: shape.upright(IVec2::Y) * i32::from(is_staggered),
-            start,
-            position: ground.grid.padded_position(start),
+            area,
             straight: cheapest * STRAIGHT,
             saving: diagonal.map_or(0, |diagonal| cheapest * (2 * STRAIGHT - diagonal)),
             exits: Vec::new(),
@@ -56,15 +55,17 @@ impl Estimate {
     }
 
     /// Finds the links that can be reached soonest, by Dijkstra's algorithm as if there were no
-    /// walls. It takes time for every link of the board.
-    pub(super) fn study_links(&mut self, ground: &Unpatched) {
+    /// walls. It takes time for every link of the board. Routes that are `outward` end in the area.
+    pub(super) fn study_links(&mut self, ground: &Ground, outward: bool) {
         let position = |cell| ground.grid.padded_position(cell);
         let links = ground.links().into_iter().flat_map(|links| links.directed());
         let mut unlisted: Vec<_> = links
             .map(|(from, end)| {
-                let (entry, cost) = (position(from), STRAIGHT * Units::from(end.cost));
-                let distance = self.walk(entry - self.position) + cost;
-                (Exit { position: position(end.far_cell), distance }, entry, cost)
+                let [entry, exit] =
+                    if outward { [end.far_cell, from] } else { [from, end.far_cell] };
+                let (entry, cost) = (position(entry), STRAIGHT * Units::from(end.cost));
+                let distance = self.walk(entry - entry.clamp(self.area.min, self.area.max)) + cost;
+                (Exit { position: position(exit), distance }, entry, cost)
             })
             .collect();
         self.by_other_links = FAR;
@@ -96,7 +97,7 @@ impl Estimate {
     /// A bound for the routes to the window at `corner` that take no link.
     #[inline(always)]
     pub(super) fn on_foot(&self, corner: IVec2) -> Units {
-        self.walk_to_window(self.position, corner)
+        self.walk_to_window(corner.clamp(self.area.min, self.area.max), corner)
     }
 
     /// A bound for the routes to the window at `corner` that take a link.
@@ -114,16 +115,17 @@ impl Estimate {
     #[inline(always)]
     pub(super) fn discount<S: Simd>(&self, simd: S, corner: IVec2, nearness: &mut Square<S>) {
         const COLUMNS: [i16; WINDOW] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-        let offset = corner - self.position;
+        let (min, max) = (self.area.min - corner, self.area.max - corner);
         let columns = fearless_simd::i16x16::load_array(simd, COLUMNS);
-        let across: Row<S> = (columns + offset.x as i16).abs().bitcast();
+        let across: Row<S> =
+            (columns - columns.max(min.x as i16).min(max.x as i16)).abs().bitcast();
         // These wrap, but the difference from the window's bound is small.
         let (straight, saving) = (self.straight as u16, self.saving as u16);
         let first = across * straight - self.on_foot(corner) as u16;
         let halved = self.halved.as_uvec2();
         let diagonals_across = (across + halved.x as u16) >> halved.x;
         for (y, row) in (0..).zip(nearness) {
-            let along = (offset.y + y).unsigned_abs() as u16;
+            let along = (min.y - y).max(y - max.y).max(0) as u16;
             let diagonals = diagonals_across.min((along + halved.y as u16) >> halved.y);
             *row = row.saturating_sub(first + along.wrapping_mul(straight) - diagonals * saving);
         }

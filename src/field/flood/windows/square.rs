@@ -12,9 +12,7 @@ use fearless_simd::{prelude::*, u16x16, u32x8};
 use super::shuffles::Shuffles;
 use crate::{
     board::grid::WINDOW,
-    field::{
-        CornerRule, distance::STRAIGHT, ground::kernels::Unpatched, store::Code, tolls::WindowTolls,
-    },
+    field::{CornerRule, distance::STRAIGHT, ground::Ground, store::Code},
 };
 
 pub(super) const LAST: usize = WINDOW - 1;
@@ -42,7 +40,7 @@ impl<S: Simd> Steps<S> {
     }
 
     #[inline(always)]
-    pub(super) fn set<const DIAGONALS: bool>(&mut self, ground: &Unpatched, costs: &Square<S>) {
+    pub(super) fn set<const DIAGONALS: bool>(&mut self, ground: &Ground, costs: &Square<S>) {
         let length = ground.diagonal().unwrap_or(STRAIGHT) as u16;
         for y in 0..WINDOW {
             self.straight[y] = (costs[y] * STRAIGHT as u16) | walls(costs[y]);
@@ -62,7 +60,7 @@ impl<S: Simd> Steps<S> {
 
     /// Applies the corner rule to the cells whose `costs` are 0.
     #[inline(always)]
-    pub(super) fn set_corners(&mut self, ground: &Unpatched, costs: &Square<S>) {
+    pub(super) fn set_corners(&mut self, ground: &Ground, costs: &Square<S>) {
         let (rule, mut here) = (ground.corner_rule(), walls(costs[0]));
         let mut right = here.shifted_left();
         for y in 0..LAST {
@@ -72,18 +70,6 @@ impl<S: Simd> Steps<S> {
             self.falling[y] = allowed(rule, here, above_right);
             (here, right) = (above, above_right);
         }
-    }
-
-    /// What the costliest step between passable cells costs.
-    #[inline(always)]
-    pub(super) fn costliest<const DIAGONALS: bool>(&self) -> u16 {
-        let costs = if DIAGONALS { &self.diagonal } else { &self.straight };
-        // One more than a wall's cost wraps round to 0.
-        let mut most = costs[0] + 1;
-        for &row in costs {
-            most = most.max(row + 1);
-        }
-        most.reduce_max().saturating_sub(1)
     }
 }
 
@@ -216,12 +202,12 @@ fn halves<S: Simd>(simd: S, codes: &[Code]) -> [u32x8<S>; 2] {
 }
 
 #[inline(always)]
-pub(super) fn load_tolls<S: Simd>(simd: S, tolls: &WindowTolls) -> Square<S> {
-    let mut square = [Row::splat(simd, 0); WINDOW];
-    for y in 0..WINDOW {
-        square[y] = Row::load_array_ref(simd, &tolls[y]);
+pub(super) fn greatest<S: Simd>(square: &Square<S>) -> u16 {
+    let mut columns = square[0];
+    for &row in square {
+        columns = columns.max(row);
     }
-    square
+    columns.reduce_max()
 }
 
 /// Writes the cells that are nearer `after` than `before`, and leaves in `after` only those.

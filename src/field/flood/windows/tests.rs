@@ -1,18 +1,23 @@
 //! Each set of instructions that this processor has, against Dijkstra's algorithm.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 use fearless_simd::{Level, Simd};
 
 use super::{Job, Windows};
 use crate::{
-    board::{Fence, Stagger::*, grid::Cell},
+    board::{
+        CostLayer, Fence,
+        Stagger::*,
+        Toll,
+        grid::Cell,
+        overlay::{self, Overlay},
+    },
     field::{
         distance::{FAR, STRAIGHT, Units},
         ground::{Ground, Step},
         store::{Codes, Top},
-        tolls::Tolls,
     },
     prelude::{Board, BoardShape::*, CornerRule::*, Link, Movement, Neighborhood::*, Terrain},
 };
@@ -43,7 +48,7 @@ fn dijkstra(ground: &Ground, seed: Cell, job: Job) -> Vec<Units> {
 
 #[test]
 fn every_level_gives_the_distances_of_dijkstras_algorithm() {
-    for seed in 0..500 {
+    for seed in 0..700 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (size, walls, kinds) =
             (uvec2(rng.u32(1..70), rng.u32(1..70)), rng.f32() * 0.4, rng.u8(1..60));
@@ -71,19 +76,34 @@ fn every_level_gives_the_distances_of_dijkstras_algorithm() {
                 .add_fence(Fence::closing(from, to).with_two_way(rng.bool()).with_terrain(terrain))
                 .ok();
         }
-        let (grid, tolled) = (board.grid(), rng.bool());
-        let costliest = if tolled { 90 } else { rng.choice([1, 5, 255]).unwrap_or(1) };
+        let grid = board.grid();
+        let costliest = rng.choice([1, 5, 255]).unwrap_or(1);
         let movement = (0..kinds)
             .fold(Movement::four_way(), |it, kind| {
                 it.with_cost(Terrain::new(4 * kind), rng.u8(1..=costliest))
             })
             .with_neighborhood([Four, Eight, EightEqual][rng.usize(..3)])
             .with_corner_rule([NeverCut, CutPastOne, AlwaysCut][rng.usize(..3)]);
-        let tolls = ends.as_flattened().iter().filter(|_| tolled);
-        let tolls: HashMap<_, _> =
-            tolls.map(|&tile| (grid.cell_within(tile), rng.u16(..43_000))).collect();
-        let tolls = Tolls::new(grid, tolls);
-        let ground = Ground::new(&board, &movement).with_tolls(&tolls);
+        let mut movement = movement.with_size(rng.choice([1, 1, 2, 3]).unwrap_or(1));
+        if board.shape() != Squares {
+            movement = movement.with_size(1);
+        }
+        let mut view = Overlay::default();
+        for (index, &tile) in ends.as_flattened().iter().take(rng.usize(..2) * 80).enumerate() {
+            let layer = CostLayer::new(rng.u16(..3));
+            let area = IRect { min: tile, max: tile + rng.i32(0..4) };
+            match index % 4 {
+                0 => view.set(grid.cell_within(tile), overlay::cover(Terrain::new(rng.u8(..)))),
+                1 => board.set_toll(layer, tile, Toll::Closed),
+                _ => board.set_tolls(layer, area, Toll::Cost(rng.u8(..))),
+            }
+            movement = movement.heeding(layer, rng.choice([0, 1, 1, 7]).unwrap_or(1));
+        }
+        let view = Arc::new(view);
+        let ground = Ground::new(&board, &movement).with_view(Some(&view));
+        if !ground.is_passable(grid.cell_within(start)) {
+            continue;
+        }
         let limit = if rng.bool() { FAR - 1 } else { rng.i64(0..900) * STRAIGHT };
         let (start, job) =
             (grid.cell_within(start), Job { outward: rng.bool(), ..Job::up_to(limit) });
@@ -95,7 +115,7 @@ fn every_level_gives_the_distances_of_dijkstras_algorithm() {
             cells[start as usize] = top.encode(0).unwrap_or(0);
             windows.begin(grid);
             windows.wake_cell(start, cells[start as usize]);
-            while let Some(ground) = ground.as_unpatched().filter(|_| !windows.is_done()) {
+            while !windows.is_done() {
                 let job = Job { level, budget: 1000, ..job };
                 assert!(windows.run(&ground, Codes { top, cells: &mut cells }, job).is_ok());
             }

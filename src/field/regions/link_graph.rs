@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use bevy::platform::collections::{HashMap, HashSet};
 
-use super::regions::{IMPASSABLE, Label};
+use super::labels::{IMPASSABLE, Label, Labels};
 use crate::{board::grid::Cell, field::ground::Ground};
 
 /// How links, and steps past one-way fences, join regions.
@@ -15,19 +15,19 @@ pub(super) struct LinkGraph {
 }
 
 impl LinkGraph {
-    pub(super) fn new(ground: &Ground, labels: &[Label], fenced: &BTreeSet<Cell>) -> Self {
+    pub(super) fn new(ground: &Ground, labels: &Labels, fenced: &BTreeSet<Cell>) -> Self {
         let mut graph = Self::default();
         let mut both_ways = HashMap::<Label, Vec<Label>>::new();
         let mut one_way = Vec::new();
         for &cell in fenced.iter().filter(|&&cell| ground.is_passable(cell)) {
-            let (ground, here) = (ground.for_connectivity(), labels[cell as usize]);
-            ground.steps_from(cell, |step| one_way.push([here, labels[step.cell as usize]]));
-            ground.steps_into(cell, |step| one_way.push([labels[step.cell as usize], here]));
+            let (ground, here) = (ground.for_connectivity(), labels.get(cell));
+            ground.steps_from(cell, |step| one_way.push([here, labels.get(step.cell)]));
+            ground.steps_into(cell, |step| one_way.push([labels.get(step.cell), here]));
         }
         one_way.retain(|[from, to]| from != to);
         for link in ground.board.links().take_while(|_| ground.has_links()) {
-            let [from, to] = [link.start(), link.end()]
-                .map(|tile| labels[ground.grid.cell_within(tile) as usize]);
+            let [from, to] =
+                [link.start(), link.end()].map(|tile| labels.get(ground.grid.cell_within(tile)));
             if from == to || from == IMPASSABLE || to == IMPASSABLE {
                 continue;
             } else if link.is_two_way() {

@@ -3,27 +3,45 @@
 //! A region is joined by steps between neighbours that can be taken both ways. Links, and steps that a
 //! fence bars one way, join regions in a second, small graph.
 
-use std::collections::BTreeSet;
+mod labels;
+mod link_graph;
+mod nearest;
 
-use bevy::prelude::*;
+use std::collections::{BTreeSet, VecDeque};
 
-use super::{link_graph::LinkGraph, nearest::Nearest};
-use crate::{
-    board::{
-        Revision,
-        grid::{self, Cell, Directions},
-    },
-    field::ground::Ground,
+use bevy::{
+    platform::sync::atomic::{AtomicU64, Ordering},
+    prelude::*,
 };
 
-pub(super) type Label = u32;
+pub(crate) use labels::{IMPASSABLE, Label};
 
-pub(super) const IMPASSABLE: Label = 0;
+use super::{
+    Reach,
+    ground::{Ground, overlays::Stamp},
+    search::{self, Direction},
+    state::UNLIMITED,
+};
+use crate::board::grid::{self, Cell, Directions};
+use labels::Labels;
+use link_graph::LinkGraph;
+use nearest::Nearest;
+
+/// Equal for two cells, at two times, only if they reach the same cells, but for those that were edited.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Reachable {
+    joins: u64,
+    label: Label,
+}
 
 #[derive(Clone, Default)]
-pub(super) struct Regions {
-    revision: Revision,
-    labels: Vec<Label>,
+pub(crate) struct Regions {
+    stamp: Stamp,
+    labels: Labels,
+    /// Changes, to what no other has had, when regions are split, merged or linked.
+    joins: u64,
+    /// The regions that the last update changed. `None` if it labelled all anew.
+    touched: Option<Vec<Label>>,
     /// The number of cells with each label.
     sizes: Vec<u32>,
     unused: Vec<Label>,
@@ -40,78 +58,155 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    pub(super) fn joins(&mut self, ground: &Ground, from: Cell, to: Cell) -> bool {
-        let [from, to] = [from, to].map(|cell| self.labels[cell as usize]);
-        from == to
-            || self
-                .links
-                .get_or_insert_with(|| LinkGraph::new(ground, &self.labels, &self.one_way))
-                .joins(from, to)
+    /// The region of `cell`, as of the last update.
+    #[inline]
+    pub(crate) fn label(&self, cell: Cell) -> Label {
+        self.labels.get(cell)
     }
 
-    /// The tiles that `from` reaches and that are nearest to `point`. `None` if it would be quicker
-    /// to go through all that it reaches.
-    pub(super) fn nearest_reachable(
+    pub(super) fn size(&self, label: Label) -> u32 {
+        self.sizes.get(label as usize).copied().unwrap_or(0)
+    }
+
+    /// Every region's label is below this.
+    pub(super) fn label_count(&self) -> Label {
+        self.sizes.len() as Label
+    }
+
+    pub(super) fn touched(&self) -> Option<&[Label]> {
+        self.touched.as_deref()
+    }
+
+    pub(crate) fn reachable_from(&mut self, ground: &Ground, cell: Cell) -> Reachable {
+        self.update(ground);
+        Reachable { joins: self.joins, label: self.label(cell) }
+    }
+
+    fn link_graph(&mut self, ground: &Ground) -> &LinkGraph {
+        self.links.get_or_insert_with(|| LinkGraph::new(ground, &self.labels, &self.one_way))
+    }
+
+    /// Whether there is a route between two passable cells.
+    pub(crate) fn joins(&mut self, ground: &Ground, from: Cell, to: Cell) -> bool {
+        self.update(ground);
+        let [from, to] = [from, to].map(|cell| self.label(cell));
+        from == to || self.link_graph(ground).joins(from, to)
+    }
+
+    /// Whether a route leads from the passable `from` to within `reach` of a tile of `area`.
+    pub(crate) fn lead_to(
+        &mut self,
+        ground: &Ground,
+        from: Cell,
+        area: IRect,
+        reach: Reach,
+    ) -> bool {
+        let mut is_joined = false;
+        reach.cells_round(ground, area, &mut |end| {
+            is_joined = is_joined || self.joins(ground, from, end)
+        });
+        is_joined
+    }
+
+    /// The tiles that are nearest to `point` among those that an agent from the passable `from` can cover.
+    pub(crate) fn nearest_reachable(
         &mut self,
         ground: &Ground,
         from: Cell,
         point: IVec2,
-    ) -> Option<Vec<IVec2>> {
+    ) -> Vec<IVec2> {
         /// How many labels can be read in the time that a search takes for one cell.
         const LABELS_PER_SEARCHED: u64 = 16;
-        let from = self.labels[from as usize];
-        let reaches = self
-            .links
-            .get_or_insert_with(|| LinkGraph::new(ground, &self.labels, &self.one_way))
-            .reach(from);
-        let most = LABELS_PER_SEARCHED * u64::from(self.sizes[from as usize]);
-        Nearest::to(point, ground.grid.shape()).scan(ground.grid, most, |tile| {
+        self.update(ground);
+        let grid = ground.grid;
+        let label = self.label(from);
+
+        let links =
+            self.links.get_or_insert_with(|| LinkGraph::new(ground, &self.labels, &self.one_way));
+        let reaches = links.reach(label);
+        let most = LABELS_PER_SEARCHED * u64::from(self.sizes[label as usize]);
+        let is_covered = |tile| {
             let mut is_covered = false;
-            ground.cells_over(ground.grid.cell_within(tile), |cell| {
-                is_covered |= reaches(self.labels[cell as usize])
+            ground.cells_over(grid.cell_within(tile), |cell| {
+                is_covered |= reaches(self.labels.get(cell))
             });
             is_covered
-        })
+        };
+        if let Some(tiles) = Nearest::to(point, grid.shape()).scan(grid, most, is_covered) {
+            return tiles;
+        }
+
+        // It is quicker to go through all that it reaches.
+        let mut nearest = Nearest::to(point, grid.shape());
+        search::until(ground, &[from], Direction::FromSeeds, None, UNLIMITED, &mut |progress| {
+            if progress.is_over() {
+                progress.each_within(ground, 0..progress.horizon, |cell, _| {
+                    ground.footprint(cell).for_each(|tile| nearest.consider(grid.tile(tile)));
+                });
+            }
+            false
+        });
+        nearest.into_tiles()
+    }
+
+    fn note_new_joins(&mut self) {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        self.joins = NEXT.fetch_add(1, Ordering::Relaxed);
     }
 
     fn note_new_label(&mut self, ground: &Ground, cell: Cell) {
         let may_be_one_way = || !self.one_way.is_empty() && ground.is_near_fence(cell);
-        if self.links.is_some()
-            && (ground.links().is_some_and(|it| it.touch(cell)) || may_be_one_way())
-        {
+        if ground.links().is_some_and(|links| links.touch(cell)) || may_be_one_way() {
             self.links = None;
+            self.note_new_joins();
         }
     }
 
-    pub(super) fn update(&mut self, ground: &Ground) {
-        if self.revision == ground.board.revision() {
-            return;
+    fn touch(&mut self, label: Label) {
+        self.touched.iter_mut().for_each(|touched| touched.push(label));
+    }
+
+    /// Returns whether anything had changed. Every `ground` must be of one movement.
+    #[inline]
+    pub(crate) fn update(&mut self, ground: &Ground) -> bool {
+        let ground = ground.with_tolls(None);
+        let is_stale = !ground.is_as_at(&self.stamp);
+        if is_stale {
+            self.take_in_changes(&ground);
         }
+        is_stale
+    }
+
+    fn take_in_changes(&mut self, ground: &Ground) {
         self.visits = 0;
-        let mended = ground.board.journal().since(self.revision).is_some_and(|mut edits| {
-            edits.all(|tile| {
+        self.touched = Some(Vec::new());
+        let mut edits = Vec::new();
+        let is_mended = ground.changes_since(&self.stamp, &mut edits)
+            && edits.into_iter().all(|tile| {
                 ground.cells_over(tile, |cell| self.mend(ground, cell));
-                self.visits <= self.labels.len()
-            })
-        });
-        if !mended {
+                self.visits <= ground.grid.cell_count()
+            });
+        if !is_mended {
             self.label_all(ground);
         }
+        self.labels.tidy();
+
         let edits = ground.board.link_table().edits() + ground.board.fence_table().edits();
         if std::mem::replace(&mut self.link_and_fence_edits, edits) != edits {
             self.links = None;
+            self.note_new_joins();
         }
-        self.revision = ground.board.revision();
+        self.stamp = ground.stamp();
     }
 
     fn mend(&mut self, ground: &Ground, cell: Cell) {
         let [out, back] = ground.barred(cell);
         let is_rejoined = out | back != self.barred(cell);
-        if self.labels[cell as usize] != IMPASSABLE && (is_rejoined || !ground.is_passable(cell)) {
+        if self.label(cell) != IMPASSABLE && (is_rejoined || !ground.is_passable(cell)) {
             self.close(ground, cell);
         }
         self.note_fences(ground, cell);
-        if self.labels[cell as usize] == IMPASSABLE && ground.is_passable(cell) {
+        if self.label(cell) == IMPASSABLE && ground.is_passable(cell) {
             self.open(ground, cell);
         }
     }
@@ -147,11 +242,12 @@ impl Regions {
         ground.board.fence_table().near_cells().for_each(|cell| self.note_fences(ground, cell));
         (self.sizes, self.unused, self.links) = (vec![0], Vec::new(), None);
         let unlabelled = self.new_label();
-        self.labels.clear();
-        let first_label = |cell| if ground.is_passable(cell) { unlabelled } else { IMPASSABLE };
-        self.labels.extend((0..ground.grid.cell_count() as Cell).map(first_label));
+        self.labels =
+            Labels::new(ground.grid.cell_count(), unlabelled, |cell| ground.is_passable(cell));
+        self.touched = None;
+        self.note_new_joins();
         for cell in ground.grid.cells() {
-            if self.labels[cell as usize] == unlabelled {
+            if self.label(cell) == unlabelled {
                 let label = self.new_label();
                 self.sizes[label as usize] = self.relabel(ground, cell, label);
             }
@@ -168,14 +264,15 @@ impl Regions {
 
     /// Gives `label` to the cells that are joined to `start` and share its label. Returns how many.
     fn relabel(&mut self, ground: &Ground, start: Cell, label: Label) -> u32 {
-        let old = std::mem::replace(&mut self.labels[start as usize], label);
-        let (mut unexplored, mut count) = (std::collections::VecDeque::from([start]), 0);
+        let old = self.label(start);
+        self.labels.set(start, label);
+        let (mut unexplored, mut count) = (VecDeque::from([start]), 0);
         while let Some(cell) = unexplored.pop_front() {
             count += 1;
             self.note_new_label(ground, cell);
             for neighbor in self.joined(ground, cell) {
-                if self.labels[neighbor as usize] == old {
-                    self.labels[neighbor as usize] = label;
+                if self.label(neighbor) == old {
+                    self.labels.set(neighbor, label);
                     unexplored.push_back(neighbor);
                 }
             }
@@ -186,32 +283,37 @@ impl Regions {
 
     fn passable_neighbors(&self, ground: &Ground, cell: Cell) -> Vec<Cell> {
         let neighbors = self.joined(ground, cell);
-        neighbors.filter(|&cell| self.labels[cell as usize] != IMPASSABLE).collect()
+        neighbors.filter(|&cell| self.label(cell) != IMPASSABLE).collect()
     }
 
     /// Joins the regions round `cell` under the label of the largest.
     fn open(&mut self, ground: &Ground, cell: Cell) {
         let neighbors = self.passable_neighbors(ground, cell);
-        let labels = neighbors.iter().map(|&cell| self.labels[cell as usize]);
+        let labels = neighbors.iter().map(|&cell| self.label(cell));
         let largest = labels.max_by_key(|&label| self.sizes[label as usize]);
         let label = largest.unwrap_or_else(|| self.new_label());
         for neighbor in neighbors {
-            let old = self.labels[neighbor as usize];
+            let old = self.label(neighbor);
             if old != label {
                 self.sizes[label as usize] += self.relabel(ground, neighbor, label);
                 self.sizes[old as usize] = 0;
                 self.unused.push(old);
+                self.touch(old);
+                self.note_new_joins();
             }
         }
-        self.labels[cell as usize] = label;
+        self.labels.set(cell, label);
         self.sizes[label as usize] += 1;
+        self.touch(label);
         self.note_new_label(ground, cell);
     }
 
     /// Searches from all the neighbours of `cell` in step, until at most one search is left that
     /// has neither ended nor met another. So the largest part is never walked through.
     fn close(&mut self, ground: &Ground, cell: Cell) {
-        let old = std::mem::replace(&mut self.labels[cell as usize], IMPASSABLE);
+        let old = self.label(cell);
+        self.labels.set(cell, IMPASSABLE);
+        self.touch(old);
         self.sizes[old as usize] -= 1;
         self.note_new_label(ground, cell);
         if self.sizes[old as usize] == 0 {
@@ -220,7 +322,7 @@ impl Regions {
         let mut parts: Vec<Part> = Vec::new();
         for start in self.passable_neighbors(ground, cell) {
             let label = self.new_label();
-            self.labels[start as usize] = label;
+            self.labels.set(start, label);
             parts.push(Part { marks: vec![label], cells: vec![start], explored: 0 });
         }
         let mut turn = 0;
@@ -234,6 +336,8 @@ impl Regions {
                 self.sizes[old as usize] -= part.cells.len() as u32;
                 part.cells.iter().for_each(|&cell| self.note_new_label(ground, cell));
                 self.finish(part, label);
+                self.touch(label);
+                self.note_new_joins();
             }
         }
         if let Some(rest) = parts.pop() {
@@ -247,9 +351,9 @@ impl Regions {
         let cell = part.cells[part.explored];
         part.explored += 1;
         for neighbor in self.joined(ground, cell) {
-            let label = self.labels[neighbor as usize];
+            let label = self.label(neighbor);
             if label == unexplored {
-                self.labels[neighbor as usize] = part.marks[0];
+                self.labels.set(neighbor, part.marks[0]);
                 part.cells.push(neighbor);
             } else if let Some(met) = parts.iter().position(|other| other.marks.contains(&label)) {
                 part.absorb(parts.swap_remove(met));
@@ -262,7 +366,7 @@ impl Regions {
 
     fn finish(&mut self, part: Part, label: Label) {
         self.visits += part.cells.len();
-        part.cells.into_iter().for_each(|cell| self.labels[cell as usize] = label);
+        part.cells.into_iter().for_each(|cell| self.labels.set(cell, label));
         self.unused.extend(part.marks);
     }
 }
