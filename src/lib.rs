@@ -61,7 +61,7 @@
 //!
 //! A [`Terrain`] is a small id, and a [`Movement`] says what each costs one kind of agent. Goals and
 //! agents use the [`MainField`] unless they name another, with [`GoalOf`] and [`Follows`]. An agent
-//! always moves as its field does, even when it has a destination of its own.
+//! moves as its field does, unless you give it a `Movement` of its own.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -85,6 +85,7 @@
 //! | --- | --- |
 //! | keep one agent to a tile | [`Solid`], and [`Occupancy`] to see who is where |
 //! | chase, patrol, or hand out work | [`Chase`], [`FollowRoute`], [`Job`] |
+//! | have zones, locked doors, job rules and rooms | [`board::CostLayer`], [`plugin::Worker`], [`field::Rooms`] |
 //! | stop within range, or in sight | [`field::Reach`] |
 //! | ask where an agent is going, or why it has stopped | [`AgentRoutes`], [`Agent::reason`](plugin::Agent::reason) |
 //! | spread searches over turns | [`SearchBudget`], [`Field::with_flood_budget`] |
@@ -205,6 +206,8 @@ mod manual {
     mod readme {}
     #[doc = include_str!("../docs/boards.md")]
     mod boards {}
+    #[doc = include_str!("../docs/colonies.md")]
+    mod colonies {}
     #[doc = include_str!("../docs/crowds.md")]
     mod crowds {}
     #[cfg(feature = "editor")]

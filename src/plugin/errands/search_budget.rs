@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// Limits the searching for agents' own routes in each turn. Without this resource there is no limit.
+/// Limits the searching for agents' own routes and jobs in each turn. Without this resource there is no limit.
 ///
 /// The work is counted and not timed, so moves are the same on every machine. An agent whose search
 /// has to wait keeps to its old route while that can be walked, and is otherwise

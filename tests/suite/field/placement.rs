@@ -170,6 +170,7 @@ fn a_preview_sees_the_obstacles_that_came_and_went_earlier_in_the_frame() {
     assert!(seals(&game));
     game.entity(tower).insert(Tile::new(0, 1));
     assert!(!seals(&game));
-    game.entity(tower).insert(Tile::new(2, 1)).despawn();
+    game.entity(tower).insert(Tile::new(2, 1));
+    game.entity(tower).despawn();
     assert!(!seals(&game));
 }
