@@ -4,6 +4,7 @@ mod census;
 mod cost_layer;
 mod covered;
 mod error;
+mod extent;
 pub(crate) mod fence;
 pub(crate) mod grid;
 pub(crate) mod journal;
@@ -15,6 +16,7 @@ mod rough;
 mod shape;
 pub(crate) mod spot;
 mod stored;
+pub(crate) mod storey;
 mod terrain;
 mod terrains;
 mod text;
@@ -30,11 +32,12 @@ pub use error::BoardError;
 pub use fence::Fence;
 pub use grid::RowColumn;
 pub use journal::Revision;
-pub(crate) use layout::Placement;
 pub use layout::{BoardLayout, BoardPlane};
+pub(crate) use layout::{Placement, storeys_under};
 pub use link::Link;
 pub use obstacle::Obstacle;
 pub use shape::{BoardShape, Stagger};
+pub use storey::OnStorey;
 pub use terrain::Terrain;
 pub(crate) use terrains::Look;
 pub use terrains::Terrains;
@@ -46,7 +49,8 @@ use link::Links;
 /// A rectangle of tiles, each with a [`Terrain`], and the [`Link`]s and [`Fence`]s between them.
 ///
 /// Tiles are `IVec2`, with x to the right and y up. Edit the board whenever you like: it keeps a
-/// record of its changes, from which fields repair themselves.
+/// record of its changes, from which fields repair themselves. It can [grow](Self::set_bounds), and have
+/// several [storeys](Self::with_storeys).
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -71,6 +75,8 @@ pub struct Board {
     fences: fence::Fences,
     layers: CostLayers,
     rough: Option<Arc<rough::RoughCosts>>,
+    /// Twice its middle before it first grew or shrank, which a centered layout keeps to.
+    first_middle: Option<IVec2>,
     journal: Journal,
 }
 
@@ -88,7 +94,7 @@ impl Board {
     pub fn new(width: u32, height: u32) -> Self {
         Self::try_new(width, height).unwrap_or_else(|error| {
             error!("{error}");
-            Self::floor(UVec2::ZERO)
+            Self::filled(Grid::new(UVec2::ZERO, 1), Terrain::FLOOR)
         })
     }
 
@@ -97,28 +103,27 @@ impl Board {
     /// # Errors
     /// If a side is over [`Self::MAX_SIDE`].
     pub fn try_new(width: u32, height: u32) -> Result<Self, BoardError> {
-        if width.max(height) > Self::MAX_SIDE {
-            return Err(BoardError::TooLarge { width, height });
-        }
-        Ok(Self::floor(UVec2::new(width, height)))
+        Self::blank(IVec2::ZERO, uvec2(width, height), 1, default())
     }
 
-    fn floor(size: UVec2) -> Self {
-        let grid = Grid::new(size);
+    fn filled(grid: Grid, terrain: Terrain) -> Self {
         let mut cells = vec![Terrain::VOID.id(); grid.cell_count()];
+        let mut census = census::Census::default();
         for row in grid.rows() {
-            cells[row].fill(Terrain::FLOOR.id());
+            census.add(terrain, row.len() as i32);
+            cells[row].fill(terrain.id());
         }
 
         Self {
             grid,
             cells,
-            census: census::Census::of_floor(size.element_product()),
+            census,
             covered: default(),
             links: Links::default(),
             fences: default(),
             layers: default(),
             rough: None,
+            first_middle: None,
             journal: Journal::new(grid.cell_count() / 8),
         }
     }
@@ -145,19 +150,46 @@ impl Board {
     pub fn from_rows<T: Into<Terrain> + Copy>(
         rows: &[impl AsRef<[T]>],
     ) -> Result<Self, BoardError> {
-        let expected = rows.first().map_or(0, |row| row.as_ref().len());
-        if let Some(row) = rows.iter().position(|row| row.as_ref().len() != expected) {
-            let found = rows[row].as_ref().len();
-            return Err(BoardError::RaggedRow { row, expected, found });
-        }
         let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
-        let mut board = Self::try_new(side(expected), side(rows.len()))?;
-        for (cells, row) in board.grid.rows().zip(rows.iter().rev()) {
-            for (cell, &terrain) in cells.zip(row.as_ref()) {
-                board.write(cell as Cell, terrain.into());
-            }
-        }
+        let width = rows.first().map_or(0, |row| row.as_ref().len());
+        let mut board = Self::try_new(side(width), side(rows.len()))?;
+        board.write_rows(|row| rows[row].as_ref().iter().map(|&terrain| terrain.into()))?;
         Ok(board)
+    }
+
+    /// Floor, for a reader to fill in. `origin` is that of the lowest storey.
+    pub(crate) fn blank(
+        origin: IVec2,
+        size: UVec2,
+        storeys: usize,
+        shape: BoardShape,
+    ) -> Result<Self, BoardError> {
+        let reach = IVec2::splat(Self::MAX_ORIGIN);
+        let grid = Grid::default().with_shape(shape).with_extent(
+            origin.clamp(-reach, reach),
+            size,
+            storeys,
+        )?;
+        Ok(Self::filled(grid, Terrain::FLOOR))
+    }
+
+    /// Gives each row, by its index in reading order, its `terrains`.
+    pub(crate) fn write_rows<T: ExactSizeIterator<Item = Terrain>>(
+        &mut self,
+        terrains: impl Fn(usize) -> T,
+    ) -> Result<(), BoardError> {
+        for (row, cells) in self.grid.rows().rev().enumerate() {
+            let terrains = terrains(row);
+            if terrains.len() != cells.len() {
+                return Err(BoardError::RaggedRow {
+                    row,
+                    expected: cells.len(),
+                    found: terrains.len(),
+                });
+            }
+            cells.zip(terrains).for_each(|(cell, terrain)| _ = self.write(cell as Cell, terrain));
+        }
+        Ok(())
     }
 
     /// Renumbers the tiles, and the links and fences with them, so that the bottom left one is `origin`.
@@ -167,7 +199,9 @@ impl Board {
     #[must_use]
     pub fn with_origin(mut self, origin: IVec2) -> Self {
         let reach = IVec2::splat(Self::MAX_ORIGIN);
-        self.grid = self.grid.with_origin(origin.clamp(-reach, reach));
+        let to_lowest = self.grid.origin() - self.origin();
+        self.grid = self.grid.with_origin(origin.clamp(-reach, reach) + to_lowest);
+        self.first_middle = None;
         self.journal.restart();
         self
     }
@@ -185,30 +219,6 @@ impl Board {
     /// How its tiles join.
     pub fn shape(&self) -> BoardShape {
         self.grid.shape()
-    }
-
-    /// A copy of another size with the same origin and shape. New tiles are floor, and a link or a
-    /// fence that loses an end is dropped.
-    ///
-    /// # Errors
-    /// If a side is over [`Self::MAX_SIDE`].
-    pub fn resized(&self, width: u32, height: u32) -> Result<Self, BoardError> {
-        let mut board =
-            Self::try_new(width, height)?.with_origin(self.origin()).with_shape(self.shape());
-        for tile in board.tiles() {
-            if let Some(terrain) = self.base_terrain(tile) {
-                board.write(board.grid.cell_within(tile), terrain);
-            }
-        }
-        for link in self.links() {
-            if board.contains(link.start()) && board.contains(link.end()) {
-                board.add_link(link)?;
-            }
-        }
-        self.fences().for_each(|fence| _ = board.add_fence(fence));
-        board.copy_layers(self);
-        board.rough.clone_from(&self.rough);
-        Ok(board)
     }
 
     /// Gives each terrain that is called `rough 10` to `rough 255` that cost.
@@ -245,7 +255,7 @@ impl Board {
         self.size().x
     }
 
-    /// The number of rows.
+    /// The number of rows of each storey.
     pub fn height(&self) -> u32 {
         self.size().y
     }
@@ -255,9 +265,9 @@ impl Board {
         self.grid.size()
     }
 
-    /// The bottom left tile.
+    /// The bottom left tile: of storey 0, or else of the one that is nearest to that.
     pub fn origin(&self) -> IVec2 {
-        self.grid.origin()
+        self.grid.bounds_at(IVec2::ZERO).min
     }
 
     /// Whether `tile` is on the board.
@@ -265,19 +275,23 @@ impl Board {
         self.grid.cell(tile).is_some()
     }
 
-    /// Every tile in reading order: the top row first, each from the left.
+    /// Every tile in reading order: the top storey first, of that the top row, and each from the left.
     pub fn tiles(&self) -> impl Iterator<Item = IVec2> + use<> {
         self.grid.tiles()
     }
 
-    /// The tile at a position as files count it, if that is on the board.
-    pub fn tile_at(&self, position: RowColumn) -> Option<IVec2> {
-        self.grid.tile_at(position)
+    /// The tile at a position as files count it, if that is on the board. It is on the storey of
+    /// [`Self::origin`].
+    pub fn tile_at(&self, RowColumn { row, column }: RowColumn) -> Option<IVec2> {
+        (row < self.height() && column < self.width())
+            .then(|| self.origin() + uvec2(column, self.height() - 1 - row).as_ivec2())
     }
 
-    /// The position of `tile` as files count it, if it is on the board.
+    /// The position of `tile` on its storey as files count it, if it is on the board.
     pub fn row_column(&self, tile: IVec2) -> Option<RowColumn> {
-        self.grid.row_column(tile)
+        self.grid.cell(tile)?;
+        let IRect { min, max } = self.grid.bounds_at(tile);
+        Some(RowColumn { row: (max.y - tile.y) as u32, column: (tile.x - min.x) as u32 })
     }
 
     /// The terrain in force on `tile`, which an [`Obstacle`] may have laid. `None` off the board.
@@ -312,6 +326,21 @@ impl Board {
             self.journal.record(cell);
         }
         Some(before)
+    }
+
+    /// As [`Self::set`], for each tile of `area`, both corners included.
+    pub fn fill(&mut self, area: IRect, terrain: Terrain) {
+        self.fill_with(area, |_| terrain);
+    }
+
+    /// Sets each tile of `area` that is on the board to what `terrain` says: a [`Terrain`], or `true` for
+    /// a wall.
+    pub fn fill_with<T: Into<Terrain>>(
+        &mut self,
+        area: IRect,
+        mut terrain: impl FnMut(IVec2) -> T,
+    ) {
+        self.grid.tiles_in(area).for_each(|tile| _ = self.set(tile, terrain(tile).into()));
     }
 
     /// Adds `link`, in place of any that joins the same tiles in a direction that it does.

@@ -276,6 +276,7 @@ impl Field {
             let last_column = board.origin().x + board.width() as i32 - 1;
             let ground = Ground::new(board, &self.movement);
             for tile in board.tiles() {
+                board.write_gap_before(out, tile)?;
                 let is_passable = ground.is_passable(ground.grid.cell_within(tile));
                 match self.distance(tile) {
                     Some(distance) => write!(out, "{distance}")?,

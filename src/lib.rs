@@ -181,7 +181,7 @@ pub mod prelude {
     #[cfg(feature = "view")]
     pub use crate::view::{BoardView, GridflowViewPlugin};
     pub use crate::{
-        board::{Board, BoardLayout, BoardShape, Link, Obstacle, Terrain, Terrains},
+        board::{Board, BoardLayout, BoardShape, Link, Obstacle, OnStorey, Terrain, Terrains},
         field::{
             AgentSpeed, CornerRule, Distance, Field, Goal, LineOfSight, MoveRange, MoveRules,
             Movement, Neighborhood, Pathfinder, Route,

@@ -4,6 +4,9 @@
 //! The board is drawn from textures of 128×128 tiles, and only those that changed and are in sight
 //! are made again. Fences are one mesh, and goals and agents another. A board in the XY plane is
 //! drawn for 2D cameras, and one in the XZ plane for 3D cameras, which needs the feature `3d`.
+//!
+//! It shows the [storey](crate::board::BoardLayout::on_storey) that the layout is on, and faintly the one
+//! below, or in 3D all below.
 
 mod chunks;
 mod color_space;

@@ -55,20 +55,32 @@ pub fn run(options: &Options, out: &mut impl Write, notes: &mut impl Write) -> R
     let level = level.with_obstacles_painted();
     (options.movement(level.field(None)).check_board(level.board()))
         .map_err(|error| Failure::in_file(&options.file, error))?;
+    let storey = storey(level.board(), options.storey).map_err(Failure::Input)?;
     match &options.scen {
-        Some(path) => run_scenario(level, path, options, out),
-        None => routes::run(&level, options, out),
+        Some(path) => run_scenario(level, &storey, path, options, out),
+        None => routes::run(&level, &storey, options, out),
     }
+}
+
+/// The storey that has `index` others below it, as a board of its own whose tiles are the same.
+fn storey(board: &Board, index: u32) -> Result<Board, String> {
+    let last = board.storeys().len() - 1;
+    let number = board.storeys().nth(index as usize);
+    let number = number
+        .ok_or_else(|| format!("--storey {index} is not on the board, whose last is {last}"))?;
+    let mut storey = board.clone();
+    storey.set_storeys(number..number + 1, Terrain::VOID).map_err(|error| error.to_string())?;
+    Ok(storey)
 }
 
 fn run_scenario(
     level: Level,
+    storey: &Board,
     path: &Path,
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let problems =
-        scenario::load(path, level.board()).map_err(|cause| Failure::in_file(path, cause))?;
+    let problems = scenario::load(path, storey).map_err(|cause| Failure::in_file(path, cause))?;
     let movement = options.movement(level.field(None));
     if let (Some(agents), Some(turns)) = (options.crowd, options.turns) {
         let problems = problems.get(..agents.get()).ok_or_else(|| {

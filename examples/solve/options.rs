@@ -32,6 +32,10 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Movement::MAX_SIZE.into()))]
     size: Option<u32>,
 
+    /// The storey that positions and pictures go by, counted from 0 at the lowest
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub storey: u32,
+
     /// Print every tile's distance: # is impassable, and . is not reached
     #[arg(long, conflicts_with = "path")]
     pub field: bool,

@@ -11,10 +11,15 @@ use bevy_gridflow::{
 
 use super::{Failure, Options, UNREACHABLE, distance_text};
 
-pub fn run(level: &Level, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+pub fn run(
+    level: &Level,
+    storey: &Board,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let board = level.board();
-    let from = tiles(board, "--from", &options.from)?;
-    let to = tiles(board, "--to", &options.to)?;
+    let from = tiles(storey, "--from", &options.from)?;
+    let to = tiles(storey, "--to", &options.to)?;
     let lacks = |what, option| {
         Failure::in_file(
             &options.file,
@@ -23,7 +28,7 @@ pub fn run(level: &Level, options: &Options, out: &mut impl Write) -> Result<(),
     };
 
     let mut starts = level.starts().to_vec();
-    starts.sort_by_key(|start| board.row_column(start.tile()));
+    starts.sort_by_key(|start| (start.tile().storey(), board.row_column(start.tile())));
     if !from.is_empty() {
         starts = from.into_iter().map(LevelStart::new).collect();
     }
@@ -40,7 +45,7 @@ pub fn run(level: &Level, options: &Options, out: &mut impl Write) -> Result<(),
         ));
     }
     if options.field {
-        return Ok(write!(out, "{}", flood(level, None, &to, options).display(board))?);
+        return Ok(write!(out, "{}", flood(level, None, &to, options).display(storey))?);
     }
 
     // A field at a time, since each may be as large as the board.
@@ -67,7 +72,7 @@ pub fn run(level: &Level, options: &Options, out: &mut impl Write) -> Result<(),
     for (index, route) in routes.iter().enumerate() {
         let gap = if index == 0 { "" } else { "\n" };
         match route {
-            Some(route) => write!(out, "{gap}{}", route.display(board))?,
+            Some(route) => write!(out, "{gap}{}", route.display(storey))?,
             None => writeln!(out, "{gap}{UNREACHABLE}")?,
         }
     }

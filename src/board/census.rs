@@ -8,10 +8,32 @@ pub(super) struct Census {
     in_use: [u64; Terrain::COUNT / 64],
 }
 
+impl Default for Census {
+    fn default() -> Self {
+        Self { counts: Box::new([0; _]), in_use: [0; _] }
+    }
+}
+
 impl Census {
-    pub(super) fn of_floor(tiles: u32) -> Self {
-        let mut census = Self { counts: Box::new([0; _]), in_use: [0; _] };
-        census.add(Terrain::FLOOR, tiles as i32);
+    /// Of `rows` of terrain ids.
+    pub(super) fn of<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Self {
+        const RUN: usize = 8;
+        let mut counts = [0; Terrain::COUNT];
+        for row in rows {
+            // Most tiles are as their neighbours are, and counting those one by one waits on one counter.
+            let (runs, rest) = row.as_chunks::<RUN>();
+            for run in runs {
+                if *run == [run[0]; RUN] {
+                    counts[usize::from(run[0])] += RUN as i32;
+                } else {
+                    run.iter().for_each(|&id| counts[usize::from(id)] += 1);
+                }
+            }
+            rest.iter().for_each(|&id| counts[usize::from(id)] += 1);
+        }
+
+        let mut census = Self::default();
+        Terrain::all().for_each(|terrain| census.add(terrain, counts[terrain.index()]));
         census
     }
 

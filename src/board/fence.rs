@@ -247,7 +247,7 @@ impl Fences {
         let edges = self.edges_mut(cell);
         edges.closed = edges.closed & !(1 << direction) | u8::from(new.is_some()) << direction;
         edges.terrains[usize::from(direction)] = new.unwrap_or_default();
-        let census = self.census.get_or_insert_with(|| Census::of_floor(0));
+        let census = self.census.get_or_insert_default();
         old.inspect(|&old| census.add(old, -1));
         new.inspect(|&new| census.add(new, 1));
         self.edits += 1;

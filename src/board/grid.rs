@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::BoardShape;
+use super::{Board, BoardError, BoardShape, OnStorey, storey::STOREY_BITS};
 
 /// A place in the flat storage of a [`Grid`]: a tile, or the padding round the tiles.
 pub(crate) type Cell = u32;
@@ -73,18 +73,78 @@ pub struct RowColumn {
 
 /// How a board's tiles join, and how they are stored: rows from the bottom, with padding on every side so that any
 /// tile's neighbours can be read without a test, and enough of it to fit whole windows.
+///
+/// Storeys follow one another with that padding between, so whatever works on cells sees one flat board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Grid {
+    /// Of the lowest storey.
     origin: IVec2,
+    /// Of each storey.
     size: UVec2,
     padded: UVec2,
+    /// From a row of cells to that of the storey above.
+    rows_per_storey: u16,
+    storey_count: u8,
     shape: BoardShape,
 }
 
 impl Grid {
-    pub(super) fn new(size: UVec2) -> Self {
-        let padded = size.map(|side| (side + 1).next_multiple_of(WINDOW as u32 - 1) + 1);
-        Self { origin: IVec2::ZERO, size, padded, shape: BoardShape::Squares }
+    pub(super) fn new(size: UVec2, storey_count: u8) -> Self {
+        let storey = size.map(|side| (side + 1).next_multiple_of(PITCH as u32));
+        Self {
+            size,
+            padded: storey * uvec2(1, storey_count.into()) + 1,
+            rows_per_storey: storey.y as u16,
+            storey_count,
+            ..default()
+        }
+    }
+
+    /// One in which each tile has the same neighbours.
+    pub(crate) fn with_extent(
+        self,
+        origin: IVec2,
+        size: UVec2,
+        storeys: usize,
+    ) -> Result<Self, BoardError> {
+        if size.max_element() > Board::MAX_SIDE {
+            Err(BoardError::TooLarge { width: size.x, height: size.y })
+        } else if !(1..=Board::MAX_STOREYS as usize).contains(&storeys) {
+            Err(BoardError::Storeys { lowest: origin.storey(), count: storeys })
+        } else if size.y * storeys as u32 > Board::MAX_SIDE {
+            Err(BoardError::TooManyRows { storeys, height: size.y })
+        } else {
+            Ok(Self { origin, shape: self.shape, ..Self::new(size, storeys as u8) })
+        }
+    }
+
+    pub(crate) fn storeys(self) -> Range<i32> {
+        self.origin.storey()..self.origin.storey() + i32::from(self.storey_count)
+    }
+
+    /// How many storeys are below the one that is nearest to `tile`.
+    #[inline]
+    pub(crate) fn storey_index(self, tile: IVec2) -> i32 {
+        tile.saturating_sub(self.origin).storey().min(i32::from(self.storey_count) - 1).max(0)
+    }
+
+    /// The same for a [padded position](Self::padded_position).
+    #[inline(always)]
+    pub(crate) fn storey_index_of_row(self, row: i32) -> i32 {
+        if self.storey_count > 1 { row / i32::from(self.rows_per_storey) } else { 0 }
+    }
+
+    /// The tiles of the storey that is nearest to `tile`, both corners included.
+    #[inline]
+    pub(crate) fn bounds_at(self, tile: IVec2) -> IRect {
+        let min = self.origin + IVec2::Y * (self.storey_index(tile) << STOREY_BITS);
+        IRect { min, max: min + self.size.as_ivec2() - 1 }
+    }
+
+    /// Those of each storey, from the lowest.
+    fn all_bounds(self) -> impl DoubleEndedIterator<Item = IRect> {
+        let indices = 0..i32::from(self.storey_count);
+        indices.map(move |index| self.bounds_at(self.origin + IVec2::Y * (index << STOREY_BITS)))
     }
 
     pub(super) fn with_origin(self, origin: IVec2) -> Self {
@@ -144,14 +204,19 @@ impl Grid {
     #[inline]
     pub(crate) fn cell(self, tile: IVec2) -> Option<Cell> {
         let offset = tile.wrapping_sub(self.origin).as_uvec2();
-        (offset.x < self.size.x && offset.y < self.size.y).then(|| self.cell_within(tile))
+        let is_within = (offset.x < self.size.x)
+            & (offset.y % (1 << STOREY_BITS) < self.size.y)
+            & (offset.y >> STOREY_BITS < self.storey_count.into());
+        is_within.then(|| self.cell_within(tile))
     }
 
     /// The cell of a tile that is known to be on the board.
     #[inline]
     pub(crate) fn cell_within(self, tile: IVec2) -> Cell {
         let offset = (tile - self.origin + 1).as_uvec2();
-        offset.y * self.stride() + offset.x
+        let row = (offset.y >> STOREY_BITS) * u32::from(self.rows_per_storey)
+            + offset.y % (1 << STOREY_BITS);
+        row * self.stride() + offset.x
     }
 
     /// The column and row of `cell`, counting the padding.
@@ -163,7 +228,10 @@ impl Grid {
 
     #[inline]
     pub(crate) fn tile(self, cell: Cell) -> IVec2 {
-        self.padded_position(cell) - 1 + self.origin
+        let position = self.padded_position(cell);
+        let skipped = self.storey_index_of_row(position.y)
+            * ((1 << STOREY_BITS) - i32::from(self.rows_per_storey));
+        position + IVec2::Y * skipped - 1 + self.origin
     }
 
     /// How many windows there are along each side.
@@ -195,9 +263,11 @@ impl Grid {
 
     /// The cells of each row of tiles, from the bottom.
     pub(crate) fn rows(self) -> impl DoubleEndedIterator<Item = Range<usize>> {
-        (1..=self.size.y).map(move |y| {
-            let first = (y * self.stride() + 1) as usize;
-            first..first + self.size.x as usize
+        self.all_bounds().flat_map(move |bounds| {
+            (bounds.min.y..=bounds.max.y).map(move |y| {
+                let first = self.cell_within(bounds.min.with_y(y)) as usize;
+                first..first + self.size.x as usize
+            })
         })
     }
 
@@ -208,22 +278,28 @@ impl Grid {
 
     /// The cells of the tiles that have a neighbour off the board, some more than once.
     pub(crate) fn edge_cells(self) -> impl Iterator<Item = Cell> {
-        let IRect { min, max } = self.clip(IRect { min: IVec2::MIN, max: IVec2::MAX });
+        self.all_bounds()
+            .flat_map(move |bounds| self.outline(bounds))
+            .map(move |tile| self.cell_within(tile))
+    }
+
+    /// The tiles along the sides of `area` that are on the board, some more than once.
+    pub(crate) fn outline(self, IRect { min, max }: IRect) -> impl Iterator<Item = IVec2> {
         let sides = [
             [min, max.with_y(min.y)],
             [min.with_y(max.y), max],
             [min, max.with_x(min.x)],
             [min.with_x(max.x), max],
         ];
-        let tiles = sides.into_iter().flat_map(move |[min, max]| self.tiles_in(IRect { min, max }));
-        tiles.map(move |tile| self.cell_within(tile))
+        sides.into_iter().flat_map(move |[min, max]| self.tiles_in(IRect { min, max }))
     }
 
     pub(crate) fn tiles(self) -> impl Iterator<Item = IVec2> {
-        let size = self.size.as_ivec2();
-        (0..size.y)
-            .rev()
-            .flat_map(move |y| (0..size.x).map(move |x| self.origin + IVec2::new(x, y)))
+        self.all_bounds().rev().flat_map(|IRect { min, max }| {
+            (min.y..max.y + 1)
+                .rev()
+                .flat_map(move |y| (min.x..max.x + 1).map(move |x| IVec2::new(x, y)))
+        })
     }
 
     /// The tiles of `area`, both corners included, that are on the board.
@@ -235,25 +311,18 @@ impl Grid {
     /// The cells of the board in the square of `size` tiles a side whose bottom left is `cell`.
     #[inline]
     pub(crate) fn square(self, cell: Cell, size: u8) -> impl Iterator<Item = Cell> {
-        let room = || (self.size + 1).saturating_sub(self.padded_position(cell).as_uvec2());
+        let room = || {
+            let tile = self.tile(cell);
+            (self.bounds_at(tile).max + 1 - tile).max(IVec2::ZERO).as_uvec2()
+        };
         let size = if size == 1 { UVec2::ONE } else { room().min(UVec2::splat(size.into())) };
         (0..size.y).flat_map(move |y| (0..size.x).map(move |x| cell + y * self.stride() + x))
     }
 
-    /// The part of `area` on the board, both corners included. If none is, `min` passes `max`.
+    /// The part of `area` on the storey of its middle, both corners included. If none is, `min` passes `max`.
+    #[inline]
     pub(crate) fn clip(self, area: IRect) -> IRect {
-        let last = self.origin + self.size.as_ivec2() - 1;
-        IRect { min: area.min.max(self.origin), max: area.max.min(last) }
-    }
-
-    pub(super) fn tile_at(self, RowColumn { row, column }: RowColumn) -> Option<IVec2> {
-        (row < self.size.y && column < self.size.x)
-            .then(|| self.origin + UVec2::new(column, self.size.y - 1 - row).as_ivec2())
-    }
-
-    pub(super) fn row_column(self, tile: IVec2) -> Option<RowColumn> {
-        self.cell(tile)?;
-        let offset = (tile - self.origin).as_uvec2();
-        Some(RowColumn { row: self.size.y - 1 - offset.y, column: offset.x })
+        let bounds = self.bounds_at((area.min >> 1) + (area.max >> 1));
+        IRect { min: area.min.max(bounds.min), max: area.max.min(bounds.max) }
     }
 }

@@ -1,6 +1,10 @@
 use bevy::{ecs::entity::MapEntities, math::Affine3A, prelude::*};
 
-use super::{Board, BoardShape};
+mod storeys;
+
+use super::{Board, BoardShape, OnStorey};
+use storeys::Extent;
+pub(crate) use storeys::storeys_under;
 
 /// The plane of the world that the board lies in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
@@ -49,7 +53,8 @@ impl BoardPlane {
 /// plain `Camera2d` sees the board. The plugin keeps its shape the same as the board's.
 ///
 /// A *point* is a place on the board, measured in tiles. The middle of a square is its own
-/// coordinates, and [`BoardShape::center`] gives that of any tile.
+/// coordinates, and [`BoardShape::center`] gives that of any tile. On a board with storeys, points are on
+/// the one that is [shown](Self::on_storey).
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -74,6 +79,13 @@ pub struct BoardLayout {
     isometric: bool,
     #[reflect(default)]
     skew: Vec2,
+    #[reflect(default)]
+    storey_offset: Option<Vec3>,
+    #[reflect(default)]
+    storey: i32,
+    /// That of the board, unless it is flat.
+    #[reflect(ignore)]
+    extent: Option<Extent>,
     tied_to: Option<Entity>,
     /// Where that entity is in the world.
     #[reflect(ignore)]
@@ -85,30 +97,23 @@ impl PartialEq for BoardLayout {
     fn eq(&self, other: &Self) -> bool {
         let parts = |it: &Self| {
             let Self {
-                plane,
                 tile_size: _,
+                regular: _,
+                plane,
                 origin,
                 centered,
                 shape,
-                regular: _,
                 hexagon_side,
                 isometric,
                 skew,
+                storey_offset,
+                storey,
+                extent,
                 tied_to,
                 frame,
             } = *it;
-            (
-                plane,
-                it.tile_size(),
-                origin,
-                centered,
-                shape,
-                hexagon_side,
-                isometric,
-                skew,
-                tied_to,
-                frame,
-            )
+            let tiles = (plane, it.tile_size(), shape, hexagon_side, isometric, skew);
+            (tiles, origin, centered, storey_offset, storey, extent, tied_to, frame)
         };
         parts(self) == parts(other)
     }
@@ -142,6 +147,9 @@ impl BoardLayout {
             hexagon_side: None,
             isometric: false,
             skew: Vec2::ZERO,
+            storey_offset: None,
+            storey: 0,
+            extent: None,
             tied_to: None,
             frame: None,
         }
@@ -207,7 +215,8 @@ impl BoardLayout {
         Self { origin, centered: false, ..self }
     }
 
-    /// Has the plugin keep the middle of the board, whatever its size, at the world's origin.
+    /// Has the plugin keep the middle of the board, whatever its size, at the world's origin. A board that
+    /// [grows](Board::set_bounds) stays where it is.
     ///
     /// The origin moves when fields are next updated. A system that places art in the same frame
     /// as it makes the board wants [`Self::centered_on`].
@@ -216,11 +225,11 @@ impl BoardLayout {
         Self { centered: true, ..self }
     }
 
-    /// As [`Self::centered`], with the origin and the shape already set to suit `board`.
+    /// As [`Self::centered`], with the origin, the shape and the storeys already set to suit `board`.
     #[must_use]
     pub fn centered_on(self, board: &Board) -> Self {
-        let (layout, shape) = (self.with_shape(board.shape()).centered(), board.shape());
-        let middle = board.origin().as_vec2() + (board.size().as_vec2() - 1.0) / 2.0;
+        let (layout, shape) = (self.fitted_to(board).centered(), board.shape());
+        let middle = board.doubled_middle().as_vec2() / 2.0;
         let mean_shift = shape.upright(Vec2::X) * shape.stagger().map_or(0.0, |_| 0.25);
         let middle = middle + mean_shift - shape.center(IVec2::ZERO);
         Self { origin: self.plane.to_world(layout.axes() * -middle), ..layout }
@@ -268,32 +277,45 @@ impl BoardLayout {
 
     /// The centre of `tile`.
     pub fn tile_to_world(&self, tile: IVec2) -> Vec3 {
-        self.point_to_world(self.shape.center(tile))
+        self.placement().to_world(self.shape.center_3d(tile))
     }
 
     /// The tile that `world` is over or under. It may be off the board.
+    ///
+    /// Its storey is the one whose floor is next below `world`, or just above. Where storeys have no height
+    /// it is the one that is shown, unless only another is there.
     pub fn world_to_tile(&self, world: Vec3) -> IVec2 {
-        self.point_to_tile(self.world_to_point(world))
+        self.at(world).point_to_tile(self.world_to_point(world))
     }
 
     /// Where a point is in the world.
     #[inline]
     pub fn point_to_world(&self, point: Vec2) -> Vec3 {
-        self.placement().to_world(point)
+        self.placement().to_world(point.extend(self.storey as f32))
     }
 
     /// [`Self::point_to_world`] as a transform, for a mesh that is measured in points. Its z is in world
     /// units, out of the board's plane. An isometric one has a shear, which no `Transform` can hold.
     pub fn point_to_world_affine(&self) -> Affine3A {
-        let (Placement { origin, x, y }, up) = (self.placement(), *self.plane.normal());
+        let (Placement { x, y, .. }, up) = (self.placement(), *self.plane.normal());
         let z = self.frame.map_or(up, |frame| frame.transform_vector3(up).normalize_or(up));
-        Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), origin)
+        Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), self.point_to_world(Vec2::ZERO))
     }
 
     /// The point that `world` is over or under.
     pub fn world_to_point(&self, world: Vec3) -> Vec2 {
-        let local = self.frame.map_or(world, |frame| frame.inverse().transform_point3(world));
-        let (along, axes) = (self.plane.project(local - self.origin), self.axes());
+        self.at(world).point_on_own_storey(world)
+    }
+
+    /// From the centre of tile (0, 0) of storey 0 to `world`, in the layout's own space.
+    #[inline]
+    fn offset_to(&self, world: Vec3) -> Vec3 {
+        self.frame.map_or(world, |frame| frame.inverse().transform_point3(world)) - self.origin
+    }
+
+    pub(crate) fn point_on_own_storey(&self, world: Vec3) -> Vec2 {
+        let offset = self.offset_to(world) - self.storey_offset() * self.storey as f32;
+        let (along, axes) = (self.plane.project(offset), self.axes());
         let point = match self.is_isometric() || self.skew != Vec2::ZERO {
             true => axes.inverse() * along,
             false => along / vec2(axes.x_axis.x, axes.y_axis.y),
@@ -305,7 +327,8 @@ impl BoardLayout {
     pub fn point_to_tile(&self, point: Vec2) -> IVec2 {
         // With this scale, the points that are nearest to a tile's centre fill its outline.
         let stretch = (0.25 / (2.0 * self.tip() - 1.0).max(f32::EPSILON)).sqrt();
-        self.shape.nearest_tile(point, self.shape.upright(vec2(1.0, stretch)))
+        let tile = self.shape.nearest_tile(point, self.shape.upright(vec2(1.0, stretch)));
+        tile.saturating_add(IVec2::ZERO.on_storey(self.storey))
     }
 
     /// The corners of `tile` as points, in order round it. Each and the next are the ends of the side
@@ -331,17 +354,18 @@ impl BoardLayout {
         Some([corners.next()?, corners.next()?])
     }
 
-    /// The point where `ray` meets the board's plane.
+    /// The point where `ray` meets the plane of the storey that is shown.
     pub fn ray_to_point(&self, ray: Ray3d) -> Option<Vec2> {
-        let Placement { origin, x, y } = self.placement();
+        let Placement { x, y, .. } = self.placement();
+        let origin = self.point_to_world(Vec2::ZERO);
         let normal = self.frame.map_or(*self.plane.normal(), |_| x.cross(y));
         let along = (origin - ray.origin).dot(normal) / ray.direction.dot(normal);
         // A 2D camera's near plane may be on either side of the board, so the ray counts both ways.
         let ahead = along >= 0.0 || self.plane == BoardPlane::Xy;
-        (along.is_finite() && ahead).then(|| self.world_to_point(ray.get_point(along)))
+        (along.is_finite() && ahead).then(|| self.point_on_own_storey(ray.get_point(along)))
     }
 
-    /// The tile where `ray` meets the board's plane, which may be off the board. With
+    /// The tile where `ray` meets that plane, which may be off the board. With
     /// `Camera::viewport_to_world`, this finds the tile under the cursor in 2D and in 3D.
     pub fn ray_to_tile(&self, ray: Ray3d) -> Option<IVec2> {
         self.ray_to_point(ray).map(|point| self.point_to_tile(point))
@@ -379,7 +403,7 @@ impl BoardLayout {
         let axes = self.axes();
         let [x, y] = [axes.x_axis, axes.y_axis].map(|axis| self.plane.to_world(axis));
         let origin = self.origin - self.plane.to_world(axes * self.shape.center(IVec2::ZERO));
-        let placement = Placement { origin, x, y };
+        let placement = Placement { origin, x, y, up: self.storey_offset() };
         self.frame.map_or(placement, |frame| placement.transformed(frame))
     }
 }
@@ -390,12 +414,15 @@ pub(crate) struct Placement {
     origin: Vec3,
     x: Vec3,
     y: Vec3,
+    /// From a storey to the next.
+    pub(crate) up: Vec3,
 }
 
 impl Placement {
+    /// The z of `point` is its storey, or on stairs between two.
     #[inline(always)]
-    pub(crate) fn to_world(self, point: Vec2) -> Vec3 {
-        self.origin + self.vector_to_world(point)
+    pub(crate) fn to_world(self, point: Vec3) -> Vec3 {
+        self.origin + self.vector_to_world(point.truncate()) + self.up * point.z
     }
 
     #[inline(always)]
@@ -411,7 +438,7 @@ impl Placement {
     }
 
     pub(crate) fn transformed(self, by: Affine3A) -> Self {
-        let [x, y] = [self.x, self.y].map(|axis| by.transform_vector3(axis));
-        Self { origin: by.transform_point3(self.origin), x, y }
+        let [x, y, up] = [self.x, self.y, self.up].map(|axis| by.transform_vector3(axis));
+        Self { origin: by.transform_point3(self.origin), x, y, up }
     }
 }

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::grid::{Cell, Grid, Window};
+use super::{
+    OnStorey,
+    grid::{Cell, Grid, Window},
+};
 use crate::sort;
 
 /// An extra step between two tiles: stairs, a portal, a ledge. Taking it is one turn.
@@ -29,6 +32,11 @@ impl Link {
     /// A link of cost 1 that leads both ways.
     pub const fn two_way(from: IVec2, to: IVec2) -> Self {
         Self { two_way: true, ..Self::one_way(from, to) }
+    }
+
+    /// Stairs: a link of cost 1, both ways, between `foot` and the tile above it on the next storey.
+    pub fn stairs(foot: IVec2) -> Self {
+        Self::two_way(foot, foot.on_storey(foot.storey() + 1))
     }
 
     /// Sets whether it also leads back.

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Terrain;
+use super::{OnStorey, Terrain};
 
 /// Lays a terrain over a rectangle of tiles for as long as its entity exists, and follows its `Tile`.
 ///
@@ -77,7 +77,7 @@ impl Obstacle {
 
     /// The middle of that footprint on squares, as a point for [`BoardLayout`](super::BoardLayout).
     pub fn middle(self, tile: IVec2) -> Vec2 {
-        tile.as_vec2() + (self.size().as_vec2() - 1.0) / 2.0
+        tile.on_storey(0).as_vec2() + (self.size().as_vec2() - 1.0) / 2.0
     }
 
     /// The footprint, with both corners included.

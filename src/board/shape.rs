@@ -3,6 +3,8 @@
 use bevy::{math::DVec2, prelude::*};
 use serde::{Deserialize, Serialize};
 
+use super::OnStorey;
+
 /// How a board's tiles join.
 ///
 /// Whatever the shape, tiles are `IVec2` offset coordinates: a column and a row, with y up. Only
@@ -104,10 +106,16 @@ impl BoardShape {
         }
     }
 
-    /// The middle of `tile`, as a point: its coordinates, and half a tile more if its line is shifted.
+    /// The middle of `tile`, as a point: its x and y on its storey, and half a tile more if its line is shifted.
     #[inline]
     pub fn center(self, tile: IVec2) -> Vec2 {
-        tile.as_vec2() + self.upright(ivec2(self.shift(tile), 0)).as_vec2() / 2.0
+        tile.on_storey(0).as_vec2() + self.upright(ivec2(self.shift(tile), 0)).as_vec2() / 2.0
+    }
+
+    /// The same, with its storey as z.
+    #[inline]
+    pub(crate) fn center_3d(self, tile: IVec2) -> Vec3 {
+        self.center(tile).extend(tile.storey() as f32)
     }
 
     /// The axial coordinates of a hexagon, as `hexx` has them. Tile (0, 0) is their origin, and a

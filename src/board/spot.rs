@@ -5,9 +5,11 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{BoardShape, grid::Grid};
+use super::{BoardShape, OnStorey, grid::Grid, storey::STOREY_BITS};
 
 const MOST_SIDES: usize = 6;
+/// In a crowd, storeys lie so many rows apart that no two bodies touch across them.
+const ROWS_BETWEEN_STOREYS: u32 = 256;
 
 /// A place on the board. It names its tile, so that rounding cannot move it to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,6 +33,13 @@ pub(crate) fn to_middle_of_size(size: u32) -> f32 {
     (size as f32 - 1.0) / 2.0
 }
 
+#[inline]
+fn left_out_between_storeys(grid: Grid) -> IVec2 {
+    // An even number, so that the same lines are shifted.
+    let kept = (grid.size().y + ROWS_BETWEEN_STOREYS) & !1;
+    IVec2::Y * ((1 << STOREY_BITS) - kept as i32)
+}
+
 impl Spot {
     #[inline]
     pub(crate) fn middle_of(tile: IVec2) -> Self {
@@ -38,9 +47,10 @@ impl Spot {
     }
 
     #[inline]
-    pub(crate) fn at(shape: BoardShape, point: Vec2) -> Self {
+    pub(crate) fn at(shape: BoardShape, point: Vec2, storey: i32) -> Self {
         let tile = shape.tile_at(point);
-        Self { tile, offset: (point - shape.center(tile)) * shape.point_scale() }
+        let offset = (point - shape.center(tile)) * shape.point_scale();
+        Self { tile: tile.saturating_add(IVec2::ZERO.on_storey(storey)), offset }
     }
 
     #[inline]
@@ -51,13 +61,19 @@ impl Spot {
     /// The vector to here, on the board, from a tile past its corner. It is never negative.
     #[inline]
     pub(crate) fn in_crowd(self, grid: Grid) -> Vec2 {
-        Self::middle_of(grid.origin() - 2).to(self, grid.shape()).as_vec2()
+        let tile = self.tile - grid.storey_index(self.tile) * left_out_between_storeys(grid);
+        Self::middle_of(grid.origin() - 2).to(Self { tile, ..self }, grid.shape()).as_vec2()
     }
 
     /// The inverse of that.
     pub(crate) fn from_crowd(grid: Grid, place: Vec2) -> Self {
         let shape = grid.shape();
-        Self::at(shape, shape.center(grid.origin() - 2) + place / shape.point_scale())
+        let corner = grid.origin() - 2;
+        let near_zero = Self::at(shape, shape.center(corner & 1) + place / shape.point_scale(), 0);
+
+        let left_out = left_out_between_storeys(grid);
+        let storeys_below = near_zero.tile.y / ((1 << STOREY_BITS) - left_out.y);
+        Self { tile: near_zero.tile + (corner & !1) + storeys_below * left_out, ..near_zero }
     }
 
     /// The vector from here to `other`.

@@ -12,7 +12,7 @@ pub(super) struct StoredBoard {
     origin: [i32; 2],
     /// Kept apart from the rows, since a board may have none.
     width: u32,
-    /// From the top.
+    /// From the top, and from the top storey.
     rows: Vec<Vec<u8>>,
     links: Vec<StoredLink>,
     #[serde(default)]
@@ -23,6 +23,11 @@ pub(super) struct StoredBoard {
     rough_costs: Vec<(Terrain, u8)>,
     #[serde(default)]
     cost_layers: Vec<StoredLayer>,
+    /// How many are above the one that has the origin.
+    #[serde(default)]
+    upper_storeys: u8,
+    #[serde(default)]
+    first_middle: Option<[i32; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,7 +102,7 @@ impl From<Board> for StoredBoard {
         });
         let layers = board.layers.saved().map(|(id, overlay)| StoredLayer::of(&board, id, overlay));
         Self {
-            origin: board.origin().into(),
+            origin: board.grid.origin().into(),
             width: board.width(),
             rows: board.grid.rows().rev().map(|row| board.cells[row].to_vec()).collect(),
             links: links.collect(),
@@ -105,6 +110,8 @@ impl From<Board> for StoredBoard {
             fences: fences.collect(),
             rough_costs: board.rough_costs().into(),
             cost_layers: layers.collect(),
+            upper_storeys: board.storeys().len() as u8 - 1,
+            first_middle: board.first_middle.map(Into::into),
         }
     }
 }
@@ -113,11 +120,14 @@ impl TryFrom<StoredBoard> for Board {
     type Error = BoardError;
 
     fn try_from(stored: StoredBoard) -> Result<Self, BoardError> {
-        let terrains = |row: Vec<u8>| row.into_iter().map(Terrain::new).collect::<Vec<_>>();
-        let rows: Vec<_> = stored.rows.into_iter().map(terrains).collect();
-        let board =
-            if rows.is_empty() { Self::try_new(stored.width, 0) } else { Self::from_rows(&rows) };
-        let mut board = board?.with_origin(stored.origin.into()).with_shape(stored.shape);
+        let storeys = usize::from(stored.upper_storeys) + 1;
+        let height = u32::try_from(stored.rows.len().div_ceil(storeys)).unwrap_or(u32::MAX);
+        let mut board =
+            Self::blank(stored.origin.into(), uvec2(stored.width, height), storeys, stored.shape)?;
+        board.write_rows(|row| {
+            stored.rows.get(row).map_or(&[][..], Vec::as_slice).iter().map(|&id| Terrain::new(id))
+        })?;
+        board.first_middle = stored.first_middle.map(Into::into);
         board.set_rough_costs(stored.rough_costs);
         stored.cost_layers.into_iter().for_each(|layer| layer.write_to(&mut board));
         for StoredFence { from, to, terrain, two_way } in stored.fences {

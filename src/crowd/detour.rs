@@ -86,7 +86,8 @@ impl Plan<'_> {
         let mut search = |is_end: &dyn Fn(Cell) -> bool| {
             detour = self.find_detour(id, guide, longest, is_vacant, is_end);
         };
-        let sees_target = matches!(guide, Guide::Route(route) if route.is_on_last_stretch()
+        // Its route gets longer as it goes round, and the end of a detour must not change with that.
+        let sees_target = matches!(guide, Guide::Route(route) if (is_near_target || route.is_on_last_stretch())
             && route.round_target(below, &mut |distances| search(&|cell| distances.get(cell) < below)));
         if !sees_target {
             search(&|cell| guide.distance(cell) < below);

@@ -77,8 +77,30 @@ impl<'a> RouteGuide<'a> {
     /// How many steps on `cell` is, if it is on the route.
     #[inline]
     fn steps_to(&self, cell: Cell) -> Option<usize> {
-        let tile = self.ground.grid.tile(cell);
-        self.itinerary.tiles().take(FAR_STEPS).position(|other| other == tile)
+        self.steps_near(self.ground.grid.tile(cell), 0, FAR_STEPS).next().map(|(steps, _)| steps)
+    }
+
+    /// Those of the route's first `count` tiles that are within `radius` of `middle`, with how many steps on.
+    #[inline]
+    fn steps_near(
+        &self,
+        middle: IVec2,
+        radius: u32,
+        count: usize,
+    ) -> impl Iterator<Item = (usize, IVec2)> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            loop {
+                let steps = next;
+                let tile = self.itinerary.tile(steps).filter(|_| steps < count)?;
+                let gap = tile.chebyshev_distance(middle).saturating_sub(radius) as usize;
+                // Only a link gets nearer by more than a tile in a step.
+                next += if self.ground.has_links() { 1 } else { gap.max(1) };
+                if gap == 0 {
+                    return Some((steps, tile));
+                }
+            }
+        })
     }
 
     #[inline]
@@ -103,8 +125,10 @@ impl<'a> RouteGuide<'a> {
     fn find_near(&self) -> Box<[Units; SIDE * SIDE]> {
         let (mut near, mut on_route) = (Box::new([FAR; SIDE * SIDE]), 0_u128);
         let (mut reached, mut next) = (Vec::with_capacity(SIDE * SIDE), 0);
-        let ends = self.itinerary.tiles().take(if self.manner.exact { 2 } else { FAR_STEPS });
-        for (steps, tile) in ends.enumerate() {
+        let count = if self.manner.exact { 2 } else { FAR_STEPS };
+        for (steps, tile) in
+            self.steps_near(self.itinerary.tile(0).unwrap_or_default(), RADIUS as u32, count)
+        {
             if let Some(index) = self.near_index(tile).filter(|&index| near[index] == FAR) {
                 (near[index], on_route) =
                     (self.itinerary.left(steps).unwrap_or(FAR), on_route | 1 << index);

@@ -66,6 +66,17 @@ impl Traffic {
         }
     }
 
+    /// Removes all its `routes`.
+    pub(crate) fn clear<'a>(&mut self, routes: impl ExactSizeIterator<Item = &'a Itinerary>) {
+        /// So many cells are cleared in the time that it takes to remove a route.
+        const CELLS_PER_ROUTE: usize = 512;
+        if self.flows.len() < routes.len() * CELLS_PER_ROUTE {
+            self.flows.fill([0; 8]);
+        } else {
+            routes.for_each(|route| self.remove(route));
+        }
+    }
+
     pub(crate) fn add(&mut self, itinerary: &Itinerary) {
         self.count(itinerary, 1);
     }

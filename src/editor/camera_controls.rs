@@ -83,7 +83,7 @@ fn fit(screen: ScreenMap, area: egui::Rect, board: &Board) -> Option<BoardMotion
     let Some(corners) = screen.outline(board) else {
         // Part of the board is behind the camera.
         return Some(BoardMotion {
-            grabbed: board.origin().as_vec2() + board.size().as_vec2() / 2.0,
+            grabbed: board.bounds(0).min.as_vec2() + board.size().as_vec2() / 2.0,
             to,
             zoom: 0.5,
         });

@@ -2,7 +2,11 @@
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-use super::{fences::FenceChange, reshape::ShapeChange, settings::SpeedChange};
+use super::{
+    fences::FenceChange,
+    reshape::{ExtentChange, ShapeChange},
+    settings::SpeedChange,
+};
 use crate::{
     board::{Board, Link, Terrain, Terrains},
     level::{LevelField, LevelGoal, LevelObstacle, LevelStart},
@@ -18,10 +22,7 @@ pub(super) enum Change {
         first: IVec2,
         run: Vec<Repaint>,
     },
-    Size {
-        from: UVec2,
-        to: UVec2,
-    },
+    Extent(Box<ExtentChange>),
     Shape(ShapeChange),
     Fence(FenceChange),
     Speed(Box<SpeedChange>),
@@ -86,7 +87,7 @@ impl Change {
                 run.iter_mut().for_each(|tile| std::mem::swap(&mut tile.from, &mut tile.to));
                 Self::Terrain { first, run }
             }
-            Self::Size { from, to } => Self::Size { from: to, to: from },
+            Self::Extent(change) => Self::Extent(Box::new(change.reversed())),
             Self::Shape(change) => Self::Shape(change.reversed()),
             Self::Fence(change) => Self::Fence(change.reversed()),
             Self::Speed(change) => Self::Speed(Box::new(change.reversed())),
@@ -132,11 +133,7 @@ impl Change {
                     }
                 }
             }
-            Self::Size { from, to } => {
-                let mut board =
-                    world.get_resource_mut::<Board>().filter(|board| board.size() == from)?;
-                *board = board.resized(to.x, to.y).ok()?;
-            }
+            Self::Extent(ref change) => change.apply(world)?,
             Self::Shape(change) => change.apply(world)?,
             Self::Fence(change) => change.apply(world)?,
             Self::Speed(ref change) => change.apply(world)?,

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use super::{Editor, panel, screen_map::ScreenMap, state::EditorState};
+use super::{Editor, panel, reshape::shown_storey, screen_map::ScreenMap, state::EditorState};
 
 pub(super) fn run(ui: &mut egui::Ui, world: &mut World, screen: Option<ScreenMap>) {
     world.try_resource_scope(|world, mut state: Mut<EditorState>| {
@@ -38,7 +38,8 @@ impl EditorState {
         self.board_area = ui.available_rect_before_wrap();
         self.camera_input.pixels_per_point = ui.pixels_per_point();
         self.hovered = None;
-        if let Some(screen) = screen {
+        if let Some(mut screen) = screen {
+            screen.layout = screen.layout.on_storey(shown_storey(world));
             if !menu_was_open {
                 self.take_pointer(ui.ctx(), world, screen);
             } else if ui

@@ -8,7 +8,7 @@ use super::{
     shapes::{self, footprint},
 };
 use crate::{
-    board::{Board, Terrain},
+    board::{Board, OnStorey, Terrain},
     plugin::{Agent, Solid, Tile},
 };
 
@@ -31,8 +31,8 @@ impl Rooms<'_> {
 
     /// The nearest tile on which something that covers `area` is all on the board.
     fn on_board(&self, area: IRect) -> IVec2 {
-        let bounds = shapes::bounds(self.board);
-        area.min.min(bounds.max - area.size()).max(bounds.min)
+        let bounds = self.board.grid().bounds_at(area.min);
+        area.min.on_storey(bounds.min.storey()).min(bounds.max - area.size()).max(bounds.min)
     }
 
     /// The nearest on which it has floor to itself.
@@ -42,7 +42,9 @@ impl Rooms<'_> {
             |tile| board.terrain(tile) == Some(Terrain::FLOOR) && !self.taken.contains(&tile);
         REACHES.into_iter().find_map(|reach| {
             let around = IRect::from_center_half_size(from, IVec2::splat(reach));
-            shapes::tiles_in(around.intersect(shapes::bounds(board)))
+            board
+                .grid()
+                .tiles_in(around)
                 .filter(|&tile| shapes::tiles_in(moved(area, tile)).all(is_free))
                 .min_by_key(|&tile| {
                     (board.shape().steps_apart(from, tile), tile.distance_squared(from))
@@ -55,7 +57,7 @@ fn moved(area: IRect, to: IVec2) -> IRect {
     IRect { min: to, max: to + area.size() }
 }
 
-/// Moves the level's goals, starts and links to where `board` has floor, or else makes some for them.
+/// Moves the goals, starts and links of its storey to where `board` has floor, or else makes some for them.
 pub(super) fn find_for_parts(board: &Board, history: &mut History, world: &mut World) {
     let mut rooms = Rooms { board, taken: default() };
     for placed in placed::authored(world, |area| rooms.is_open(area)) {
@@ -64,7 +66,9 @@ pub(super) fn find_for_parts(board: &Board, history: &mut History, world: &mut W
 
     // `authored` gives one end of each link, and both ends may need room.
     for round in 0..2 {
-        let stranded = placed::authored(world, |area| !rooms.is_open(area));
+        let stranded = placed::authored(world, |area| {
+            board.storeys().contains(&area.min.storey()) && !rooms.is_open(area)
+        });
         for placed in stranded.into_iter().filter(|it| round == 0 || it.is_link()) {
             let tile = rooms.nearest(placed.area).unwrap_or(rooms.on_board(placed.area));
             let area = moved(placed.area, tile);

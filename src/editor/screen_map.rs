@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 
 use super::{shapes, state::Pointed};
-use crate::board::{Board, BoardLayout};
+use crate::board::{Board, BoardLayout, OnStorey};
 
 #[derive(Clone, Copy)]
 pub(super) struct ScreenMap {
@@ -62,14 +62,14 @@ impl ScreenMap {
     /// What is at `position`. It is clamped to near `board`, because a point at the horizon would
     /// give a line of billions of tiles to paint.
     pub(super) fn pointed_at(self, position: Pos2, board: &Board) -> Option<Pointed> {
-        let (origin, reach) = (board.origin().as_vec2(), Board::MAX_SIDE as f32);
+        let (origin, reach) = (board.bounds(0).min.as_vec2(), Board::MAX_SIDE as f32);
         let point = self.to_board(position)?.clamp(origin - reach, origin + 2.0 * reach);
         Some(Pointed { tile: self.layout.point_to_tile(point), point })
     }
 
     /// The corners on the screen of the rectangle round `board`, which has at least one tile.
     pub(super) fn outline(self, board: &Board) -> Option<Vec<Pos2>> {
-        let bounds = shapes::bounds(board);
+        let bounds = board.bounds(self.layout.storey());
         // Of two staggered lines, either may reach farther.
         let outermost = [bounds.min, bounds.max - 1].map(|first| shapes::footprint(first, 2));
         let Rect { min, max } = outermost
@@ -83,8 +83,13 @@ impl ScreenMap {
             .collect()
     }
 
+    pub(super) fn is_on_storey(self, tile: IVec2) -> bool {
+        tile.storey() == self.layout.storey()
+    }
+
+    /// `None` for a tile of another storey too.
     pub(super) fn middle_of(self, tile: IVec2) -> Option<Pos2> {
-        self.to_screen(self.layout.shape().center(tile))
+        self.to_screen(self.layout.shape().center(tile)).filter(|_| self.is_on_storey(tile))
     }
 
     /// The middle of `tile` on the screen, and how far its nearest neighbour's is.

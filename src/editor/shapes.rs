@@ -2,7 +2,7 @@
 
 use bevy::{math::I64Vec2, prelude::*};
 
-use crate::board::{Board, BoardShape};
+use crate::board::{Board, BoardShape, OnStorey};
 
 /// The tiles from `from` to `to`, each sharing a side with the last, so that no agent
 /// can cross a drawn wall diagonally.
@@ -90,7 +90,8 @@ impl Frame {
             let ends = self.corners();
             return Box::new((0..4).flat_map(move |at| line(self.shape, ends[at], ends[at + 1])));
         }
-        let reached = corners(bounds(board).inflate(1)).map(|corner| to_axes(self.axes, corner));
+        let reached = corners(board.grid().bounds_at(self.corners()[0]).inflate(1))
+            .map(|corner| to_axes(self.axes, corner));
         let reach = reached.into_iter().fold(IRect::EMPTY, |reach, it| reach.union_point(it));
         let span = IRect { min: self.span.min.max(reach.min), max: self.span.max.min(reach.max) };
         Box::new(tiles_in(span).map(move |at| from_axes(self.axes, at)))
@@ -99,11 +100,6 @@ impl Frame {
 
 fn corners(IRect { min, max }: IRect) -> [IVec2; 4] {
     [min, min.with_x(max.x), max, min.with_y(max.y)]
-}
-
-/// The board's tiles, both corners included.
-pub(super) fn bounds(board: &Board) -> IRect {
-    IRect { min: board.origin(), max: board.origin() + board.size().as_ivec2() - 1 }
 }
 
 /// The tiles under an agent of `size` on `tile`, both corners included.
@@ -119,7 +115,7 @@ pub(super) fn tiles_in(IRect { min, max }: IRect) -> impl Iterator<Item = IVec2>
 pub(super) fn area(board: &Board, start: IVec2) -> Vec<IVec2> {
     let Some(terrain) = board.base_terrain(start) else { return Vec::new() };
     let index = |tile: IVec2| {
-        let offset = (tile - board.origin()).as_uvec2();
+        let offset = (tile - board.bounds(start.storey()).min).as_uvec2();
         (offset.y * board.width() + offset.x) as usize
     };
     let has_fences = board.fences().next().is_some();

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
 use super::{
+    reshape::shown_storey,
     state::{EditorState, Request, ToolOptions},
     tools::TOOLS,
 };
@@ -27,11 +28,13 @@ pub(super) enum Action {
     Fit,
     SmallerBrush,
     LargerBrush,
+    StoreyUp,
+    StoreyDown,
 }
 
 impl Action {
     /// egui matches Ctrl+S even when Shift is down too, so the shortcuts with Shift come first.
-    const KEYED: [Self; 14] = [
+    const KEYED: [Self; 16] = [
         Self::New,
         Self::Open,
         Self::SaveAs,
@@ -46,6 +49,8 @@ impl Action {
         Self::Fit,
         Self::SmallerBrush,
         Self::LargerBrush,
+        Self::StoreyUp,
+        Self::StoreyDown,
     ];
 
     /// Whether it is offered on this platform.
@@ -78,6 +83,8 @@ impl Action {
             Self::Fit => (plain, Key::Home),
             Self::SmallerBrush => (plain, Key::OpenBracket),
             Self::LargerBrush => (plain, Key::CloseBracket),
+            Self::StoreyUp => (plain, Key::PageUp),
+            Self::StoreyDown => (plain, Key::PageDown),
         };
         KeyboardShortcut::new(modifiers, key)
     }
@@ -139,6 +146,8 @@ impl EditorState {
                 world.get_resource_or_init::<ActiveLevel>().restart();
                 world.get_resource_or_init::<Turns>().set_number(0);
             }
+            Action::StoreyUp => self.show_storey(world, shown_storey(world) + 1),
+            Action::StoreyDown => self.show_storey(world, shown_storey(world) - 1),
             Action::Fit => self.camera_input.fitting = true,
             Action::SmallerBrush => {
                 self.tool_options.brush_size = (self.tool_options.brush_size - 1).max(1)

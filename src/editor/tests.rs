@@ -10,6 +10,7 @@ mod saving;
 mod settings;
 mod shapes;
 mod sides;
+mod storeys;
 mod touch;
 mod undo;
 

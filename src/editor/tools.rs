@@ -11,7 +11,7 @@ use super::{
     style,
 };
 use crate::{
-    board::{Board, Link, Obstacle, Terrain},
+    board::{Board, Link, Obstacle, OnStorey, Terrain},
     field::{Field, Reach},
     level::{LevelGoal, LevelObstacle},
     plugin::ActiveLevel,
@@ -151,13 +151,18 @@ impl EditorState {
                 self.paint(world, &stroke, tiles);
             }
             (Tool::Fence, _) => self.build_fence(world, &stroke),
-            (Tool::Link, _) if places && from != to => {
-                let link = Link::one_way(from, to).with_two_way(self.tool_options.two_way);
-                placed::add_link(
-                    link.with_cost(self.tool_options.link_cost),
-                    &mut self.history,
-                    world,
-                );
+            (Tool::Link, _) if places => {
+                // A click makes stairs.
+                let beside = [1, -1].map(|rise| from.on_storey(from.storey() + rise));
+                let mut ends = [to].into_iter().chain(beside);
+                if let Some(to) = ends.find(|&to| to != from && board.contains(to)) {
+                    let link = Link::one_way(from, to).with_two_way(self.tool_options.two_way);
+                    placed::add_link(
+                        link.with_cost(self.tool_options.link_cost),
+                        &mut self.history,
+                        world,
+                    );
+                }
             }
             (Tool::Goal | Tool::Agent | Tool::Obstacle, _) if places => {
                 self.place(world, &stroke);

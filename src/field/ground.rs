@@ -398,6 +398,19 @@ impl<'a> Ground<'a> {
 
     /// What the cheapest step from `from` to `to` costs, if there is one.
     pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> Option<Units> {
+        // Every route is priced by this, and most steps need no look at the other neighbours.
+        if !self.is_irregular(from) && self.links.is_none_or(|links| links.leaving(from).is_empty())
+        {
+            let direction = (0..8).find(|&direction| self.grid.neighbor(from, direction) == to)?;
+            let is_open = |turn: u8| self.is_passable(self.grid.neighbor(from, direction + turn));
+            let length = match direction % 2 {
+                0 => STRAIGHT,
+                _ => self.diagonal.filter(|_| self.corners.allow(is_open(1), is_open(7)))?,
+            };
+            let cost = Some(self.cost(to)).filter(|&cost| cost != 0)?;
+            return Some(length * Units::from(cost) + self.toll(to));
+        }
+
         let mut cheapest = None;
         self.steps_from(from, |step| {
             if step.cell == to && cheapest.is_none_or(|cost| step.cost < cost) {

@@ -113,9 +113,9 @@ impl Pathfinder {
     }
 
     /// A shortest route to `to`, or if that is cut off, impassable or off the board, to the tile
-    /// that can be reached and is nearest to it in a straight line.
+    /// of its storey that can be reached and is nearest to it in a straight line.
     ///
-    /// `None` if `from` is impassable.
+    /// `None` if `from` is impassable, or nothing of that storey can be reached.
     pub fn route_toward(&mut self, board: &Board, from: IVec2, to: IVec2) -> Option<Route> {
         let ground = Ground::new(board, &self.movement);
         let from = passable_cell(&ground, from)?;

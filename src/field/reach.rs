@@ -77,7 +77,7 @@ impl Reach {
     pub(crate) fn span(self) -> u32 {
         // Staggered lines are less than a tile apart.
         let span = if self.is_straight { 2 * self.length.div_ceil(HUNDRED) } else { self.length };
-        span.min(1 << 30)
+        span.min(1 << 20)
     }
 
     /// Whether a link can bring a tile from beyond its [span](Self::span) into it.

@@ -132,12 +132,12 @@ impl Regions {
             });
             is_covered
         };
-        if let Some(tiles) = Nearest::to(point, grid.shape()).scan(grid, most, is_covered) {
+        if let Some(tiles) = Nearest::to(point, grid).scan(most, is_covered) {
             return tiles;
         }
 
         // It is quicker to go through all that it reaches.
-        let mut nearest = Nearest::to(point, grid.shape());
+        let mut nearest = Nearest::to(point, grid);
         search::until(ground, &[from], Direction::FromSeeds, None, UNLIMITED, &mut |progress| {
             if progress.is_over() {
                 progress.each_within(ground, 0..progress.horizon, |cell, _| {

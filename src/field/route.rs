@@ -5,7 +5,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{Distance, distance::Units};
-use crate::board::Board;
+use crate::board::{Board, storey::coordinates};
 
 /// The tiles from a start to an end, both included, one turn apart.
 ///
@@ -100,7 +100,7 @@ impl fmt::Display for Route {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for (index, tile) in self.tiles.iter().enumerate() {
             let arrow = if index == 0 { "" } else { " → " };
-            write!(out, "{arrow}({}, {})", tile.x, tile.y)?;
+            write!(out, "{arrow}{}", coordinates(*tile))?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::{
     steering::{self, Then},
 };
 use crate::board::{
-    Board, BoardLayout,
+    Board, BoardLayout, OnStorey,
     spot::{Spot, to_middle_of_size},
 };
 
@@ -34,6 +34,7 @@ impl Field {
     /// In the open the direction is straight at the goal. Elsewhere it is at the furthest of the
     /// route's next tiles that is in a clear line, so it never points into a wall. From inside a wall
     /// it points out. `None` where there is no route. For a large movement, `world` is the agent's middle.
+    /// Where storeys have no height, give it the layout [on the storey](BoardLayout::on_storey) that you mean.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -48,8 +49,8 @@ impl Field {
     pub fn sample(&self, board: &Board, layout: &BoardLayout, world: Vec3) -> Option<FieldSample> {
         let (guide, shape) = (self.guide(board)?, board.shape());
         let (layout, to_middle) =
-            (layout.with_shape(shape), to_middle_of_size(guide.ground.size().into()));
-        let spot = Spot::at(shape, layout.world_to_point(world) - to_middle);
+            (layout.fitted_to(board).at(world), to_middle_of_size(guide.ground.size().into()));
+        let spot = Spot::at(shape, layout.world_to_point(world) - to_middle, layout.storey());
         board.grid().cell(spot.tile).filter(|_| spot.offset.is_finite())?;
         let waypoint = steering::waypoint(&guide, spot, CLEARANCE)?;
         let along = spot.to(Spot::middle_of(waypoint.tile), shape).as_vec2() / shape.point_scale();
@@ -59,7 +60,9 @@ impl Field {
             distance: blended_distance(&guide, spot)
                 .or_else(|| Some(self.distance(waypoint.tile)?.tiles() as f32 + 1.0))?,
             jump_target: match waypoint.then {
-                Then::JumpTo(tile) => Some(layout.point_to_world(shape.center(tile) + to_middle)),
+                Then::JumpTo(tile) => Some(
+                    layout.on_storey(tile.storey()).point_to_world(shape.center(tile) + to_middle),
+                ),
                 _ => None,
             },
         })

@@ -13,6 +13,7 @@ pub(super) use shadows::Scene;
 use crate::board::{
     Board, Terrain,
     spot::{Crossing, Spot},
+    storey,
 };
 use shadows::Caster;
 
@@ -37,11 +38,12 @@ use shadows::Caster;
 pub struct LineOfSight<'a> {
     blocks: [bool; Terrain::COUNT],
     tests: Vec<Arc<dyn Fn(IVec2) -> bool + Send + Sync + 'a>>,
+    storey: i32,
 }
 
 impl Default for LineOfSight<'_> {
     fn default() -> Self {
-        Self { blocks: [false; _], tests: Vec::new() }
+        Self { blocks: [false; _], tests: Vec::new(), storey: 0 }
             .with_opaque(Terrain::WALL)
             .with_opaque(Terrain::VOID)
     }
@@ -70,6 +72,12 @@ impl<'a> LineOfSight<'a> {
         self
     }
 
+    /// Sets the storey that [points](Self::between_points) are on. Nothing sees from one storey into another.
+    #[must_use]
+    pub fn on_storey(self, storey: i32) -> Self {
+        Self { storey, ..self }
+    }
+
     /// Whether `terrain` blocks it.
     pub fn is_opaque(&self, terrain: Terrain) -> bool {
         self.blocks[terrain.index()]
@@ -83,13 +91,15 @@ impl<'a> LineOfSight<'a> {
 
     pub(super) fn sees(&self, scene: Scene, one: IVec2, other: IVec2) -> bool {
         let is_on_board = scene.board.contains(one) && scene.board.contains(other);
-        is_on_board && (one == other || Caster::new(self, scene, one).sees(other))
+        is_on_board
+            && storey::are_level(one, other)
+            && (one == other || Caster::new(self, scene, one).sees(other))
     }
 
     /// Whether two [points](crate::board::BoardLayout::world_to_point) see each other. The tiles that they
     /// are in never block it.
     pub fn between_points(&self, board: &Board, one: Vec2, other: Vec2) -> bool {
-        self.between(board, [one, other].map(|point| Spot::at(board.shape(), point)))
+        self.between(board, [one, other].map(|point| Spot::at(board.shape(), point, self.storey)))
     }
 
     /// The tiles that `from` sees within `radius` in a straight line, in rows from the bottom.
@@ -108,7 +118,7 @@ impl<'a> LineOfSight<'a> {
     /// Puts the same tiles in `view`, in place of those that it had. Once that is large enough, nothing
     /// is allocated.
     pub fn look_from(&self, board: &Board, from: IVec2, radius: f32, view: &mut FieldOfView) {
-        let reach = (radius / board.shape().point_scale() + 1.0).as_uvec2();
+        let reach = (radius / board.shape().point_scale() + 1.0).as_uvec2().min(board.size());
         let area = IRect {
             min: from.saturating_sub_unsigned(reach),
             max: from.saturating_add_unsigned(reach),

@@ -45,9 +45,11 @@ impl Movement {
     ) -> Vec3 {
         let (ground, shape) = (Ground::new(board, self), board.shape());
         let (layout, to_middle) =
-            (layout.with_shape(shape), to_middle_of_size(ground.size().into()));
-        let [start, wanted] = [from, from + by].map(|it| layout.world_to_point(it) - to_middle);
-        let (mut spot, way) = (Spot::at(shape, start), (wanted - start) * shape.point_scale());
+            (layout.fitted_to(board).at(from), to_middle_of_size(ground.size().into()));
+        let [start, wanted] =
+            [from, from + by].map(|it| layout.point_on_own_storey(it) - to_middle);
+        let (mut spot, way) =
+            (Spot::at(shape, start, layout.storey()), (wanted - start) * shape.point_scale());
         if !way.is_finite() || !board.contains(spot.tile) {
             return from + by;
         }

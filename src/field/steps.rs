@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use thiserror::Error;
 
 use super::{Distance, Movement, Route, ground::Ground, pathfinder::passable_cell};
-use crate::board::Board;
+use crate::board::{Board, storey::coordinates};
 
 /// A step that a [`Movement`] has from some tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum RouteError {
     #[error("a route needs at least one tile")]
     Empty,
     /// A tile is impassable, or off the board.
-    #[error("tile {tile}, at index {index} of the route, is impassable or off the board")]
+    #[error("tile {}, at index {index} of the route, is impassable or off the board", coordinates(*tile))]
     #[non_exhaustive]
     Impassable {
         /// The tile.
@@ -37,7 +37,7 @@ pub enum RouteError {
         index: usize,
     },
     /// The movement has no step from one tile to the next.
-    #[error("no step leads from {from} to {to}, which is at index {index} of the route")]
+    #[error("no step leads from {} to {}, which is at index {index} of the route", coordinates(*from), coordinates(*to))]
     #[non_exhaustive]
     NoStep {
         /// The one tile.

@@ -15,6 +15,7 @@ use super::{
 use crate::board::{
     BoardShape,
     grid::{self, Cell, Directions, STRAIGHTS},
+    storey,
 };
 
 /// The best steps from `cell`, read from the distances alone. `None` if it has no distance.
@@ -63,6 +64,7 @@ impl TieRule {
     /// Which of the `tied` directions from `tile` the route to `goal` takes.
     #[inline(always)]
     pub(super) fn pick(self, tied: Directions, tile: IVec2, goal: Option<IVec2>) -> Option<u8> {
+        let goal = goal.filter(|&goal| storey::are_level(tile, goal));
         (tied != 0).then(|| match self.shape {
             BoardShape::Squares => straightest(tied, tile, goal, self.has_diagonals),
             shape => straightest_staggered(tied, shape, tile, goal),

@@ -22,6 +22,7 @@ const OLDEST_VERSION: [u32; 2] = [0, 9];
 struct Placed {
     data: LevelData,
     corner: I64Vec2,
+    storey: i32,
 }
 
 pub(super) fn references(text: &str) -> Vec<String> {
@@ -43,8 +44,7 @@ pub(super) fn read(
     let joined =
         worlds.iter().filter(|world| world.levels.len() > 1).map(|world| &world.identifier);
     let names: Vec<_> = levels.chain(joined).cloned().collect();
-    let mut notes = Vec::new();
-    let mut placed = choose(worlds, &reader.part, &names, &mut notes)?;
+    let mut placed = choose(worlds, &reader.part, &names)?;
     let mut paths = HashSet::new();
     for Placed { data, .. } in &mut placed {
         if let (None, Some(path)) = (&data.layer_instances, &data.external_rel_path) {
@@ -59,7 +59,6 @@ pub(super) fn read(
     }
     let mut map = layers::to_map(&placed, &defs, reader)?;
     map.levels = names;
-    map.notes.extend(notes);
     Ok(map)
 }
 
@@ -94,7 +93,6 @@ fn choose(
     mut worlds: Vec<World>,
     part: &ProjectPart,
     names: &[String],
-    notes: &mut Vec<String>,
 ) -> Result<Vec<Placed>, LevelError> {
     let is_wanted = |identifier: &str, iid: &str| match part {
         ProjectPart::Named(name) => {
@@ -107,14 +105,14 @@ fn choose(
             world.levels.extract_if(.., |level| is_wanted(&level.identifier, &level.iid))
         });
         if let Some(data) = levels.next() {
-            return Ok(vec![Placed { data, corner: I64Vec2::ZERO }]);
+            return Ok(vec![Placed { data, corner: I64Vec2::ZERO, storey: 0 }]);
         }
     }
     let world = worlds
         .into_iter()
         .find(|world| is_wanted(&world.identifier, &world.iid) && !world.levels.is_empty());
     match (world, part) {
-        (Some(world), _) => Ok(lay_out(world, notes)),
+        (Some(world), _) => Ok(lay_out(world)),
         (None, ProjectPart::Named(name)) => {
             let names = listed(names.iter().map(String::as_str));
             Err(refusal(format!(
@@ -126,17 +124,9 @@ fn choose(
     }
 }
 
-fn lay_out(world: World, notes: &mut Vec<String>) -> Vec<Placed> {
+fn lay_out(world: World) -> Vec<Placed> {
     let depths = world.levels.iter().map(|level| level.world_depth);
-    let ground = depths.min_by_key(|depth| depth.unsigned_abs());
-    let (levels, others): (Vec<_>, Vec<_>) =
-        world.levels.into_iter().partition(|level| Some(level.world_depth) == ground);
-    if !others.is_empty() {
-        let names = listed(others.iter().map(|level| level.identifier.as_str()));
-        notes.push(format!(
-            "the levels above or below the rest were left out: {names}; read each by its name"
-        ));
-    }
+    let ground = depths.min_by_key(|depth| depth.unsigned_abs()).unwrap_or(0);
     // A level of a linear world has no place of its own, and follows the one before it.
     let direction = match world.world_layout.as_deref() {
         Some("LinearHorizontal") => Some(I64Vec2::X),
@@ -147,9 +137,9 @@ fn lay_out(world: World, notes: &mut Vec<String>) -> Vec<Placed> {
     let place = |data: LevelData| {
         let corner = direction.map_or(ivec2(data.world_x, data.world_y).as_i64vec2(), |_| next);
         next += direction.unwrap_or_default() * data.size();
-        Placed { data, corner }
+        Placed { storey: data.world_depth.saturating_sub(ground), data, corner }
     };
-    levels.into_iter().map(place).collect()
+    world.levels.into_iter().map(place).collect()
 }
 
 impl LevelData {

@@ -12,7 +12,7 @@ mod survey;
 mod tally;
 mod traits;
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
 use bevy::prelude::*;
 use serde::de::DeserializeOwned;
@@ -33,6 +33,8 @@ use crate::board::{Board, BoardLayout};
 
 pub(super) struct Map {
     pub(super) size: UVec2,
+    /// They include 0. A column and a row say their storey as a tile does.
+    pub(super) storeys: Range<i32>,
     /// It has the board's shape, and gives the space that objects are in.
     pub(super) layout: BoardLayout,
     /// From the lowest.
@@ -91,6 +93,7 @@ pub(super) struct Object {
     pub(super) traits: Traits,
     /// Where it stands.
     pub(super) spot: Vec2,
+    pub(super) storey: i32,
     pub(super) outline: Outline,
     /// Those of its tile. If it has any, they are what it covers as a wall.
     pub(super) collision_shapes: Vec<Outline>,

@@ -4,6 +4,7 @@ mod color;
 mod layout;
 mod load;
 mod obstacles;
+mod point;
 mod schema;
 mod store;
 

@@ -107,7 +107,16 @@ pub(super) fn read(text: &str, referenced: &Referenced) -> Result<Map, LevelErro
     }
     let layout = geometry.layout(ivec2(area.min.x, area.max.y));
     let missing = object_reader.tilesets.missing;
-    Ok(Map { size, layout, layers, areas: None, levels: Vec::new(), notes: Vec::new(), missing })
+    Ok(Map {
+        size,
+        storeys: 0..1,
+        layout,
+        layers,
+        areas: None,
+        levels: Vec::new(),
+        notes: Vec::new(),
+        missing,
+    })
 }
 
 /// For a `layer` whose cells still have their flags.

@@ -6,7 +6,7 @@ use bevy::{platform::time::Instant, prelude::*};
 
 pub use timer::Turns;
 
-use super::{GridflowSystems, Turn, diagnostics::Work, tiles::spawn_order, update::update_fields};
+use super::{GridflowSystems, Turn, diagnostics::Work, update::update_fields};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<Turns>()
@@ -38,7 +38,6 @@ pub(super) fn run_turn(world: &mut World) {
         update_fields(world);
 
         replace_time(world, frame_time);
-        spawn_order::store_count(world);
     });
     match (ran, world.get_resource_mut::<Turns>()) {
         (Err(_), None) => warn_once!("a turn cannot be run without `GridflowPlugin`"),

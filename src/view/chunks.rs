@@ -14,7 +14,7 @@ use super::{
     texels::{self, CHUNK, Painter, Span},
 };
 use crate::{
-    board::{Board, BoardLayout, BoardPlane, BoardShape, Revision, Terrains},
+    board::{Board, BoardLayout, BoardPlane, BoardShape, OnStorey, Revision, Terrains},
     field::Field,
     plugin::MainField,
 };
@@ -22,9 +22,16 @@ use crate::{
 /// How long a frame may spend on painting. The chunks that are left wait for the next.
 const FRAME_BUDGET: Duration = Duration::from_millis(6);
 
+/// So many chunks are cheap to paint unseen.
+const FEW_CHUNKS: usize = 16;
+const OPACITY_BELOW: f32 = 0.45;
+/// Where the storey below is in the same place, it shows through by this.
+const OPACITY_OVER_ANOTHER: f32 = 0.88;
+
 struct Chunk {
     entity: Entity,
     corner: IVec2,
+    opacity: f32,
     material: Handle<TileMaterial>,
     /// `None` until it first comes into sight.
     texels: Option<Handle<Image>>,
@@ -35,9 +42,11 @@ struct Chunk {
 /// Everything that the chunks' entities depend on.
 #[derive(PartialEq)]
 struct Arrangement {
-    /// The bottom left tile of the first chunk.
+    /// The bottom left tile of the first chunk, on the storey that is shown.
     origin: IVec2,
     size: IVec2,
+    /// That one, and those below it.
+    storeys: i32,
     shape: BoardShape,
     plane: BoardPlane,
     layers: RenderLayers,
@@ -46,7 +55,7 @@ struct Arrangement {
 #[derive(Resource, Default)]
 pub(super) struct Chunks {
     arrangement: Option<Arrangement>,
-    /// By rows from the bottom.
+    /// From the top storey, and by rows from the bottom.
     list: Vec<Chunk>,
     count: IVec2,
     board: Revision,
@@ -64,10 +73,14 @@ impl Chunks {
             return self.list.iter_mut().for_each(|chunk| chunk.stale = true);
         };
         let rim = texels::rim(*shape);
-        for tile in tiles {
+        for tile in tiles.filter(|tile| tile.storey() <= origin.storey()) {
+            let first = (origin.storey() - tile.storey()) * self.count.element_product();
+            let tile = tile.on_storey(origin.storey());
             for corner in [ivec2(-rim, -rim), ivec2(rim, rim), ivec2(rim, -rim), ivec2(-rim, rim)] {
                 let at = ((tile - origin + corner) / CHUNK).min(self.count - 1).max(IVec2::ZERO);
-                if let Some(chunk) = self.list.get_mut((at.y * self.count.x + at.x) as usize) {
+                if let Some(chunk) =
+                    self.list.get_mut((first + at.y * self.count.x + at.x) as usize)
+                {
                     chunk.stale = true;
                 }
             }
@@ -90,8 +103,14 @@ pub(super) fn arrange(
         board.zip(layout).filter(|_| view.terrain || view.shows_field()).map(|(board, layout)| {
             // Staggered tiles stick out of the rectangle that squares would fill.
             let overhang = i32::from(board.shape().stagger().is_some());
+            let up_to_shown = layout.storey() + 1 - board.storeys().start;
             Arrangement {
-                origin: board.origin() - overhang,
+                origin: board.bounds(layout.storey()).min - overhang,
+                storeys: if layout.plane() == BoardPlane::Xy {
+                    up_to_shown.min(2)
+                } else {
+                    up_to_shown
+                },
                 size: board.size().as_ivec2() + 2 * overhang,
                 shape: board.shape(),
                 plane: layout.plane(),
@@ -116,14 +135,24 @@ pub(super) fn arrange(
     let mesh = meshes.add(mesh);
     let blank = images.add(texels::blank(1));
     chunks.count = (arrangement.size + CHUNK - 1) / CHUNK;
-    for index in 0..chunks.count.element_product() {
-        let corner =
-            arrangement.origin + IVec2::new(index % chunks.count.x, index / chunks.count.x) * CHUNK;
-        let middle = corner.as_vec2() + (CHUNK - 1) as f32 / 2.0;
-        let material = tile_materials.add(TileMaterial { texels: blank.clone(), ..default() });
+    let per_storey = chunks.count.element_product();
+    for index in 0..per_storey * arrangement.storeys {
+        let (depth, index) = (index / per_storey, index % per_storey);
+        let corner = arrangement.origin.on_storey(arrangement.origin.storey() - depth)
+            + IVec2::new(index % chunks.count.x, index / chunks.count.x) * CHUNK;
+        let middle = corner.on_storey(0).as_vec2() + (CHUNK - 1) as f32 / 2.0;
+        let opacity = match depth {
+            0 if arrangement.storeys > 1 && arrangement.plane == BoardPlane::Xy => {
+                OPACITY_OVER_ANOTHER
+            }
+            0 => 1.0,
+            _ => OPACITY_BELOW,
+        };
+        let material =
+            tile_materials.add(TileMaterial { texels: blank.clone(), depth, ..default() });
         let mut entity = commands.spawn((
             Name::new("Board chunk"),
-            OnBoard { origin: middle, layer: Layer::Tiles },
+            OnBoard { origin: middle, depth, layer: Layer::Tiles },
             Visibility::Visible,
             arrangement.layers.clone(),
         ));
@@ -131,6 +160,7 @@ pub(super) fn arrange(
         chunks.list.push(Chunk {
             entity: entity.id(),
             corner,
+            opacity,
             material,
             texels: None,
             span: Span::EMPTY,
@@ -162,13 +192,14 @@ pub(super) fn paint(
     (chunks.board, chunks.field) = (board.revision(), field.map(Field::revision));
 
     let (start, mut painter) = (Instant::now(), None);
-    let alone = chunks.list.len() == 1;
+    let are_few = chunks.list.len() <= FEW_CHUNKS;
     for _ in 0..chunks.list.len() {
         chunks.cursor = (chunks.cursor + 1) % chunks.list.len();
         let chunk = &mut chunks.list[chunks.cursor];
-        // Bevy computes visibility after this system, so a new chunk is blank for a frame. A board
-        // of one chunk is cheap to paint unseen, which spares it that flicker.
-        if !chunk.stale || !(alone || visibilities.get(chunk.entity).is_ok_and(|seen| seen.get())) {
+        // Bevy computes visibility after this system, so a new chunk is blank for a frame. Painting
+        // unseen spares a small board that flicker.
+        if !chunk.stale || !(are_few || visibilities.get(chunk.entity).is_ok_and(|seen| seen.get()))
+        {
             continue;
         }
         let painter = painter.get_or_insert_with(|| Painter::new(&board, &terrains, field));
@@ -208,7 +239,8 @@ pub(super) fn shade(
     if chunks.shading.replace(shading) != Some(shading) {
         for chunk in &chunks.list {
             if let Some(mut material) = tile_materials.get_mut(&chunk.material) {
-                (material.distances, material.layers) = (shading.distances, shading.layers);
+                material.distances = shading.distances.with_w(chunk.opacity);
+                material.layers = shading.layers;
                 material.shape = shading.shape;
             }
         }

@@ -7,7 +7,7 @@ use super::{
     placement::Layer,
     quads::{Figure, Quad, QuadMesh},
 };
-use crate::board::{Board, BoardLayout, Fence, Revision, Terrains};
+use crate::board::{Board, BoardLayout, BoardPlane, Fence, OnStorey, Revision, Terrains};
 
 const WIDTH: f32 = 0.15;
 const ONE_WAY_WIDTH: f32 = 0.09;
@@ -20,8 +20,9 @@ pub(super) struct Drawn {
     revision: Revision,
     /// By the two tiles of each step that is closed.
     fences: HashMap<[IVec2; 2], Fence>,
-    /// A tile's corners, which say all that the bars need of the layout.
+    /// A tile's corners, and what is shown, which say all that the bars need of the layout.
     corners: Vec<Vec2>,
+    shown: (BoardPlane, i32),
     quads: Vec<Quad>,
 }
 
@@ -49,7 +50,10 @@ impl Drawn {
             self.fences.insert([from, to], fence);
             self.fences.extend(back.map(|back| ([to, from], back)));
 
-            let Some(ends) = layout.side_between(from, to) else { continue };
+            let Some(ends) = layout.side_between(from, to).filter(|_| layout.shows(from)) else {
+                continue;
+            };
+            let rise = (from.storey() - layout.storey()) as f32;
             let mut ends = ends.map(|end| end * layout.shape().point_scale());
             let [start, end] =
                 [from, to].map(|it| layout.shape().center(it) * layout.shape().point_scale());
@@ -59,13 +63,13 @@ impl Drawn {
             if back.is_none() {
                 let (middle, pale) = (ends[0].midpoint(ends[1]), color.mix(&Srgba::WHITE, 0.75));
                 let arrowhead = Quad::square(middle, ARROWHEAD, Figure::Arrowhead, pale.into());
-                arrowheads.push(arrowhead.facing(toward_start));
+                arrowheads.push(arrowhead.facing(toward_start).raised(rise));
             } else if !fence.is_two_way() {
                 // Another terrain closes the step back, so each is drawn on the side that it stops.
                 ends = ends.map(|end| end + toward_start * width / 2.0);
             }
-            rims.push(Quad::bar(ends, width + 2.0 * RIM, rim_color(color).into()));
-            bars.push(Quad::bar(ends, width, color.into()));
+            rims.push(Quad::bar(ends, width + 2.0 * RIM, rim_color(color).into()).raised(rise));
+            bars.push(Quad::bar(ends, width, color.into()).raised(rise));
         }
         // With every rim under every bar, fences that meet look like one.
         self.quads = [rims, bars, arrowheads].concat();
@@ -94,7 +98,9 @@ pub(super) fn draw(
     match board.zip(terrains).filter(|_| view.terrain || view.markers) {
         Some((board, terrains)) => {
             let corners = layout.tile_corners(IVec2::ZERO);
-            have_changed = terrains.is_changed()
+            let shown = (layout.plane(), layout.storey());
+            have_changed = std::mem::replace(&mut drawn.shown, shown) != shown
+                || terrains.is_changed()
                 || !corners.clone().eq(drawn.corners.iter().copied())
                 || !drawn.matches(&board);
             if have_changed {

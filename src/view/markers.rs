@@ -8,11 +8,11 @@ use bevy::{
 
 use super::{
     BoardView,
-    placement::Layer,
+    placement::{Layer, one_storey_up},
     quads::{Figure, Quad, QuadMesh},
 };
 use crate::{
-    board::{Board, BoardLayout, spot::to_middle_of_size},
+    board::{Board, BoardLayout, OnStorey, spot::to_middle_of_size},
     field::{Field, Goal},
     plugin::{
         Agent, AgentState, Follows, FreeMover, Glide, GoalOf, MainField, ManualTransform, Tile,
@@ -39,7 +39,8 @@ const FIELD_COLORS: [Srgba; 4] = [
 const LINK_COLOR: Srgba = Srgba::rgb(1.0, 0.62, 0.92);
 const LINK_WIDTH: f32 = 0.07;
 const LINK_END_SIDE: f32 = 1.1;
-const ONE_WAY_EXIT_SIDE: f32 = 0.6;
+const ONE_WAY_EXIT_SIZE: f32 = 0.55;
+const STAIRS_SIDE: f32 = 1.0;
 const GOAL_SIDE: f32 = 1.25;
 /// How far a disc's outline reaches, as a share of its quad's side.
 const DISC_RADIUS: f32 = 0.395;
@@ -101,22 +102,30 @@ impl MarkerSources<'_, '_> {
             .fold(Affine3A::IDENTITY, |inner, (transform, _)| transform.compute_affine() * inner)
     }
 
-    /// Where a marker of a size is drawn, as a point that is scaled so that a circle is round.
-    fn middles(&self, layout: &BoardLayout) -> impl Fn(&MarkerSourceItem, u32) -> Vec2 {
+    /// Where a marker of a size is drawn, as a point that is scaled so that a circle is round. Its z is
+    /// how many storeys above the one that is shown it is.
+    fn middles(&self, layout: &BoardLayout) -> impl Fn(&MarkerSourceItem, u32) -> Vec3 {
         let (shape, scale) = (layout.shape(), layout.shape().point_scale());
         let glides = self.glide.as_deref().is_some_and(|glide| *glide != Glide::Off);
         let points_from_world = layout.point_to_world_affine().inverse();
+        let up = one_storey_up(layout);
         move |source, size| {
+            let rise = (source.tile.storey() - layout.storey()) as f32;
             let is_at_transform =
                 glides && !source.is_manual || source.leads_tile || source.free.is_some();
             if !is_at_transform {
-                return (shape.center(source.tile.0) + to_middle_of_size(size)) * scale;
+                return ((shape.center(source.tile.0) + to_middle_of_size(size)) * scale)
+                    .extend(rise);
             }
             let local = source.transform.translation;
             let child_of = layout.tied_entity().and(source.child_of);
             let world =
                 child_of.map_or(local, |it| self.world_from_parent(it).transform_point3(local));
-            points_from_world.transform_point3(world).truncate() * scale
+            let point = points_from_world.transform_point3(world);
+            // On stairs it is between two storeys. Any less is its own height above the floor.
+            let rise =
+                if up.z == 0.0 { rise } else { (point.z / up.z).clamp(rise - 1.0, rise + 1.0) };
+            ((point - up * rise).truncate() * scale).extend(rise)
         }
     }
 
@@ -124,11 +133,30 @@ impl MarkerSources<'_, '_> {
         let (shape, scale) = (layout.shape(), layout.shape().point_scale());
         let link_color = LinearRgba::from(LINK_COLOR);
         for link in board.links() {
-            let [from, to] = [link.start(), link.end()].map(|end| shape.center(end) * scale);
-            let exit_side = if link.is_two_way() { LINK_END_SIDE } else { ONE_WAY_EXIT_SIDE };
-            quads.push(Quad::line([from, to], LINK_WIDTH, link_color.with_alpha(0.3)));
-            quads.push(Quad::square(from, LINK_END_SIDE, Figure::Diamond, link_color));
-            quads.push(Quad::square(to, exit_side, Figure::Diamond, link_color));
+            let ends = [link.start(), link.end()];
+            let [from, to] = ends.map(|end| shape.center(end) * scale);
+            let rise = |end: IVec2| (end.storey() - layout.storey()) as f32;
+            let is_level = link.start().storey() == link.end().storey();
+            if is_level && layout.shows(link.start()) {
+                quads.push(
+                    Quad::line([from, to], LINK_WIDTH, link_color.with_alpha(0.3))
+                        .raised(rise(link.start())),
+                );
+            }
+
+            let exit_size = if link.is_two_way() { 1.0 } else { ONE_WAY_EXIT_SIZE };
+            for (end, other, middle, size) in
+                [(ends[0], ends[1], from, 1.0), (ends[1], ends[0], to, exit_size)]
+            {
+                let quad = if is_level {
+                    Quad::square(middle, LINK_END_SIDE * size, Figure::Diamond, link_color)
+                } else {
+                    let way = Vec2::Y * (rise(other) - rise(end)).signum();
+                    Quad::square(middle, STAIRS_SIDE * size, Figure::Arrowhead, link_color)
+                        .facing(way)
+                };
+                quads.extend(layout.shows(end).then(|| quad.raised(rise(end))));
+            }
         }
 
         let (main_color, field_colors) = self.field_colors();
@@ -138,11 +166,16 @@ impl MarkerSources<'_, '_> {
             source.color.map_or_else(of_field, |color| color.0.to_linear())
         };
         let middle = self.middles(layout);
-        quads.extend(self.goals.iter().map(|(source, field)| {
+        let square = |middle: Vec3, side, figure, color| {
+            Quad::square(middle.truncate(), side, figure, color).raised(middle.z)
+        };
+        let goals = self.goals.iter().filter(|(source, _)| layout.shows(source.tile.0));
+        quads.extend(goals.map(|(source, field)| {
             let color = color(&source, field.map(|field| field.0));
-            Quad::square(middle(&source, 1), GOAL_SIDE, Figure::Target, color)
+            square(middle(&source, 1), GOAL_SIDE, Figure::Target, color)
         }));
-        self.agents.iter().for_each(|(source, agent, state, field, _)| {
+        let agents = self.agents.iter().filter(|(source, ..)| layout.shows(source.tile.0));
+        agents.for_each(|(source, agent, state, field, _)| {
             let lacks_route = *state == AgentState::NoRoute;
             let figure = match (agent.size() > 1 && source.free.is_none(), lacks_route) {
                 (false, false) => Figure::Disc,
@@ -155,7 +188,7 @@ impl MarkerSources<'_, '_> {
                 .free
                 .map_or(size as f32, |it| (it.radius() + to_middle_of_size(size)) / DISC_RADIUS);
             let color = color(&source, field.map(|field| field.0));
-            quads.push(Quad::square(middle(&source, size), side, figure, color));
+            quads.push(square(middle(&source, size), side, figure, color));
         });
     }
 }
@@ -168,8 +201,10 @@ pub(crate) fn agent_drawn_at(
     sources: MarkerSources,
 ) -> Option<Entity> {
     let (middle, point) = (sources.middles(&layout), point * layout.shape().point_scale());
-    let shares = sources.agents.iter().map(|(source, agent, .., entity)| {
-        (middle(&source, agent.size()).distance(point) / agent.size() as f32, entity)
+    let agents =
+        sources.agents.iter().filter(|(source, ..)| source.tile.storey() == layout.storey());
+    let shares = agents.map(|(source, agent, .., entity)| {
+        (middle(&source, agent.size()).truncate().distance(point) / agent.size() as f32, entity)
     });
     shares
         .filter(|&(share, _)| share <= 0.5)

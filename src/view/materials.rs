@@ -39,7 +39,7 @@ fn add_shader(app: &mut App, handle: &Handle<Shader>, name: &str, source: String
 /// What all chunks share. `tiles.wgsl` reads it as three vectors.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Shading {
-    /// The lowest distance and the highest, the front of the wave or −1, and nothing.
+    /// The lowest distance and the highest, the front of the wave or −1, and a chunk's own opacity.
     pub(super) distances: Vec4,
     /// 1 or 0 for the terrain, the heat map and the unreachable tiles, and the number of the colour
     /// space to write.
@@ -59,6 +59,9 @@ pub(super) struct TileMaterial {
     pub(super) shape: Vec4,
     #[texture(1, sample_type = "u_int")]
     pub(super) texels: Handle<Image>,
+    /// How many storeys below the one that is shown it is.
+    #[cfg_attr(not(feature = "3d"), expect(dead_code, reason = "2D cameras sort by height"))]
+    pub(super) depth: i32,
 }
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
@@ -144,7 +147,7 @@ mod three_d {
     }
 
     macro_rules! flat_material {
-        ($material:ty, $shader:expr, $layer_of:expr) => {
+        ($material:ty, $shader:expr, $bias_of:expr) => {
             impl ViewMaterial for $material {}
 
             impl Material for $material {
@@ -157,7 +160,7 @@ mod three_d {
                 }
 
                 fn depth_bias(&self) -> f32 {
-                    sorting_bias($layer_of(self))
+                    $bias_of(self)
                 }
 
                 fn enable_prepass() -> bool {
@@ -171,6 +174,9 @@ mod three_d {
         };
     }
 
-    flat_material!(TileMaterial, TILES, |_| Layer::Tiles);
-    flat_material!(MarkerMaterial, MARKERS, |material: &MarkerMaterial| material.layer);
+    flat_material!(TileMaterial, TILES, |material: &TileMaterial| sorting_bias(Layer::Tiles)
+        * (1 + material.depth) as f32);
+    flat_material!(MarkerMaterial, MARKERS, |material: &MarkerMaterial| sorting_bias(
+        material.layer
+    ));
 }

@@ -12,7 +12,7 @@ use super::{
     BoardView,
     color_space::ColorSpace,
     materials::{self, MarkerMaterial},
-    placement::{Layer, OnBoard},
+    placement::{Layer, OnBoard, one_storey_up},
 };
 use crate::board::{BoardLayout, BoardPlane};
 
@@ -38,6 +38,8 @@ pub(super) struct Quad {
     middle: Vec2,
     /// From the middle to the middles of two sides.
     half_sides: [Vec2; 2],
+    /// How many storeys above the one that is shown it is.
+    rise: f32,
     figure: u8,
     color: LinearRgba,
 }
@@ -45,7 +47,14 @@ pub(super) struct Quad {
 impl Quad {
     pub(super) fn square(middle: Vec2, side: f32, figure: Figure, color: LinearRgba) -> Self {
         let half_sides = Vec2::AXES.map(|axis| axis * side / 2.0);
-        Self { middle, half_sides, figure: figure as u8, color }
+        Self { middle, half_sides, rise: 0.0, figure: figure as u8, color }
+    }
+
+    /// Puts it so many storeys above the one that is shown. Below that, it is faint.
+    pub(super) fn raised(self, rise: f32) -> Self {
+        const OPACITY_BELOW: f32 = 0.3;
+        let opacity = (1.0 + rise).clamp(OPACITY_BELOW, 1.0);
+        Self { rise, color: self.color.with_alpha(self.color.alpha * opacity), ..self }
     }
 
     /// Turns it so that its x runs along `direction`, which is of length 1.
@@ -56,7 +65,7 @@ impl Quad {
     /// A line fills half of its quad's width, and the rest is for smoothing its edges.
     pub(super) fn line([from, to]: [Vec2; 2], width: f32, color: LinearRgba) -> Self {
         let half_sides = [(to - from) / 2.0, (to - from).normalize_or_zero().perp() * width];
-        Self { middle: from.midpoint(to), half_sides, figure: Figure::Line as u8, color }
+        Self { middle: from.midpoint(to), half_sides, rise: 0.0, figure: Figure::Line as u8, color }
     }
 
     /// A short line whose round ends are centred on `ends`.
@@ -79,6 +88,7 @@ struct Spawned {
     plane: BoardPlane,
     mesh: Handle<Mesh>,
     scale: Vec2,
+    up: Vec3,
 }
 
 /// One system's mesh, and the entity that shows it.
@@ -103,6 +113,11 @@ impl QuadMesh<'_, '_> {
         have_changed: bool,
     ) {
         let (plane, scale) = (layout.plane(), layout.shape().point_scale());
+        let up = if quads.iter().any(|quad| quad.rise != 0.0) {
+            one_storey_up(layout)
+        } else {
+            Vec3::ZERO
+        };
         let is_outdated = |old: &mut Spawned| {
             quads.is_empty()
                 || (old.plane, old.scale) != (plane, scale)
@@ -119,7 +134,7 @@ impl QuadMesh<'_, '_> {
             let mesh = self.meshes.reserve_handle();
             let name =
                 if matches!(layer, Layer::Fences) { "Board fences" } else { "Board markers" };
-            let place = OnBoard { origin: Vec2::ZERO, layer };
+            let place = OnBoard { origin: Vec2::ZERO, depth: 0, layer };
             let mut entity = self.commands.spawn((
                 Name::new(name),
                 place,
@@ -132,24 +147,25 @@ impl QuadMesh<'_, '_> {
                 mesh.clone(),
                 self.materials.add(MarkerMaterial { layer }),
             );
-            Spawned { entity: entity.id(), plane, mesh, scale }
+            Spawned { entity: entity.id(), plane, mesh, scale, up }
         });
         if is_new || self.view.is_changed() {
             self.commands.entity(spawned.entity).try_insert(self.view.layers.clone());
         }
-        if is_new || have_changed || self.space.is_changed() {
+        let has_other_storeys = std::mem::replace(&mut spawned.up, up) != up;
+        if is_new || have_changed || has_other_storeys || self.space.is_changed() {
             // The handle is strong, so its id is still valid.
-            self.meshes.insert(&spawned.mesh, mesh_of(quads, scale, *self.space)).ok();
+            self.meshes.insert(&spawned.mesh, mesh_of(quads, scale, up, *self.space)).ok();
         }
     }
 }
 
-fn mesh_of(quads: &[Quad], scale: Vec2, space: ColorSpace) -> Mesh {
+fn mesh_of(quads: &[Quad], scale: Vec2, up: Vec3, space: ColorSpace) -> Mesh {
     const CORNERS: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
     let to_points = scale.recip();
     let position = |quad: &Quad, [x, y]: [f32; 2]| {
         let corner = quad.middle + quad.half_sides[0] * x + quad.half_sides[1] * y;
-        (corner * to_points).extend(0.0).to_array()
+        ((corner * to_points).extend(0.0) + up * quad.rise).to_array()
     };
     let positions: Vec<_> =
         quads.iter().map(|quad| CORNERS.map(|corner| position(quad, corner))).collect();

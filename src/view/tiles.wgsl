@@ -247,5 +247,5 @@ fn fragment(@location(2) uv: vec2<f32>) -> @location(0) vec4<f32> {
         stone = vec4(stone.rgb + vec3(0.10, 0.11, 0.15) * (1.0 - smoothstep(0.03, 0.1, depth)), stone.a);
         color = mix(color, mix(ground, stone, saturate(0.5 + depth / pixel)), detail);
     }
-    return vec4(encode(color.rgb), color.a);
+    return vec4(encode(color.rgb), color.a * shading.distances.w);
 }

@@ -7,4 +7,5 @@ mod repair;
 mod rooms;
 mod sight;
 mod steps;
+mod storeys;
 mod tactics;

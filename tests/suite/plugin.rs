@@ -18,5 +18,6 @@ mod rollback;
 mod scenes;
 mod soak;
 mod speeds;
+mod storeys;
 mod transforms;
 mod turns;

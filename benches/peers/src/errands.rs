@@ -65,6 +65,7 @@ pub fn measure_all(large: &Path, small: &Path) -> Result<(), Box<dyn Error>> {
 struct Places {
     tiles: Vec<IVec2>,
     rng: fastrand::Rng,
+    arrivals: u32,
 }
 
 impl Places {
@@ -79,6 +80,7 @@ fn send_on(
     mut places: ResMut<Places>,
     mut commands: Commands,
 ) {
+    places.arrivals += 1;
     match arrival.goal {
         None => _ = commands.entity(arrival.entity).insert(Destination::new(places.random())),
         Some(job) if jobs.contains(job) => {
@@ -92,8 +94,11 @@ fn send_on(
 /// `floods` is the budget, in floods of the map.
 pub fn measure(case: Case, map: &Path, floods: Option<u32>) -> Result<(), Box<dyn Error>> {
     let bare = Level::load(map)?.into_board();
-    let mut places =
-        Places { tiles: maps::largest_region(&bare), rng: fastrand::Rng::with_seed(1) };
+    let mut places = Places {
+        tiles: maps::largest_region(&bare),
+        rng: fastrand::Rng::with_seed(1),
+        arrivals: 0,
+    };
     places.rng.shuffle(&mut places.tiles);
     let (walls, goal) = (plain::walls(&bare), places.tiles[0]);
     let (board, movement) = match case {
@@ -157,11 +162,12 @@ pub fn measure(case: Case, map: &Path, floods: Option<u32>) -> Result<(), Box<dy
     let [first, mean, worst] = [times[0], mean, later.iter().copied().max().unwrap_or_default()]
         .map(|it| it.div_duration_f64(plain));
     let peak = memory::megabytes("VmHWM:").map_or("?".into(), |peak| format!("{peak:.0}"));
+    let arrivals = app.world().resource::<Places>().arrivals;
     let budget = floods
         .map(|floods| format!(", budget of {:.1}", (flood * floods).div_duration_f64(plain)))
         .unwrap_or_default();
     println!(
-        "  {case:?}{budget}: peak {peak} MB, first turn {first:.1}, mean {mean:.2}, worst later {worst:.1}; a plain search is {plain:.2?}"
+        "  {case:?}{budget}: peak {peak} MB, first turn {first:.1}, mean {mean:.2}, worst later {worst:.1}, {arrivals} arrivals; a plain search is {plain:.2?}"
     );
     Ok(())
 }

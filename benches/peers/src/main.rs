@@ -29,6 +29,7 @@ mod repairs;
 mod report;
 mod shapes;
 mod sight;
+mod storeys;
 #[path = "../../support/mod.rs"]
 mod support;
 mod weighted;
@@ -71,6 +72,8 @@ enum Part {
     Shapes,
     Features,
     Pairs,
+    Storeys,
+    Window,
     Repairs,
     Paths,
     Queries,
@@ -148,6 +151,12 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         if wanted(Part::Pairs) {
             pairs::measure(map, &mut report);
         }
+        if wanted(Part::Storeys) {
+            storeys::measure(map, &mut report);
+        }
+        if wanted(Part::Window) {
+            storeys::measure_window(map, &mut report);
+        }
         if wanted(Part::Repairs) {
             repairs::measure(map, &mut report);
         }
@@ -167,6 +176,7 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         #[cfg(feature = "northstar")]
         if wanted(Part::FarGoals) {
             northstar::measure_far_goals(map, &mut report);
+            northstar::measure_storeys(map, &mut report);
         }
     }
     let largest =

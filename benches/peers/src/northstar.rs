@@ -2,12 +2,18 @@
 
 use bevy::prelude::*;
 use bevy_gridflow::prelude::*;
-use bevy_northstar::prelude::{CardinalGrid, GridSettingsBuilder, Nav, PathfindArgs, PathfindMode};
+use bevy_northstar::{
+    CardinalIsoGrid,
+    nav::Portal,
+    prelude::{CardinalGrid, GridSettingsBuilder, Nav, PathfindArgs, PathfindMode},
+};
 
 use peak_alloc::PeakAlloc;
 
 use crate::{
+    maps,
     report::Report,
+    storeys::{self, SIDE, STOREYS},
     support::{Map, median, time},
 };
 
@@ -125,6 +131,63 @@ pub fn measure_far_goals(map: &Map, report: &mut Report) {
             their_setup,
             format!("northstar_{name}_memory_over_ours"),
             their_memory / our_memory,
+        );
+    }
+}
+
+/// The same on eight storeys with stairs, which are the peer's portals.
+pub fn measure_storeys(map: &Map, report: &mut Report) {
+    // Its layers touch, so every other one is left solid.
+    let layered = |tile: IVec2| tile.to_3d().as_uvec3() * uvec3(1, 1, 2);
+    let [_, board] = storeys::flat_and_stacked(&map.board);
+    let mut tiles = maps::largest_region(&board);
+    fastrand::Rng::with_seed(1).shuffle(&mut tiles);
+    let Some(pairs) = tiles.as_chunks::<2>().0.get(..AGENTS) else { return };
+
+    let mut pathfinder = Pathfinder::default();
+    pathfinder.can_reach(&board, tiles[0], tiles[1]);
+    let mut ours = Vec::new();
+    let our_time =
+        time(|| ours.extend(pairs.iter().map(|&[from, to]| pathfinder.route(&board, from, to))));
+
+    let settings = GridSettingsBuilder::new_3d(SIDE as u32, SIDE as u32, 2 * STOREYS as u32);
+    let mut grid = CardinalIsoGrid::new(
+        &settings.chunk_size(CHUNK_SIZE).chunk_depth(2).default_impassable().build(),
+    );
+    board
+        .tiles()
+        .filter(|&tile| !board.is_wall(tile))
+        .for_each(|tile| grid.set_nav(layered(tile), Nav::Passable(1)));
+    for link in board.links() {
+        grid.set_nav(layered(link.start()), Nav::Portal(Portal::to(layered(link.end()), 1, false)));
+    }
+    grid.build();
+
+    for (name, mode) in [("refined", PathfindMode::Refined), ("coarse", PathfindMode::Coarse)] {
+        let find = |&[from, to]: &[IVec2; 2]| {
+            grid.pathfind(&mut PathfindArgs::new(layered(from), layered(to)).mode(mode))
+        };
+        let mut theirs = Vec::new();
+        let their_time = time(|| theirs.extend(pairs.iter().map(find)));
+        let both: Vec<_> = theirs
+            .iter()
+            .zip(&ours)
+            .filter_map(|(theirs, ours)| Some([theirs.as_ref()?.len(), ours.as_ref()?.steps()]))
+            .collect();
+        let [their_steps, our_steps] =
+            [0, 1].map(|side| both.iter().map(|steps| steps[side]).sum::<usize>() as f64);
+        report.versus(
+            "1,000 routes on storeys",
+            our_time,
+            format!("storeys_vs_northstar_{name}"),
+            their_time,
+        );
+        let what = format!("{name}: missed {}", AGENTS - both.len());
+        report.ratio(
+            &what,
+            their_time,
+            format!("storeys_northstar_{name}_length_over_ours"),
+            their_steps / our_steps,
         );
     }
 }

@@ -4,10 +4,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
 
 use super::{SELECTION, WARNING, painter::BoardPainter};
-use crate::editor::{
-    shapes::{self, Frame},
-    sides,
-    state::{EditorState, Stroke, Tool},
+use crate::{
+    board::OnStorey,
+    editor::{
+        shapes::{self, Frame},
+        sides,
+        state::{EditorState, Stroke, Tool},
+    },
 };
 
 const PREVIEW: Color32 = Color32::from_rgba_premultiplied(70, 70, 70, 70);
@@ -55,7 +58,7 @@ impl EditorState {
                 painter.area(IRect::from_corners(from, to), PREVIEW)
             }
             tool if !stroke.erases && (tool == Tool::Link || stroke.carried.is_some()) => {
-                painter.route(&[from, to], 1, SELECTION);
+                painter.route(&[from.on_storey(to.storey()), to], 1, SELECTION);
                 painter.ring(to, 1, 0.45, SELECTION);
             }
             _ => {}

@@ -6,7 +6,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Shape};
 
 use crate::{
-    board::{Board, BoardShape, spot::to_middle_of_size},
+    board::{Board, BoardShape, OnStorey, spot::to_middle_of_size},
     editor::{
         screen_map::{ScreenMap, TileOnScreen},
         shapes,
@@ -33,7 +33,8 @@ pub(super) struct BoardPainter<'a> {
 impl BoardPainter<'_> {
     /// A rectangle, both corners included, that holds every tile in sight.
     pub(super) fn visible_tiles(&self) -> IRect {
-        let (area, bounds) = (self.painter.clip_rect(), shapes::bounds(self.board));
+        let (area, bounds) =
+            (self.painter.clip_rect(), self.board.bounds(self.screen.layout.storey()));
         let corners = [area.left_top(), area.right_top(), area.left_bottom(), area.right_bottom()];
         let seen = corners.into_iter().try_fold(IRect::EMPTY, |seen, corner| {
             Some(seen.union_point(self.screen.pointed_at(corner, self.board)?.tile))
@@ -146,8 +147,9 @@ impl BoardPainter<'_> {
             for run in row.chunk_by(|one, next| in_runs && one.1 == next.1) {
                 let (first, Some(fill)) = run[0] else { continue };
                 let corners = if in_runs {
-                    let low = first.as_vec2() - 0.5;
-                    let high = (run[run.len() - 1].0 + side).min(max + 1).as_vec2() - 0.5;
+                    let low = first.on_storey(0).as_vec2() - 0.5;
+                    let high =
+                        (run[run.len() - 1].0 + side).min(max + 1).on_storey(0).as_vec2() - 0.5;
                     let corners = [low, low.with_x(high.x), high, low.with_y(high.y)];
                     corners.into_iter().map(|corner| self.screen.to_screen(corner)).collect()
                 } else {
@@ -225,8 +227,18 @@ impl BoardPainter<'_> {
         self.painter.add(Shape::closed_line(points, (1.5, color)));
     }
 
-    /// The way that the middle of an agent of `size` goes along `tiles`.
+    /// The way that the middle of an agent of `size` goes along `tiles`. It is faint on other storeys.
     pub(super) fn route(&self, tiles: &[IVec2], size: u32, color: Color32) {
+        for part in tiles.chunk_by(|one, next| one.storey() == next.storey()) {
+            self.level_route(
+                part,
+                size,
+                color.gamma_multiply(if self.screen.is_on_storey(part[0]) { 1.0 } else { 0.15 }),
+            );
+        }
+    }
+
+    fn level_route(&self, tiles: &[IVec2], size: u32, color: Color32) {
         let step = |from, to| self.middle_of(to, 1) - self.middle_of(from, 1);
         let bends = tiles
             .windows(3)
@@ -245,7 +257,10 @@ impl BoardPainter<'_> {
     pub(super) fn line(&self, points: impl IntoIterator<Item = Vec2>, stroke: egui::Stroke) {
         let points: Vec<_> =
             points.into_iter().filter_map(|it| self.screen.to_screen(it)).collect();
-        let backing = egui::Stroke::new(stroke.width + 2.5, BACKING.gamma_multiply(0.55));
+        let backing = egui::Stroke::new(
+            stroke.width + 2.5,
+            BACKING.gamma_multiply(0.55 * f32::from(stroke.color.a()) / 255.0),
+        );
         self.painter.add(Shape::line(points.clone(), backing));
         self.painter.add(Shape::line(points, stroke));
     }

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::widgets;
 use crate::{
+    board::storey::coordinates,
     editor::{change::Change, settings::SpeedChange, state::EditorState},
     field::AgentSpeed,
     level::LevelStart,
@@ -13,7 +14,7 @@ use crate::{
 /// Those of the selected start, or else of the selected agent.
 pub(super) fn of_selection(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
     if let Some((_, start)) = state.selected_start(world) {
-        widgets::heading(ui, &format!("Start at ({}, {})", start.tile().x, start.tile().y));
+        widgets::heading(ui, &format!("Start at {}", coordinates(start.tile())));
         let edited = edit_start(ui, start);
         state.replace_selected_start(world, edited);
     } else if let Some(agent) = state.selected.as_ref().map(|selected| selected.agent) {

@@ -1,4 +1,6 @@
-//! The board's size and shape, and the generators.
+//! The board's size, shape and storeys, and the generators.
+
+use std::ops::Range;
 
 use bevy::prelude::World;
 use bevy_egui::egui::{self, Button, Ui};
@@ -7,6 +9,7 @@ use super::widgets;
 use crate::{
     board::{Board, BoardShape, Stagger},
     editor::{
+        reshape::shown_storey,
         shortcuts::Action,
         state::{EditorState, Forms, GeneratorKind},
     },
@@ -43,6 +46,8 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
         state.set_shape(world, edit_shape(ui, shape));
     }
 
+    edit_storeys(state, ui, world);
+
     widgets::heading(ui, "Generator");
     let form = &mut state.forms.generator;
     widgets::segments(
@@ -73,6 +78,39 @@ pub(super) fn show(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
         form.seed = form.seed.wrapping_add(next.into());
         let generator = form.generator();
         state.generate(world, generator, state.forms.size);
+    }
+}
+
+fn edit_storeys(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    let Some(Range { start, end }) = world.get_resource().map(Board::storeys) else { return };
+    let shown = shown_storey(world);
+    // The others would have to change their numbers.
+    let without_shown = match (shown == start, shown == end - 1) {
+        (true, false) => Some(start + 1..end),
+        (false, true) => Some(start..end - 1),
+        _ => None,
+    };
+
+    widgets::heading(ui, "Storeys");
+    let size = widgets::button_size(ui, 3);
+    ui.horizontal(|ui| {
+        for (name, storeys, shown) in [
+            ("Add below", Some(start - 1..end), start - 1),
+            ("Add above", Some(start..end + 1), end),
+            ("Remove", without_shown, shown),
+        ] {
+            let button = ui
+                .add_enabled_ui(storeys.is_some(), |ui| ui.add_sized(size, Button::new(name)))
+                .inner;
+            let button = button
+                .on_disabled_hover_text("Show the top or the bottom one of several, to remove it");
+            if let Some(storeys) = storeys.filter(|_| button.clicked()) {
+                state.set_storeys(world, storeys, shown);
+            }
+        }
+    });
+    if end - start > 1 {
+        widgets::hint(ui, "For stairs, click with the Link tool.");
     }
 }
 

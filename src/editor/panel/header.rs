@@ -5,8 +5,10 @@ use bevy_egui::egui::{self, Button, RichText, Ui};
 
 use super::{dock, widgets};
 use crate::{
+    board::Board,
     editor::{
         files::is_native,
+        reshape::shown_storey,
         shortcuts::Action,
         state::{EXTENSION, EditorState, Listed, Notice},
         style::{self, ACCENT, AMBER, ERROR},
@@ -63,6 +65,32 @@ pub(super) fn controls(state: &mut EditorState, ui: &mut Ui, world: &mut World) 
         }
     });
     turns(state, ui, world);
+    storey(state, ui, world);
+}
+
+/// It shows nothing for a flat board.
+fn storey(state: &mut EditorState, ui: &mut Ui, world: &mut World) {
+    let storeys = world.get_resource().map_or(0..1, Board::storeys);
+    if storeys.len() < 2 {
+        return;
+    }
+
+    let shown = shown_storey(world);
+    let size = widgets::button_size(ui, 3);
+    ui.horizontal(|ui| {
+        let mut button = |ui: &mut Ui, action, name, other: i32| {
+            let button = ui.add_enabled_ui(storeys.contains(&other), |ui| {
+                ui.add_sized(size, Button::new(name))
+            });
+            widgets::bind(state, world, button.inner, action, "Show another storey");
+        };
+        button(ui, Action::StoreyDown, "⏷ Down", shown - 1);
+        ui.add_sized(
+            size,
+            egui::Label::new(RichText::new(format!("Storey {shown}")).color(egui::Color32::WHITE)),
+        );
+        button(ui, Action::StoreyUp, "⏶ Up", shown + 1);
+    });
 }
 
 fn file_menu(state: &mut EditorState, ui: &mut Ui, world: &mut World) {

@@ -45,7 +45,8 @@ pub(super) fn texture(context: &egui::Context, level: &Level, world: &World) -> 
 
     let radius = (layout.tile_size().min_element() * scale * 0.36).max(4.0);
     let starts = level.starts().iter().map(|start| (start.tile(), ACCENT));
-    for (tile, color) in starts.chain(level.goals().iter().map(|goal| (goal.tile(), AMBER))) {
+    let marks = starts.chain(level.goals().iter().map(|goal| (goal.tile(), AMBER)));
+    for (tile, color) in marks.filter(|&(tile, _)| layout.shows(tile)) {
         let center =
             (layout.tile_to_world(tile).truncate() * vec2(1.0, -1.0) + extent / 2.0) * scale;
         draw_disc(&mut image, center, radius, color);

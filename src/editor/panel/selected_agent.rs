@@ -5,6 +5,7 @@ use bevy_egui::egui::{Button, Label, RichText, Ui};
 
 use super::widgets::{self, Swatch};
 use crate::{
+    board::storey::coordinates,
     board::{Board, Fence, Terrain},
     editor::{
         selection, shapes,
@@ -150,8 +151,4 @@ fn identify(world: &World, entity: Entity) -> String {
     entity
         .get::<Tile>()
         .map_or_else(|| name.into(), |tile| format!("{name} at {}", coordinates(tile.0)))
-}
-
-fn coordinates(tile: IVec2) -> String {
-    format!("({}, {})", tile.x, tile.y)
 }

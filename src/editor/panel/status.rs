@@ -12,7 +12,7 @@ use super::{
     widgets::{self, Swatch},
 };
 use crate::{
-    board::Board,
+    board::{Board, storey::coordinates},
     editor::{
         state::{EditorState, field_title},
         style::{ACCENT, AMBER, DIM},
@@ -75,8 +75,7 @@ fn inspect_tile(ui: &mut Ui, world: &World, field: &Field, tile: IVec2) -> Optio
     };
     swatch.show(ui);
     ui.add(
-        egui::Label::new(format!("({}, {})  {}, {standing}", tile.x, tile.y, swatch.name))
-            .truncate(),
+        egui::Label::new(format!("{}  {}, {standing}", coordinates(tile), swatch.name)).truncate(),
     );
     Some(())
 }

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use super::*;
@@ -12,7 +14,11 @@ use crate::{
 };
 
 fn edit_at_random(state: &mut EditorState, world: &mut World, random: &mut Rng) {
-    match random.u8(..14) {
+    let Range { start, end } = world.resource::<Board>().storeys();
+    match random.u8(..17) {
+        14 => state.show_storey(world, random.i32(start..end)),
+        15 => state.set_storeys(world, start - random.i32(0..2)..end + 1, end),
+        16 => state.set_storeys(world, start..(end - 1).max(start + 1), start),
         0 => state.set_shape(world, every_shape().nth(random.usize(..9)).unwrap()),
         1 => state.resize(world, uvec2(random.u32(8..18), random.u32(8..18))),
         2 => state.generate(

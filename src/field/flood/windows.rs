@@ -21,7 +21,11 @@ use fearless_simd::{Level, dispatch};
 
 use super::{Effort, Outgrown};
 use crate::{
-    board::grid::{Cell, Grid, PITCH, WINDOW, Window},
+    board::{
+        Board,
+        grid::{Cell, Grid, PITCH, WINDOW, Window},
+        storey,
+    },
     field::{
         distance::Units,
         ground::Ground,
@@ -83,7 +87,8 @@ impl Job {
 }
 
 const WINDOW_BITS: u32 = 19;
-const _: () = assert!((crate::board::Board::MAX_SIDE / PITCH as u32 + 2).pow(2) < 1 << WINDOW_BITS);
+const MOST_COLUMNS: u32 = Board::MAX_SIDE / PITCH as u32 + 2;
+const _: () = assert!(MOST_COLUMNS * (MOST_COLUMNS + Board::MAX_STOREYS) < 1 << WINDOW_BITS);
 
 impl Windows {
     pub(in crate::field) fn bytes(&self) -> usize {
@@ -101,11 +106,12 @@ impl Windows {
         self.visits = 0;
     }
 
-    /// Has the flood make for the tiles of `area`, which is on the board.
+    /// Has the flood make for the tiles of `area`, which is on the board, if they are on one storey.
     pub(in crate::field) fn aim_at(&mut self, ground: &Ground, area: IRect) {
         let position = |tile| self.grid.padded_position(self.grid.cell_within(tile));
-        let area = IRect { min: position(area.min), max: position(area.max) };
-        self.estimate = Some(Estimate::new(ground, area));
+        let positions = IRect { min: position(area.min), max: position(area.max) };
+        self.estimate =
+            storey::are_level(area.min, area.max).then(|| Estimate::new(ground, positions));
     }
 
     /// Every higher code is final, in the area that it is aimed at or else everywhere.

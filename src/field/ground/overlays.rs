@@ -73,10 +73,28 @@ impl<'a> Overlays<'a> {
         heeded.chain(tolls).chain(view)
     }
 
+    /// Visits the mark that each has on `tile`, with its weight.
+    #[inline(always)]
+    fn marks(&self, tile: Cell, mut visit: impl FnMut(Mark, u8)) {
+        for &Heeded { layer, weight } in self.heeded {
+            if let Some(overlay) = self.layers.get(layer) {
+                visit(overlay.at(tile), weight);
+            }
+        }
+        if let Some(overlay) = self.tolls {
+            visit(overlay.at(tile), 1);
+        }
+        if let Some(overlay) = self.view {
+            visit(overlay.at(tile), 1);
+        }
+    }
+
     /// The cover on `tile`, if it is at least [`COVER`].
     #[inline(never)]
     fn greatest_mark(&self, tile: Cell) -> Mark {
-        self.iter().fold(0, |greatest, laid| greatest.max(laid.overlay.at(tile)))
+        let mut greatest = 0;
+        self.marks(tile, |mark, _| greatest = mark.max(greatest));
+        greatest
     }
 
     #[inline(always)]
@@ -90,9 +108,9 @@ impl<'a> Overlays<'a> {
 
     #[inline(never)]
     pub(super) fn toll(&self, tile: Cell) -> Units {
-        let sum = self.iter().fold(0, |sum, laid| match laid.overlay.at(tile) {
-            toll @ ..COVER => sum + Units::from(toll) * Units::from(laid.weight),
-            _ => sum,
+        let mut sum = 0;
+        self.marks(tile, |mark, weight| {
+            sum += Units::from(if mark < COVER { mark } else { 0 }) * Units::from(weight)
         });
         sum.min(HIGHEST_TOLL)
     }

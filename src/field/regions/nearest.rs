@@ -1,4 +1,4 @@
-//! The tiles that are nearest to a point in a straight line.
+//! The tiles of its own storey that are nearest to a point in a straight line.
 
 use bevy::prelude::*;
 
@@ -9,22 +9,25 @@ use crate::{
 
 pub(super) struct Nearest {
     point: IVec2,
-    shape: BoardShape,
+    grid: Grid,
     /// The square of the distance of `tiles`.
     gap: u128,
     tiles: Vec<IVec2>,
 }
 
 impl Nearest {
-    pub(super) fn to(point: IVec2, shape: BoardShape) -> Self {
-        Self { point, shape, gap: u128::MAX, tiles: Vec::new() }
+    pub(super) fn to(point: IVec2, grid: Grid) -> Self {
+        Self { point, grid, gap: u128::MAX, tiles: Vec::new() }
     }
 
     fn gap(&self, tile: IVec2) -> u128 {
-        self.shape.squared_gap(tile, self.point)
+        self.grid.shape().squared_gap(tile, self.point)
     }
 
     pub(super) fn consider(&mut self, tile: IVec2) {
+        if self.grid.storey_index(tile) != self.grid.storey_index(self.point) {
+            return;
+        }
         let gap = self.gap(tile);
         if gap < self.gap {
             self.gap = gap;
@@ -41,28 +44,17 @@ impl Nearest {
     }
 
     /// Looks for `wanted` tiles in ever larger rings. `None` if that takes over `most` tiles.
-    pub(super) fn scan(
-        mut self,
-        grid: Grid,
-        most: u64,
-        wanted: impl Fn(IVec2) -> bool,
-    ) -> Option<Vec<IVec2>> {
-        let IRect { min, max } = grid.clip(IRect { min: IVec2::MIN, max: IVec2::MAX });
+    pub(super) fn scan(mut self, most: u64, wanted: impl Fn(IVec2) -> bool) -> Option<Vec<IVec2>> {
+        let grid = self.grid;
+        let IRect { min, max } = grid.bounds_at(self.point);
         let (middle, mut looked_at) = (self.point.clamp(min, max), 0);
         for radius in 0..grid.size().max_element() as i32 {
             // Where lines are staggered, the nearest to a point off the board may be beside `middle`.
-            let to_board = if self.shape == BoardShape::Squares { self.gap(middle) } else { 0 };
+            let to_board = if grid.shape() == BoardShape::Squares { self.gap(middle) } else { 0 };
             if to_board + (radius as u128).pow(2) > self.gap {
                 break;
             }
-            let IRect { min, max } = IRect { min: middle - radius, max: middle + radius };
-            let sides = [
-                [min, max.with_y(min.y)],
-                [min.with_y(max.y), max],
-                [min, max.with_x(min.x)],
-                [min.with_x(max.x), max],
-            ];
-            for tile in sides.into_iter().flat_map(|[min, max]| grid.tiles_in(IRect { min, max })) {
+            for tile in grid.outline(IRect { min: middle - radius, max: middle + radius }) {
                 looked_at += 1;
                 if wanted(tile) {
                     self.consider(tile);

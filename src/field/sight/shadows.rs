@@ -99,6 +99,14 @@ struct Form {
     row_gap_squared: i64,
 }
 
+impl Form {
+    #[inline(always)]
+    fn in_next_row(&self, beam: Beam) -> Beam {
+        let first = (beam.first - self.widening % 2).abs();
+        Beam { row: beam.row + 1, first, ..beam }
+    }
+}
+
 const SQUARES: Form = Form {
     corners: &[[-1, 3], [-1, -3], [1, -3]],
     before: &[[0, -1], [-1, 1]],
@@ -166,9 +174,19 @@ impl<'a> Caster<'a> {
     pub(super) fn light(&self, radius: f32, beams: &mut Vec<Beam>, mut see: impl FnMut(IVec2)) {
         let across_board = 2.0 * f64::from(self.grid.size().element_sum());
         let half_tiles = 2.0 * (f64::from(radius).min(across_board) + 1e-6);
+        let reach = (half_tiles * half_tiles) as i64;
+        let is_bare = self.grid.shape() == BoardShape::Squares
+            && self.scene.fences.is_none()
+            && self.scene.view.is_none()
+            && self.sight.tests.is_empty()
+            && self.sight.is_opaque(Terrain::VOID);
         for sector in self.sectors() {
             beams.push(self.whole_sector());
-            self.cast(sector, (half_tiles * half_tiles) as i64, beams, &mut see);
+            if is_bare {
+                self.cast::<true>(sector, reach, beams, &mut see);
+            } else {
+                self.cast::<false>(sector, reach, beams, &mut see);
+            }
         }
     }
 
@@ -192,7 +210,7 @@ impl<'a> Caster<'a> {
             let low = whole.low.max(slope(row, along, form.corners[0]));
             let high = whole.high.min(slope(row, along, form.corners[form.corners.len() - 1]));
             beams.push(Beam { low, high, ..whole });
-            self.cast(sector, self.squared_gap(row, along), &mut beams, &mut |seen| {
+            self.cast::<false>(sector, self.squared_gap(row, along), &mut beams, &mut |seen| {
                 is_seen |= seen == tile
             });
         }
@@ -210,15 +228,31 @@ impl<'a> Caster<'a> {
     }
 
     /// Follows `beams` until they end, or the square of their length in half tiles passes `reach`.
-    fn cast(&self, sector: Sector, reach: i64, beams: &mut Vec<Beam>, see: &mut impl FnMut(IVec2)) {
-        let form = self.form;
+    ///
+    /// A scene that `IS_BARE` is of squares, and has nothing that blocks but its own terrain and its rim.
+    fn cast<const IS_BARE: bool>(
+        &self,
+        sector: Sector,
+        reach: i64,
+        beams: &mut Vec<Beam>,
+        see: &mut impl FnMut(IVec2),
+    ) {
+        let form = if IS_BARE { &SQUARES } else { self.form };
+        let next_tile = self.tile(sector.along);
+        let next_cell = self.grid.offset(next_tile);
         let [lowest, highest] = [form.corners[0], form.corners[form.corners.len() - 1]];
-        while let Some(mut beam) = beams.pop() {
+        let cells = self.scene.board.cells();
+        let terrain = |cell| {
+            if IS_BARE { Terrain::new(cells[cell as usize]) } else { self.scene.terrain(cell) }
+        };
+
+        let mut going_on = None;
+        while let Some(mut beam) = going_on.take().or_else(|| beams.pop()) {
             let row = beam.row;
             while !beam.low.is_below(slope(row, beam.first, highest)) {
                 beam.first += 2;
             }
-            let room = reach - self.squared_gap(row, 0);
+            let room = reach - form.row_gap_squared * i64::from(row).pow(2);
             if i64::from(beam.first).pow(2) > room {
                 continue;
             }
@@ -234,19 +268,22 @@ impl<'a> Caster<'a> {
                     break;
                 }
 
-                let tile = self.tile(place);
+                let mut tile = if IS_BARE { place.with_x(place.x >> 1) } else { self.tile(place) };
                 let cell = self.grid.cell(tile);
-                let is_opaque = self
-                    .sight
-                    .is_opaque(cell.map_or(Terrain::VOID, |cell| self.scene.terrain(cell)));
-                let blocks = is_opaque || self.sight.tests.iter().any(|test| test(tile));
-                let is_fenced =
-                    self.scene.fences.zip(cell).is_some_and(|(fences, cell)| fences.is_near(cell));
+                let is_opaque = self.sight.is_opaque(cell.map_or(Terrain::VOID, terrain));
+                let blocks =
+                    is_opaque || !IS_BARE && self.sight.tests.iter().any(|test| test(tile));
+                let is_fenced = !IS_BARE
+                    && self
+                        .scene
+                        .fences
+                        .zip(cell)
+                        .is_some_and(|(fences, cell)| fences.is_near(cell));
 
                 let is_seen = if blocks || is_fenced || !is_lit {
                     let blocker = Blocker { place, along, is_opaque, blocks, is_fenced };
                     let in_corner = touches_corner && is_opaque;
-                    let lit = self.shade(sector, &mut beam, blocker, beams);
+                    let lit = self.shade(form, sector, &mut beam, blocker, beams);
                     touches_corner = lit.touches_corner;
                     lit.is_seen || in_corner
                 } else {
@@ -259,24 +296,34 @@ impl<'a> Caster<'a> {
                 }
                 along += 2;
                 place += sector.along;
+
+                // The open tiles that follow a lit one need only be within the beam.
+                let Some(mut cell) = cell.filter(|_| IS_BARE && is_seen && is_lit && !blocks)
+                else {
+                    continue;
+                };
+                while along <= last
+                    && i64::from(along).pow(2) <= room
+                    && !beam.high.is_below(slope(row, along, [0, 0]))
+                    && !self.sight.is_opaque(terrain(cell.wrapping_add(next_cell)))
+                {
+                    cell = cell.wrapping_add(next_cell);
+                    tile += next_tile;
+                    see(tile);
+                    along += 2;
+                    place += sector.along;
+                }
             }
 
-            if beam.low.is_below(beam.high) {
-                beams.push(self.in_next_row(beam));
-            }
+            going_on = beam.low.is_below(beam.high).then(|| form.in_next_row(beam));
         }
     }
 
-    #[inline(always)]
-    fn in_next_row(&self, beam: Beam) -> Beam {
-        let first = (beam.first - self.form.widening % 2).abs();
-        Beam { row: beam.row + 1, first, ..beam }
-    }
-
     /// Takes the shadows of `blocker` out of `beam`. The light below a shadow goes on as one of `beams`.
-    #[inline]
+    #[inline(always)]
     fn shade(
         &self,
+        form: &Form,
         sector: Sector,
         beam: &mut Beam,
         blocker: Blocker,
@@ -286,9 +333,7 @@ impl<'a> Caster<'a> {
         let middle = slope(beam.row, along, [0, 0]);
         let mut lit = Lit::default();
 
-        for (&[first, second], &[rows, tiles]) in
-            self.form.corners.array_windows().zip(self.form.before)
-        {
+        for (&[first, second], &[rows, tiles]) in form.corners.array_windows().zip(form.before) {
             let end = slope(beam.row, along, second);
             let low = beam.low.max(slope(beam.row, along, first));
             let high = beam.high.min(end);
@@ -301,11 +346,11 @@ impl<'a> Caster<'a> {
             let is_closed = is_fenced && self.is_fence_between(self.tile(before), self.tile(place));
             if !is_closed {
                 lit.is_seen |= is_opaque || !middle.is_below(low) && !high.is_below(middle);
-                lit.touches_corner = is_opaque && !high.is_below(end) && self.form.widening == 2;
+                lit.touches_corner = is_opaque && !high.is_below(end) && form.widening == 2;
             }
             if is_closed || blocks {
                 if beam.low.is_below(low) {
-                    beams.push(self.in_next_row(Beam { high: low, ..*beam }));
+                    beams.push(form.in_next_row(Beam { high: low, ..*beam }));
                 }
                 beam.low = high;
                 beam.first = along;

@@ -10,7 +10,7 @@ use super::{
     schema::{Definitions, EntityData, LayerData, LayerDefinition, LayerKind},
 };
 use crate::{
-    board::BoardLayout,
+    board::{BoardLayout, OnStorey},
     level::{
         LevelError, LevelReader,
         error::quoted,
@@ -84,17 +84,21 @@ pub(super) fn to_map(
     for (level, data) in readable() {
         let (layer, corner) = (&mut layers[places[&data.identifier]], level.corner + data.offset());
         if data.kind != LayerKind::Entities {
-            layer.patches.push(patch(data, corner, &grid, &mut budget)?);
+            let patch = patch(data, corner, &grid, &mut budget)?;
+            layer.patches.push(Patch { corner: patch.corner.on_storey(level.storey), ..patch });
         }
         let objects = data.entity_instances.iter();
-        layer.objects.extend(
-            objects.map(|entity| object(entity, data, &kinds, |at| grid.to_layout(corner, at))),
-        );
+        layer.objects.extend(objects.map(|entity| {
+            object(entity, data, level.storey, &kinds, |at| grid.to_layout(corner, at))
+        }));
     }
 
     let areas: Vec<_> = levels
         .iter()
-        .map(|level| grid.area(level.corner + finest.offset(), level.data.size()))
+        .map(|level| {
+            let IRect { min, max } = grid.area(level.corner + finest.offset(), level.data.size());
+            IRect { min: min.on_storey(level.storey), max: max.on_storey(level.storey) }
+        })
         .collect();
     areas.iter().try_for_each(|area| budget.spend(area.size().as_u64vec2().element_product()))?;
     let is_off_grid = |level: &&Placed| {
@@ -108,8 +112,10 @@ pub(super) fn to_map(
     });
     let side = grid.tile_size as f32;
     let first_tile = grid.to_layout(grid.corner, vec2(0.5, grid.size.y as f32 - 0.5) * side);
+    let storeys = levels.iter().map(|level| level.storey);
     Ok(Map {
         size: grid.size,
+        storeys: storeys.clone().min().unwrap_or(0)..storeys.max().unwrap_or(0).saturating_add(1),
         layout: BoardLayout::xy(side).with_origin(first_tile.extend(0.0)),
         layers,
         areas: (levels.len() > 1).then_some(areas),
@@ -206,6 +212,7 @@ fn patch(
 fn object(
     entity: &EntityData,
     layer: &LayerData,
+    storey: i32,
     kinds: &BTreeMap<&str, Rc<Traits>>,
     to_layout: impl Fn(Vec2) -> Vec2,
 ) -> Object {
@@ -235,6 +242,7 @@ fn object(
         .map(|corner| to_layout(at + (corner - pivot) * size));
     Object {
         id: entity.iid.clone(),
+        storey,
         traits,
         // A pivot at the feet is on the edge of a tile, so the spot is a little way inside.
         spot: to_layout(at + (0.5 - pivot) * size.min(Vec2::splat(cell_size))),

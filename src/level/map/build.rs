@@ -17,7 +17,7 @@ use super::{
     traits::is_on,
 };
 use crate::{
-    board::{Board, Link, Terrain},
+    board::{Board, Link, OnStorey, Terrain},
     level::{
         LegendKey, Level, LevelError, LevelReader, Meaning, error::quoted, import::refusal,
         legend::Test, reading::LinkName,
@@ -31,7 +31,10 @@ impl Map {
         let survey = Survey::of(self, reader);
         let rules = survey.rules;
         let notes = survey.check_settings()?;
-        let board = Board::new(self.size.x, self.size.y).with_shape(self.layout.shape());
+        let mut board = Board::new(self.size.x, self.size.y).with_shape(self.layout.shape());
+        board
+            .set_storeys(self.storeys.clone(), Terrain::FLOOR)
+            .map_err(|error| refusal(error.to_string()))?;
         self.check_effort(rules, &board)?;
 
         let objects = self.layers.iter().flat_map(|layer| &layer.objects);
@@ -40,7 +43,7 @@ impl Map {
             rules,
             level: Level::imported(board, self.layout),
             tally: Tally::default(),
-            spots: objects.clone().map(|object| (object.id.as_str(), object.spot)).collect(),
+            objects: objects.clone().map(|object| (object.id.as_str(), object)).collect(),
             targets: objects.flat_map(|object| &object.targets).filter_map(Target::id).collect(),
         };
         for note in self.notes.iter().cloned().chain(notes) {
@@ -95,7 +98,8 @@ impl Map {
     }
 
     fn tile(&self, position: IVec2) -> IVec2 {
-        position.with_y(self.size.y as i32 - 1 - position.y)
+        let IVec3 { x: column, y: row, z: storey } = position.to_3d();
+        ivec2(column, self.size.y as i32 - 1 - row).on_storey(storey)
     }
 
     /// Where the centre of a cell of `layer` is drawn.
@@ -129,8 +133,8 @@ struct Builder<'a> {
     rules: Rules<'a>,
     level: Level,
     tally: Tally,
-    /// Where each object stands, by its id.
-    spots: HashMap<&'a str, Vec2>,
+    /// By their ids.
+    objects: HashMap<&'a str, &'a Object>,
     /// The ids that objects refer to.
     targets: HashSet<&'a str>,
 }
@@ -310,7 +314,7 @@ impl<'a> Builder<'a> {
         let subject = Subject::object(layer, object);
         let brush = self.brush(subject)?;
         let sign = self.rules.open_sign(subject);
-        let tiles = match brush.map(|brush| brush.meaning).or(sign.map(|_| WALL)) {
+        let mut tiles = match brush.map(|brush| brush.meaning).or(sign.map(|_| WALL)) {
             None => return Ok(()),
             Some(Meaning::Link) => return self.add_links(subject, object),
             Some(Meaning::Start | Meaning::Goal) => {
@@ -323,6 +327,7 @@ impl<'a> Builder<'a> {
                 self.tiles_under([&object.outline].into_iter())
             }
         };
+        tiles.iter_mut().for_each(|tile| *tile = tile.on_storey(object.storey));
         sign.into_iter().for_each(|sign| self.tally.add(index, sign, tiles.len()));
 
         let Some(brush) = brush else { return Ok(()) };
@@ -339,16 +344,20 @@ impl<'a> Builder<'a> {
     }
 
     fn add_links(&mut self, subject: Subject, object: &Object) -> Result<(), LevelError> {
-        let spot_of = |target: &Target| match target {
-            Target::Object(id) => self.spots.get(id.as_str()).copied(),
-            Target::Spot(spot) => Some(*spot),
+        let tile = |spot, storey| tile_at(&self.map.layout.on_storey(storey), spot);
+        let tile_of = |target: &Target| match target {
+            Target::Object(id) => {
+                self.objects.get(id.as_str()).map(|other| tile(other.spot, other.storey))
+            }
+            Target::Spot(spot) => Some(tile(*spot, object.storey)),
         };
         let (from, ends): (_, Vec<_>) = match &object.outline {
             Outline::Line(points) if let [first, .., last] = points[..] => {
-                (first, vec![Some(last)])
+                (first, vec![Some(tile(last, object.storey))])
             }
-            _ => (object.spot, object.targets.iter().map(spot_of).collect()),
+            _ => (object.spot, object.targets.iter().map(tile_of).collect()),
         };
+        let from = tile(from, object.storey);
         if ends.is_empty() && !self.targets.contains(object.id.as_str()) {
             let advice = "give it a property that refers to another object";
             self.level.add_note(format!("{subject} is a link that leads nowhere: {advice}"), None);
@@ -356,11 +365,9 @@ impl<'a> Builder<'a> {
         let cost = subject.property("cost").map_or(Ok(1), |text| self.cost(subject, text))?;
         let is_two_way =
             ["two_way", "twoWay"].iter().any(|name| subject.property(name).is_some_and(is_on));
-        let tile = |spot| tile_at(&self.map.layout, spot);
         for to in ends {
-            let link = to.map(|to| {
-                Link::one_way(tile(from), tile(to)).with_cost(cost).with_two_way(is_two_way)
-            });
+            let link =
+                to.map(|to| Link::one_way(from, to).with_cost(cost).with_two_way(is_two_way));
             match link.filter(|&link| self.level.board.add_link(link).is_ok()) {
                 Some(link) => self
                     .level

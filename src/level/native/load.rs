@@ -11,9 +11,10 @@ use super::{
     first_field_too_many,
     obstacles::CoveredArea,
     options,
+    point::Point,
     schema::{
         File, FileCorners, FileFence, FileField, FileGoal, FileLink, FileNeighborhood, FileShape,
-        FileStagger, FileStart, Point, TerrainKey,
+        FileStagger, FileStart, TerrainKey,
     },
     too_many_fields,
 };
@@ -125,7 +126,11 @@ fn additions(file: &File) -> impl Iterator<Item = Addition> {
         .iter()
         .zip((0..).map(Entry::Link))
         .map(|(link, entry)| (link.name.is_some(), entry, "name"));
-    let third = of_goals.chain(of_links).chain([(file.layout.is_some(), Entry::Layout, "layout")]);
+    let of_file = [
+        (file.layout.is_some(), Entry::Layout, "layout"),
+        (file.storeys.is_some(), Entry::Storeys, "storeys"),
+    ];
+    let third = of_goals.chain(of_links).chain(of_file);
     second.chain(third.filter_map(since(3)))
 }
 
@@ -151,22 +156,32 @@ fn convert<T, U, E: ToString>(
 
 fn board(file: &File, palette: &Palette) -> Result<Board, EntryError> {
     let first_width = file.rows.first().map_or(0, |row| row.chars().count()) as u32;
-    let [width, height] = file.size.unwrap_or([first_width, file.rows.len() as u32]);
-    let size_entry =
-        if file.size.is_some() { Entry::Size } else { Entry::Tile { row: 0, column: 0 } };
+    let storeys = file.storeys.map_or(1, NonZero::get) as usize;
+    let [width, height] =
+        file.size.unwrap_or([first_width, file.rows.len().div_ceil(storeys) as u32]);
+    let size_entry = match (file.size, file.storeys) {
+        (Some(_), _) => Entry::Size,
+        (None, Some(_)) => Entry::Storeys,
+        (None, None) => Entry::Tile { row: 0, column: 0 },
+    };
     if width.max(height) > Board::MAX_SIDE {
         return Err(size_entry.error(BoardError::TooLarge { width, height }));
     }
-    if file.rows.len() != height as usize {
+    if file.rows.len() as u64 != u64::from(height) * storeys as u64 {
+        let each =
+            if storeys > 1 { format!(" in each of {storeys} storeys") } else { String::new() };
         let found = file.rows.len();
-        return Err(size_entry.error(format!("the size says {height} rows, but there are {found}")));
+        return Err(
+            size_entry.error(format!("the size says {height} rows{each}, but there are {found}"))
+        );
     }
-    if file.origin.iter().any(|part| part.unsigned_abs() > Board::MAX_ORIGIN.unsigned_abs()) {
+    if file.origin.0.chebyshev_distance(IVec2::ZERO) > Board::MAX_ORIGIN.unsigned_abs() {
         return Err(
             Entry::Origin.error(format!("the origin must be within {} of 0", Board::MAX_ORIGIN))
         );
     }
 
+    let size = uvec2(width, height);
     let width = width as usize;
     let mut tiles = Vec::new();
     for (row, text) in file.rows.iter().enumerate() {
@@ -181,11 +196,13 @@ fn board(file: &File, palette: &Palette) -> Result<Board, EntryError> {
             tiles.push(palette.terrain(symbol).ok_or_else(unknown)?);
         }
     }
-    let terrain =
-        |tile: IVec2| tiles[(height as usize - 1 - tile.y as usize) * width + tile.x as usize];
-    Ok(Board::from_fn(width as u32, height, terrain)
-        .with_origin(file.origin.into())
-        .with_shape(shape(&file.shape)))
+
+    let mut board = Board::blank(file.origin.0, size, storeys, shape(&file.shape))
+        .map_err(|error| Entry::Storeys.error(error))?;
+    board
+        .write_rows(|row| tiles[row * width..][..width].iter().copied())
+        .map_err(|error| size_entry.error(error))?;
+    Ok(board)
 }
 
 fn shape(shape: &FileShape) -> BoardShape {
@@ -203,7 +220,7 @@ fn shape(shape: &FileShape) -> BoardShape {
 }
 
 fn add_fence(board: &mut Board, fence: FileFence, terrains: &Terrains) -> Result<(), String> {
-    let (from, to) = (fence.from.into(), fence.to.into());
+    let (from, to) = (fence.from.0, fence.to.0);
     if board.fence(from, to).is_some() || !fence.open_back && board.fence(to, from).is_some() {
         return Err("an earlier fence already closes this step".into());
     }
@@ -229,7 +246,7 @@ fn label(key: &TerrainKey) -> String {
 
 fn link(link: &FileLink) -> Link {
     let cost = link.cost.map_or(1, NonZero::get);
-    Link::one_way(link.from.into(), link.to.into()).with_two_way(link.two_way).with_cost(cost)
+    Link::one_way(link.from.0, link.to.0).with_two_way(link.two_way).with_cost(cost)
 }
 
 fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
@@ -237,7 +254,7 @@ fn add_links(board: &mut Board, links: &[FileLink]) -> Result<(), EntryError> {
     // Sorted as the board keeps them, each link is appended. Otherwise adding many links at one tile
     // would take quadratic time.
     sort::by_key(&mut links, |(_, link)| {
-        let [from, to] = [link.from, link.to].map(|[x, y]| [y, x]);
+        let [from, to] = [link.from, link.to].map(|Point(tile)| [tile.y, tile.x]);
         let ([a, b], [c, d]) = (from.min(to), from.max(to));
         [a, b, c, d].map(i64::from)
     });
@@ -342,7 +359,6 @@ fn start(start: FileStart, board: &Board) -> Result<LevelStart, String> {
         .with_name(start.name))
 }
 
-fn tile_on(board: &Board, point: Point) -> Result<IVec2, BoardError> {
-    let tile = point.into();
+fn tile_on(board: &Board, Point(tile): Point) -> Result<IVec2, BoardError> {
     if board.contains(tile) { Ok(tile) } else { Err(BoardError::OffBoard { tile }) }
 }

@@ -3,11 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    load,
-    schema::{Point, TerrainKey},
-    store,
-};
+use super::{load, point::Point, schema::TerrainKey, store};
 use crate::{
     board::{Board, Obstacle, Terrain, Terrains},
     level::LevelObstacle,
@@ -33,7 +29,7 @@ impl FileObstacle {
     pub(super) fn new(placed: &LevelObstacle, terrains: &Terrains) -> Self {
         let (size, terrain) = (placed.obstacle().size(), placed.obstacle().terrain());
         Self {
-            tile: placed.tile().to_array(),
+            tile: Point(placed.tile()),
             size: (size != UVec2::ONE).then_some(size.to_array()),
             terrain: (terrain != Terrain::WALL).then(|| store::key(terrain, terrains)),
             only_on_passable: placed.obstacle().is_only_on_passable(),
@@ -52,7 +48,7 @@ impl FileObstacle {
         let obstacle = Obstacle::new(width, height).with_terrain(terrain);
         let obstacle = if self.only_on_passable { obstacle.only_on_passable() } else { obstacle };
         area.add(obstacle)?;
-        Ok(LevelObstacle::new(self.tile.into(), obstacle).with_name(self.name))
+        Ok(LevelObstacle::new(self.tile.0, obstacle).with_name(self.name))
     }
 }
 

@@ -8,14 +8,11 @@ use serde::{
     de::{self, SeqAccess, Visitor},
 };
 
-use super::{color::FileColor, layout::FileLayout, obstacles::FileObstacle};
+use super::{color::FileColor, layout::FileLayout, obstacles::FileObstacle, point::Point};
 use crate::{
     board::{Board, Terrain},
     level::Level,
 };
-
-/// x and y.
-pub(super) type Point = [i32; 2];
 
 const SIDE: usize = Board::MAX_SIDE as usize;
 const TERRAINS: usize = Terrain::COUNT;
@@ -30,6 +27,9 @@ pub(super) struct File {
     /// It gives the width of a board with no rows. Otherwise it is a check against a lost row.
     #[serde(default)]
     pub(super) size: Option<[u32; 2]>,
+    /// Absent for a flat board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) storeys: Option<NonZero<u32>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) origin: Point,
     #[serde(default, skip_serializing_if = "is_default")]

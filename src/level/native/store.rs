@@ -12,6 +12,7 @@ use super::{
     first_field_too_many, load,
     obstacles::{CoveredArea, FileObstacle},
     options,
+    point::Point,
     schema::{
         File, FileCorners, FileFence, FileField, FileGoal, FileLink, FileNeighborhood, FileShape,
         FileStagger, FileStart, FileTerrain, TerrainKey,
@@ -43,7 +44,9 @@ impl Level {
         let mut file = File {
             version: Self::FORMAT_VERSION,
             size: Some(self.board.size().to_array()),
-            origin: self.board.origin().to_array(),
+            storeys: NonZero::new(self.board.storeys().len() as u32)
+                .filter(|_| self.board.storeys() != (0..1)),
+            origin: Point(self.board.grid().origin()),
             shape: shape(self.board.shape()),
             fences: self.board.fences().map(|each| fence(each, &self.terrains)).collect(),
             obstacles: self
@@ -172,11 +175,9 @@ fn legend(terrains: &Terrains, symbols: &Symbols) -> Vec<FileTerrain> {
 }
 
 fn rows(board: &Board, symbols: &Symbols) -> Vec<String> {
-    let row = |y| {
-        let tiles = (0..board.width() as i32).map(|x| board.origin() + IVec2::new(x, y));
-        tiles.filter_map(|tile| symbols[board.base_terrain(tile)?.index()]).collect()
-    };
-    (0..board.height() as i32).rev().map(row).collect()
+    let grid = board.grid();
+    let symbol = |cell| symbols[board.base_terrain(grid.tile(cell as u32))?.index()];
+    grid.rows().rev().map(|cells| cells.filter_map(symbol).collect()).collect()
 }
 
 fn shape(shape: BoardShape) -> FileShape {
@@ -201,8 +202,8 @@ pub(super) fn key(terrain: Terrain, terrains: &Terrains) -> TerrainKey {
 
 fn fence(fence: Fence, terrains: &Terrains) -> FileFence {
     FileFence {
-        from: fence.start().to_array(),
-        to: fence.end().to_array(),
+        from: Point(fence.start()),
+        to: Point(fence.end()),
         open_back: !fence.is_two_way(),
         terrain: (fence.terrain() != Terrain::WALL).then(|| key(fence.terrain(), terrains)),
     }
@@ -210,8 +211,8 @@ fn fence(fence: Fence, terrains: &Terrains) -> FileFence {
 
 fn link(link: Link, name: Option<&String>) -> FileLink {
     FileLink {
-        from: link.start().to_array(),
-        to: link.end().to_array(),
+        from: Point(link.start()),
+        to: Point(link.end()),
         two_way: link.is_two_way(),
         cost: NonZero::new(link.cost()).filter(|cost| cost.get() > 1),
         name: name.cloned(),
@@ -253,7 +254,7 @@ fn field(field: &LevelField, terrains: &Terrains) -> FileField {
 fn goal(goal: &LevelGoal) -> FileGoal {
     let range = Some(goal.goal().reach()).filter(|reach| reach.is_ranged());
     FileGoal {
-        tile: goal.tile().to_array(),
+        tile: Point(goal.tile()),
         bias: goal.goal().bias(),
         adjacent: goal.goal().is_adjacent(),
         within_steps: range.and_then(Reach::in_steps),
@@ -267,7 +268,7 @@ fn goal(goal: &LevelGoal) -> FileGoal {
 
 fn start(start: &LevelStart) -> FileStart {
     FileStart {
-        tile: start.tile().to_array(),
+        tile: Point(start.tile()),
         solid: start.is_solid(),
         period: NonZero::new(start.period()).filter(|period| period.get() > 1),
         despawn_on_arrival: start.despawns_on_arrival(),

@@ -90,6 +90,7 @@ impl<'a> ObjectReader<'a> {
             traits.base = Some(inherited);
         }
         Ok(Object {
+            storey: 0,
             id: own.id.to_string(),
             traits,
             spot: to_layout(spot),

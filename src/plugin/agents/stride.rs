@@ -13,7 +13,7 @@ use super::{
     stepping::Round,
 };
 use crate::{
-    board::BoardShape,
+    board::{BoardShape, storey},
     field::{AgentSpeed, speed::Progress},
     plugin::{
         Agent, FreeMover, Tile, Turns,
@@ -123,12 +123,12 @@ impl Stride {
         tile: Tile,
         shape: BoardShape,
         share: f32,
-    ) -> Option<Vec2> {
+    ) -> Option<Vec3> {
         let mut left = (self.shown_left() as f32 + self.shown_pace as f32 * share).max(0.0);
-        let mut point = shape.center(tile.0);
+        let mut point = shape.center_3d(tile.0);
         for step in self.steps.iter().rev() {
             let length = step.length.max(1) as f32;
-            point = point.lerp(shape.center(step.from.0), (left / length).clamp(0.0, 1.0));
+            point = point.lerp(shape.center_3d(step.from.0), (left / length).clamp(0.0, 1.0));
             left -= length;
         }
         (self.tile == tile).then_some(point)
@@ -168,10 +168,11 @@ impl Stride {
     }
 
     fn add_step(&mut self, to: Tile, length: Progress, is_link: bool) {
-        if is_link {
+        let is_jump = is_link && !storey::are_stairs(self.tile.0, to.0);
+        if is_jump {
             self.steps.clear();
         }
-        self.steps.push(PastStep { from: if is_link { to } else { self.tile }, length });
+        self.steps.push(PastStep { from: if is_jump { to } else { self.tile }, length });
         self.tile = to;
 
         let shown = self.shown_left() + self.shown_pace + length;

@@ -3,6 +3,8 @@
 //! A tile that closes or gets dearer matters only to routes through or beside it. For one that opens
 //! or gets cheaper, one search from it and one to it tell every agent at once whether it gains.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::{
@@ -38,13 +40,13 @@ pub(super) struct Snapshot {
 }
 
 /// The cells at which the ground of one field has changed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Edits {
     /// Those of the board are the same for all movements that differ only in their layers.
     pub(super) of_board: Vec<Cell>,
     pub(super) of_overlays: Vec<Cell>,
     /// A bit for each of them and their neighbours, and the tiles that hold those.
-    near: Vec<u64>,
+    near: Arc<Vec<u64>>,
     bounds: IRect,
 }
 
@@ -53,8 +55,8 @@ impl Snapshot {
         Self { stamp: field.ground(board).stamp(), movement: field.movement().clone() }
     }
 
-    /// `None` if anything may have changed.
-    pub(super) fn edits(&self, board: &Board, field: &Field) -> Option<Edits> {
+    /// `None` if anything may have changed. They are often the same as those of the `last` field.
+    pub(super) fn edits(&self, board: &Board, field: &Field, last: &mut Edits) -> Option<Edits> {
         let ground = field.ground(board);
         let grid = ground.grid;
         let of_board = board.journal().since(self.stamp.board())?.collect();
@@ -76,6 +78,10 @@ impl Snapshot {
             cells
         });
 
+        if last.of_board == of_board && last.of_overlays == of_overlays {
+            return Some(last.clone());
+        }
+
         let mut near = Vec::new();
         let mut bounds = IRect::EMPTY;
         for tile in of_board.iter().chain(&of_overlays).map(|&cell| grid.tile(cell)) {
@@ -85,7 +91,8 @@ impl Snapshot {
                 near[cell as usize / 64] |= 1 << (cell % 64);
             }
         }
-        Some(Edits { of_board, of_overlays, near, bounds })
+        *last = Edits { of_board, of_overlays, near: near.into(), bounds };
+        Some(last.clone())
     }
 }
 

@@ -136,7 +136,10 @@ impl Pairing {
 
         // A seeker may have to go past as many as there will be pairs.
         let effort = |seekers: usize, sought: usize, area: IRect| {
-            let tiles = (area.size() + 1).element_product() as u64;
+            let tiles = (area.size() + 1)
+                .as_u64vec2()
+                .element_product()
+                .min(ground.grid.cell_count() as u64);
             seekers as u64
                 * (tiles * pairs as u64 / sought as u64
                     + (ground.grid.cell_count() / AIMED_SHARE) as u64)

@@ -233,7 +233,8 @@ pub(super) fn allow_for_traffic(
         batch.iter().for_each(|traveler| traffic.add(&traveler.course.route));
         queue = rest;
     }
-    choosers.iter().chain(&others).for_each(|traveler| traffic.remove(&traveler.course.route));
+    others.append(&mut choosers);
+    traffic.clear(others.iter().map(|traveler| &traveler.course.route));
 }
 
 /// A route to the best of a field's goals.

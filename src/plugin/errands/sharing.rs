@@ -116,7 +116,9 @@ impl SharedFields {
                 if allowance.is_spent() {
                     continue;
                 }
-                allowance.spend(flood::effort_of(board.size().element_product()));
+                allowance.spend(flood::effort_of(
+                    board.size().element_product() * board.storeys().len() as u32,
+                ));
             }
             let mut field = old.remove(&key).unwrap_or_default();
             field.set_goals(key.area.goals(board.grid()));

@@ -190,13 +190,14 @@ fn track(
     let old_snapshots = std::mem::take(&mut routing.snapshots);
     let mut edits_by_field = HashMap::new();
     let no_edits = Edits::default();
+    let mut last_edits = Edits::default();
 
     for same in travelers.chunk_by_mut(|one, other| one.field_id == other.field_id) {
         let Traveler { field_id: id, field, .. } = same[0];
         let ground = field.ground(board);
         let of_field = &*edits_by_field.entry(id).or_insert_with(|| {
             routing.snapshots.insert(id, Snapshot::of(board, field));
-            old_snapshots.get(&id).and_then(|then| then.edits(board, field))
+            old_snapshots.get(&id).and_then(|then| then.edits(board, field, &mut last_edits))
         });
 
         for traveler in same {

@@ -164,11 +164,17 @@ pub(in crate::plugin) fn update_in_parallel(
     }
     let start = Instant::now();
     let unchanged = |(field, influences)| (field, influences, FieldUpdate::Unchanged);
-    let mut updates: Vec<_> = fields.into_iter().map(unchanged).collect();
-    for_each_in_parallel(&mut updates, |(field, influences, update)| {
+    // One that only carries a movement takes less time than handing it to a thread.
+    let (mut idle, mut busy): (Vec<_>, Vec<_>) = fields
+        .into_iter()
+        .map(unchanged)
+        .partition(|(field, ..)| field.goals().is_empty() && !field.is_flight());
+    let update = |(field, influences, update): &mut (&mut Field, Influences, FieldUpdate)| {
         *update = Field::update_with(field, board, *influences);
-    });
+    };
+    idle.iter_mut().for_each(update);
+    for_each_in_parallel(&mut busy, update);
 
-    updates.into_iter().for_each(|(.., update)| work.count(update));
+    idle.into_iter().chain(busy).for_each(|(.., update)| work.count(update));
     work.field_time += start.elapsed();
 }

@@ -66,8 +66,8 @@ impl SolidsOnTiles<'_, '_> {
                     least_room: ROOM_OF_TILE,
                 });
             };
-            if let Some(point) = places.point_by_transform(entity, layout) {
-                let spot = Spot::at(grid.shape(), point);
+            if let Some(place) = places.by_transform(entity, layout) {
+                let spot = Spot::at(grid.shape(), place.point, place.storey);
                 grid.cell(spot.tile).into_iter().for_each(|_| add(spot));
                 continue;
             }

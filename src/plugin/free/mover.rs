@@ -13,6 +13,7 @@ use crate::{
     board::{
         grid::Cell,
         spot::{Spot, to_middle_of_size},
+        storey,
     },
     crowd::{
         Guide,
@@ -320,8 +321,8 @@ impl<'a> Mover<'a> {
     fn aim_at(&mut self, prey: Prey, radius: f32) {
         // Prey can move within its tile, which changes no distance.
         self.must_look = true;
-        let spot = Spot::at(self.ground.grid.shape(), prey.point - self.to_middle);
-        if !self.ground.board.contains(spot.tile) {
+        let spot = Spot::at(self.ground.grid.shape(), prey.point - self.to_middle, prey.storey);
+        if !self.ground.board.contains(spot.tile) || !storey::are_level(spot.tile, self.spot.tile) {
             return;
         }
 

@@ -5,7 +5,7 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use super::showing::Shown;
 use crate::{
     board::{
-        Board, BoardLayout,
+        Board, BoardLayout, OnStorey,
         spot::{Spot, to_middle_of_size},
     },
     field::ground::Ground,
@@ -53,14 +53,37 @@ pub(super) fn take_in(
 
         let field = fields.of(&mover.field);
         let ground = field.zip(board.as_deref()).map(|((_, field), board)| field.ground(board));
-        let point = frames.point(&layout, mover.transform, mover.child_of);
-        mover.take_in(&layout, ground.as_ref(), point, is_written);
+        let place = frames.place(&layout, mover.transform, mover.child_of);
+        let on_storey = layout.on_storey(mover.storey(&layout, place));
+        mover.take_in(
+            &on_storey,
+            ground.as_ref(),
+            on_storey.point_on_own_storey(place),
+            is_written,
+        );
         mover.shown.note(&layout, mover.transform);
         mover.shown.tile = Some(mover.tile.0);
     });
 }
 
 impl PlacedItem<'_, '_> {
+    /// The storey that its translation, which is at `place`, is to be read on.
+    fn storey(&self, layout: &BoardLayout, place: Vec3) -> i32 {
+        let own = self.tile.storey();
+        let has_only_translation = self.tile.0 == IVec2::ZERO && self.agent.trip.motion().is_none();
+        if !self.is_manual && !has_only_translation {
+            return own;
+        }
+
+        // Where storeys have no height, a jump to another shows only in the plane.
+        let has_landed = |end: &IVec2| {
+            let point = layout.on_storey(end.storey()).point_on_own_storey(place);
+            layout.shape().tile_at(point - to_middle_of_size(self.agent.size())) == end.on_storey(0)
+        };
+        let by_jump = self.shown.jump.filter(has_landed).map(|end| end.storey());
+        layout.on_storey(own).storey_at(place).or(by_jump).unwrap_or(own)
+    }
+
     /// `point` is that of its translation, and `is_written` says whether the game chose it.
     fn take_in(
         &mut self,
@@ -72,7 +95,7 @@ impl PlacedItem<'_, '_> {
         let shape = layout.shape();
         let tile = self.tile.0;
         let to_middle = to_middle_of_size(self.agent.size());
-        let given = point.is_finite().then(|| Spot::at(shape, point - to_middle));
+        let given = point.is_finite().then(|| Spot::at(shape, point - to_middle, layout.storey()));
 
         let motion = self.agent.trip.motion().filter(|motion| motion.tile.0 == tile);
         let is_restored = motion.is_some_and(|motion| !*motion.is_placed);

@@ -9,8 +9,9 @@ use super::{
     prey::Prey,
 };
 use crate::{
-    board::{BoardLayout, spot::to_middle_of_size},
+    board::{BoardLayout, OnStorey, spot::to_middle_of_size},
     crowd::free::{Contact, Standing},
+    field::AgentSpeed,
     plugin::{
         Chase, Destination, FollowRoute, FreeMover, Glide, ManualTransform, Tile, Turns,
         agents::guides::GuideSources,
@@ -34,6 +35,12 @@ pub(in crate::plugin) struct Shown {
     way: Vec<Mark>,
     /// The point of that way that it is shown at.
     pub(super) point: Vec2,
+    /// The storey that frames show it on, which on stairs is between two.
+    storey: Option<f32>,
+    /// How much of its height is that of its storey.
+    lift: f32,
+    /// For one that the game moves, the tile that it was last told to jump to.
+    pub(super) jump: Option<IVec2>,
     /// Its translation in the board's plane and its tile, as the plugin last left them.
     translation: Option<Vec2>,
     pub(super) tile: Option<IVec2>,
@@ -87,6 +94,14 @@ impl Shown {
         self.point += by;
     }
 
+    /// Goes by at most `rise` from where the last frame showed it, and returns where that is.
+    #[inline]
+    fn climb_to(&mut self, storey: f32, rise: f32) -> f32 {
+        let left =
+            self.storey.map(|shown| storey - shown).filter(|left| left.abs() <= 1.0).unwrap_or(0.0);
+        *self.storey.insert(storey - left.signum() * (left.abs() - rise).max(0.0))
+    }
+
     #[inline]
     fn point_at(&self, time: f32) -> Option<Vec2> {
         let next = self.way.partition_point(|mark| mark.time <= time);
@@ -122,26 +137,45 @@ impl Clock {
 #[query_data(mutable)]
 pub(super) struct Showing {
     shown: &'static mut Shown,
+    tile: &'static Tile,
+    speed: Option<&'static AgentSpeed>,
     transform: &'static mut Transform,
     child_of: Option<&'static ChildOf>,
 }
 
 type MovedByPlugin = (With<FreeMover>, With<Tile>, Without<ManualTransform>);
 
+/// `seconds` have passed since the last frame. Without them it is the turn itself that is shown.
 fn show(
     time: f32,
+    seconds: Option<f32>,
     layout: &BoardLayout,
     frames: &Frames,
     movers: &mut Query<Showing, MovedByPlugin>,
 ) {
     let placement = layout.placement();
-    movers.iter_mut().for_each(|ShowingItem { mut shown, mut transform, child_of }| {
-        let Some(point) = shown.point_at(time) else { return };
-        let placement = frames.localized(placement, layout, child_of);
-        show_at(point, placement, layout.plane(), &mut transform);
-        shown.point = point;
-        shown.note(layout, &transform);
-    });
+    movers.iter_mut().for_each(
+        |ShowingItem { mut shown, tile, speed, mut transform, child_of }| {
+            let Some(point) = shown.point_at(time) else { return };
+            let placement = frames.localized(placement, layout, child_of);
+            let mut storey = tile.storey() as f32;
+            if let Some(seconds) = seconds {
+                storey = shown.climb_to(
+                    storey,
+                    seconds * speed.map_or(f32::MAX, |speed| speed.tiles_per_second()),
+                );
+            }
+            show_at(
+                point.extend(storey),
+                placement,
+                layout.plane(),
+                &mut shown.lift,
+                &mut transform,
+            );
+            shown.point = point;
+            shown.note(layout, &transform);
+        },
+    );
 }
 
 /// So that what a game reads of `Transform`s in a turn does not depend on frames.
@@ -151,7 +185,7 @@ pub(super) fn show_end_of_turn(
     mut movers: Query<Showing, MovedByPlugin>,
 ) {
     if let Some(layout) = layout {
-        show(f32::INFINITY, &layout, &frames, &mut movers);
+        show(f32::INFINITY, None, &layout, &frames, &mut movers);
     }
 }
 
@@ -167,6 +201,7 @@ pub(super) fn show_frame(
     mut settings: Query<&mut FreeMover>,
 ) {
     let (Some(layout), Some(turns)) = (layout, turns) else { return };
+    let seconds = real_time.as_ref().map_or(f32::MAX, |time| time.delta_secs());
     let share = if !turns.is_paused() {
         let share = turns.elapsed().div_duration_f32(turns.interval());
         // After a pause the timer is behind what was shown meanwhile.
@@ -185,7 +220,13 @@ pub(super) fn show_frame(
 
     // It is no number if a step takes no time, and then this gives 1.
     clock.share = Some(share.min(1.0));
-    show(if share < 1.0 { share } else { f32::INFINITY }, &layout, &frames, &mut movers);
+    show(
+        if share < 1.0 { share } else { f32::INFINITY },
+        Some(seconds),
+        &layout,
+        &frames,
+        &mut movers,
+    );
 
     if clock.has_stopped(&turns) {
         settings
@@ -232,6 +273,9 @@ pub(super) fn advise(
         let to_middle = to_middle_of_size(parts.agent.size());
         let free = parts.free.bypass_change_detection();
         free.velocity = placement.vector_to_world(velocity / shape.point_scale());
-        free.jump_target = jump.map(|tile| placement.to_world(shape.center(tile) + to_middle));
+        free.jump_target = jump.map(|tile| {
+            placement.to_world(shape.center_3d(tile) + vec3(to_middle, to_middle, 0.0))
+        });
+        parts.shown.jump = jump;
     }
 }

@@ -76,7 +76,7 @@ impl OtherItem<'_, '_> {
 
     /// How many tiles it covers on each side of its own. A footprint starts on the board.
     fn margin(&self, grid: Grid) -> u8 {
-        let to_edge = self.tile.saturating_sub(grid.origin()).min_element();
+        let to_edge = self.tile.saturating_sub(grid.bounds_at(self.tile.0).min).min_element();
         self.free.map_or(0, |free| to_edge.clamp(0, free.radius() as i32) as u8)
     }
 

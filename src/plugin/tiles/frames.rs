@@ -39,16 +39,16 @@ impl Frames<'_, '_> {
         self.of(layout.tied_entity().and(child_of)?.parent())
     }
 
-    /// The point of the board that an entity is over.
+    /// Where an entity is, in the space that `layout` maps.
     #[inline]
-    pub(in crate::plugin) fn point(
+    pub(in crate::plugin) fn place(
         &self,
         layout: &BoardLayout,
         transform: &Transform,
         child_of: Option<&ChildOf>,
-    ) -> Vec2 {
+    ) -> Vec3 {
         let (parent, local) = (self.of_parent(layout, child_of), transform.translation);
-        layout.world_to_point(parent.map_or(local, |parent| parent.transform_point3(local)))
+        parent.map_or(local, |parent| parent.transform_point3(local))
     }
 
     /// `placement`, which is that of `layout`, in the space of an entity's translation.
@@ -71,7 +71,7 @@ pub(in crate::plugin) fn fit_layout(
     let Some(mut layout) = layout else { return };
     let fitted = match board {
         Some(board) if layout.is_centered() => layout.centered_on(&board),
-        Some(board) => layout.with_shape(board.shape()),
+        Some(board) => layout.fitted_to(&board),
         None => *layout,
     };
     let frame = fitted.tied_entity().and_then(|entity| frames.of(entity));

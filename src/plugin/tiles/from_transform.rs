@@ -4,7 +4,7 @@ use bevy::{ecs::query::QueryFilter, prelude::*};
 
 use super::frames::Frames;
 use crate::{
-    board::{Board, BoardLayout, Obstacle, spot::Spot},
+    board::{Board, BoardLayout, Obstacle, OnStorey, spot::Spot},
     field::{Field, Goal, Reach},
     plugin::{
         ManualTransform, Tile,
@@ -20,6 +20,9 @@ const REACH: i32 = 16;
 /// While a [`Goal`] is over a tile that its field cannot enter, as in a dash over a wall, its `Tile`
 /// is the nearest one within 16 that it can. That is not so for an [adjacent](Goal::adjacent) goal or
 /// an [`Obstacle`].
+///
+/// Its height gives its storey. Where storeys have none, as in 2D by default, it stays on that of its `Tile`, so
+/// write that to take stairs.
 ///
 /// It is not for an agent that walks by itself, whose every step it would take back.
 ///
@@ -51,7 +54,9 @@ pub(super) fn follow<Filter: QueryFilter>(
     let (Some(board), Some(layout)) = (board, layout) else { return };
     for (mut tile, transform, child_of, obstacle, goal, field) in &mut entities {
         let to_middle = obstacle.map_or(Vec2::ZERO, |it| it.middle(IVec2::ZERO));
-        let point = frames.point(&layout, transform, child_of) - to_middle;
+        let place = frames.place(&layout, transform, child_of);
+        let layout = layout.on_storey(tile.storey()).at(place);
+        let point = layout.point_on_own_storey(place) - to_middle;
         let may_move =
             obstacle.is_none() && goal.is_some_and(|goal| goal.reach() == Reach::steps(0));
         let field = field.or(main.entity).filter(|_| may_move).and_then(|it| fields.get(it).ok());
@@ -60,7 +65,8 @@ pub(super) fn follow<Filter: QueryFilter>(
                 board.terrain(tile).is_some_and(|it| field.movement().can_enter(it))
             })
         };
-        let (under, spot) = (layout.point_to_tile(point), Spot::at(board.shape(), point));
+        let (under, spot) =
+            (layout.point_to_tile(point), Spot::at(board.shape(), point, layout.storey()));
         let nearest = || {
             let area = IRect {
                 min: under.saturating_sub(IVec2::splat(REACH)),

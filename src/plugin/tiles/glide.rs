@@ -9,7 +9,10 @@ use bevy::{
 
 use super::frames::Frames;
 use crate::{
-    board::{BoardLayout, BoardPlane, BoardShape, Obstacle, Placement, spot::to_middle_of_size},
+    board::{
+        BoardLayout, BoardPlane, BoardShape, Obstacle, OnStorey, Placement,
+        spot::to_middle_of_size, storeys_under,
+    },
     field::AgentSpeed,
     plugin::{Agent, FreeMover, Solid, Tile, Turns, agents::stride::Stride},
 };
@@ -19,9 +22,10 @@ const LONGEST_MANUAL_STEP: Duration = Duration::from_millis(125);
 /// How the `Transform` of an entity with a [`Tile`] follows it.
 ///
 /// Only the two coordinates in the board's plane are written: depth in 2D, height in 3D, rotation
-/// and scale stay the game's. An [`Obstacle`] or a large agent is placed at the middle of its
+/// and scale stay the game's, though the height of the entity's storey is added. An [`Obstacle`] or a large agent is placed at the middle of its
 /// footprint. The translation is local, so a parent should not be moved unless the layout is
-/// [tied](BoardLayout::tied_to) to an entity. A new entity, a teleport and a link do not glide, but jump.
+/// [tied](BoardLayout::tied_to) to an entity. A new entity, a teleport and a link that is not stairs
+/// do not glide, but jump.
 ///
 /// Pausing `Time<Virtual>` freezes the steps in progress. Those that begin meanwhile are still shown.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -56,14 +60,14 @@ impl Glide {
 #[type_path = "bevy_gridflow::plugin::tiles::glide"]
 pub struct ManualTransform;
 
-/// Where an entity is shown, measured in tiles.
+/// Where an entity is shown, measured in tiles and storeys.
 #[derive(Component, Clone, Default)]
 #[component(on_add = place_at_once, clone_behavior = Ignore)]
 pub(in crate::plugin) struct Gliding {
     /// `None` until it is first placed.
-    target: Option<Vec2>,
+    target: Option<Vec3>,
     /// From the target to where it is shown.
-    lag: Vec2,
+    lag: Vec3,
     /// The share of the step that is still to go.
     left: f32,
     /// The step began while virtual time stood still, so it goes by real time.
@@ -72,6 +76,8 @@ pub(in crate::plugin) struct Gliding {
     seen: u32,
     /// The translation that it last gave, in the board's plane.
     placed_at: Vec2,
+    /// How much of its height is that of its storey.
+    lift: f32,
 }
 
 impl Gliding {
@@ -83,7 +89,7 @@ impl Gliding {
     /// Starts a step from `old`, and goes the part of it that this frame holds. `pace` is a frame's
     /// share of a step, and `overdue` is the share that has passed since the turn was due.
     #[inline]
-    fn begin_step(&mut self, old: Vec2, target: Vec2, pace: f32, overdue: f32) {
+    fn begin_step(&mut self, old: Vec3, target: Vec3, pace: f32, overdue: f32) {
         (self.lag, self.left) = if self.left == 0.0 {
             (old - target, 1.0 - if overdue > 0.0 { overdue } else { pace })
         } else if self.left <= 2.0 * pace {
@@ -96,24 +102,41 @@ impl Gliding {
 }
 
 #[inline]
-fn middle(shape: BoardShape, tile: &Tile, obstacle: Option<&Obstacle>) -> Vec2 {
-    let Some(obstacle) = obstacle else { return shape.center(tile.0) };
-    let shift = |tile| shape.center(tile) - tile.as_vec2();
+fn middle(shape: BoardShape, tile: &Tile, obstacle: Option<&Obstacle>) -> Vec3 {
+    let Some(obstacle) = obstacle else { return shape.center_3d(tile.0) };
+    let shift = |tile: IVec2| shape.center(tile) - tile.on_storey(0).as_vec2();
     let lines = obstacle.size().min(UVec2::splat(2)).as_ivec2();
-    obstacle.middle(tile.0) + shift(tile.0).midpoint(shift(tile.saturating_add(lines - 1)))
+    let point =
+        obstacle.middle(tile.0) + shift(tile.0).midpoint(shift(tile.saturating_add(lines - 1)));
+    point.extend(tile.storey() as f32)
+}
+
+/// The `height` of an entity that has `lift` from its storey, once it is on `storey`.
+#[cold]
+fn lifted(height: f32, lift: &mut f32, storey: f32, storey_height: f32) -> f32 {
+    let own = height - *lift;
+    // It has another storey's height if it was loaded, or lacks that of its own if the game wrote it.
+    let surplus =
+        if storey_height == 0.0 { 0.0 } else { storeys_under(own, storey_height) * storey_height };
+    let old_lift = std::mem::replace(lift, storey * storey_height);
+    height + (*lift - old_lift - surplus)
 }
 
 #[inline(always)]
 pub(in crate::plugin) fn show_at(
-    point: Vec2,
+    point: Vec3,
     placement: Placement,
     plane: BoardPlane,
+    lift: &mut f32,
     transform: &mut Mut<Transform>,
 ) {
     let (place, now) = (placement.to_world(point), transform.translation);
+    let mut height = |now, storey_height| {
+        if point.z == 0.0 && *lift == 0.0 { now } else { lifted(now, lift, point.z, storey_height) }
+    };
     let translation = match plane {
-        BoardPlane::Xy => place.with_z(now.z),
-        BoardPlane::Xz => place.with_y(now.y),
+        BoardPlane::Xy => place.with_z(height(now.z, placement.up.z)),
+        BoardPlane::Xz => place.with_y(height(now.y, placement.up.y)),
     };
     if now != translation {
         transform.translation = translation;
@@ -131,10 +154,12 @@ fn place_at_once(mut world: DeferredWorld, context: HookContext) {
         && let Some(point) = tile.map(|tile| middle(layout.shape(), tile, entity.get()))
         && let Some(mut transform) = world.get_mut(context.entity)
     {
-        show_at(point, layout.placement(), layout.plane(), &mut transform);
+        let mut lift = 0.0;
+        show_at(point, layout.placement(), layout.plane(), &mut lift, &mut transform);
         let placed_at = layout.plane().project(transform.translation);
         if let Some(mut gliding) = world.get_mut::<Gliding>(context.entity) {
             gliding.placed_at = placed_at;
+            gliding.lift = lift;
         }
     }
 }
@@ -201,8 +226,8 @@ pub(in crate::plugin) fn follow_tiles(
             let to_middle =
                 agent.filter(|_| obstacle.is_none()).map_or(0.0, |it| to_middle_of_size(it.size()));
             let target = middle(layout.shape(), tile, obstacle)
-                + to_middle
-                + on_the_way.map_or(Vec2::ZERO, |point| point - layout.shape().center(tile.0));
+                + vec3(to_middle, to_middle, 0.0)
+                + on_the_way.map_or(Vec3::ZERO, |point| point - layout.shape().center_3d(tile.0));
             let gliding = gliding.bypass_change_detection();
             let missed = std::mem::replace(&mut gliding.seen, this_pass) != last_pass;
             let old = gliding.target.replace(target);
@@ -225,7 +250,8 @@ pub(in crate::plugin) fn follow_tiles(
             }
             gliding.left = gliding.left.max(0.0);
             let placement = frames.localized(placement, &layout, child_of);
-            show_at(target + gliding.lag * gliding.left, placement, layout.plane(), &mut transform);
+            let point = target + gliding.lag * gliding.left;
+            show_at(point, placement, layout.plane(), &mut gliding.lift, &mut transform);
             gliding.placed_at = layout.plane().project(transform.translation);
         },
     );

@@ -75,6 +75,14 @@ fn number(mut world: DeferredWorld, context: HookContext) {
     {
         component.0 = order;
     }
+
+    // It may be despawned again before the game is next saved, and its number must not be given twice.
+    let stored = world.get_resource::<Numbering>().map(|numbering| numbering.stored);
+    let is_live = |turns: &Mut<Turns>| *turns.is_adopted && Some(turns.spawned) == stored;
+    if let Some(mut turns) = world.get_resource_mut::<Turns>().filter(is_live) {
+        turns.bypass_change_detection().spawned = order;
+        world.resource_mut::<Numbering>().stored = order;
+    }
 }
 
 /// Takes in the orders that saves and scenes brought. A scene writes over the one that an entity was
@@ -128,16 +136,8 @@ pub(super) fn adopt_given_orders(
     numbering.highest_adopted = numbering.highest;
     numbering.stored = numbering.highest;
     if let Some(turns) = &mut turns {
-        turns.bypass_change_detection().spawned = numbering.highest;
-    }
-}
-
-/// Puts the count in [`Turns`] at the end of a turn, in which nothing is restored.
-pub(in crate::plugin) fn store_count(world: &mut World) {
-    let mut numbering = world.get_resource_or_init::<Numbering>();
-    let highest = numbering.highest;
-    numbering.stored = highest;
-    if let Some(mut turns) = world.get_resource_mut::<Turns>() {
-        turns.bypass_change_detection().spawned = highest;
+        let turns = turns.bypass_change_detection();
+        turns.spawned = numbering.highest;
+        *turns.is_adopted = true;
     }
 }

@@ -2,10 +2,12 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{glide::Gliding, spawn_order::SpawnOrder};
+use crate::board::OnStorey;
 
 /// Where an agent, a goal or an obstacle is. Write to it to move or teleport the entity.
 ///
-/// The `Transform` of any entity with a tile follows it: see [`Glide`](crate::plugin::Glide).
+/// The `Transform` of any entity with a tile follows it: see [`Glide`](crate::plugin::Glide). For a tile on
+/// another storey than 0, see [`OnStorey`].
 #[derive(
     Component,
     Clone,
@@ -39,6 +41,13 @@ impl Tile {
 impl From<IVec2> for Tile {
     fn from(tile: IVec2) -> Self {
         Self(tile)
+    }
+}
+
+/// With its storey as z.
+impl From<IVec3> for Tile {
+    fn from(place: IVec3) -> Self {
+        Self(IVec2::from_3d(place))
     }
 }
 

@@ -3,6 +3,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::plugin::unsaved::Unsaved;
+
 /// When turns happen: on a timer, or when the game asks. The default is a timer of 8 a second.
 ///
 /// The timer follows Bevy's virtual time. Turns that are due run in `PostUpdate`, after the frame's
@@ -36,6 +38,10 @@ pub struct Turns {
     #[serde(default)]
     #[reflect(default)]
     pub(in crate::plugin) spawned: u64,
+    /// This very value has been taken in, so it is not being restored.
+    #[serde(skip)]
+    #[reflect(ignore, clone)]
+    pub(in crate::plugin) is_adopted: Unsaved<bool>,
 }
 
 impl Default for Turns {
@@ -52,7 +58,16 @@ impl Turns {
     /// A timer with `interval` between turns.
     pub fn every(interval: Duration) -> Self {
         let none = Duration::ZERO;
-        Self { interval, paused: false, elapsed: none, asked: 0, number: 0, time: none, spawned: 0 }
+        Self {
+            interval,
+            paused: false,
+            elapsed: none,
+            asked: 0,
+            number: 0,
+            time: none,
+            spawned: 0,
+            is_adopted: default(),
+        }
     }
 
     /// A timer of `rate` turns a second.

@@ -39,11 +39,10 @@ fn mixed_crowds_take_only_legal_steps_and_never_collide_under_edits() {
                 );
                 if to != from {
                     let movement = game.field(entity.get::<Follows>().unwrap().0).movement();
+                    let rules = Rules { board: game.board(), movement };
                     assert!(
-                        Rules { board: game.board(), movement }
-                            .moves(from)
-                            .iter()
-                            .any(|step| step.0 == to)
+                        rules.moves(from).iter().any(|step| step.0 == to)
+                            || rules.walks_out(from, to)
                     );
                     assert!(turn - *last_step >= entity.get::<Agent>().unwrap().period().into());
                     (*last_step, steps) = (turn, steps + 1);

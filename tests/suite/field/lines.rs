@@ -159,6 +159,7 @@ fn a_point_that_follows_its_samples_crosses_nothing_closed_and_arrives() {
     let mut arrivals = 0;
     cases(150, |dice| {
         dice.leave_out_breakables();
+        dice.leave_out_storeys();
         let (board, movement) = (dice.board(16), dice.movement());
         let field = field_to(&board, movement.clone(), &[dice.tile(&board)]);
         let (closed, layout) = (
@@ -201,9 +202,10 @@ fn a_test_blocks_sight_as_a_terrain_on_the_same_tiles_does() {
             walled.set(tile, Terrain::WALL);
         }
         let (from, by_terrain) = (dice.tile(&board), LineOfSight::default());
-        assert!(
-            by_test.visible_from(&board, from, 9.0).eq(by_terrain.visible_from(&walled, from, 9.0))
-        );
+        // A wall is seen if any of it is, and a unit only if its middle is.
+        let is_open = |tile: &IVec2| !walled.is_wall(*tile);
+        let seen = by_test.visible_from(&board, from, 9.0).filter(is_open);
+        assert!(seen.eq(by_terrain.visible_from(&walled, from, 9.0).filter(is_open)));
     });
 }
 
@@ -212,7 +214,8 @@ fn a_slide_of_any_length_ends_where_one_could_walk_to() {
     let mut moved = 0;
     cases(100, |dice| {
         dice.leave_out_sizes();
-        let (board, layout) = (dice.board(10), BoardLayout::xz(2.0).with_shape(dice.shape()));
+        let board = dice.board(10);
+        let layout = BoardLayout::xz(2.0).fitted_to(&board);
         let (movement, start) = (Movement::four_way().with_links(false), dice.tile(&board));
         let mut pathfinder = Pathfinder::new(movement.clone());
         let mut place = layout.tile_to_world(start) + Vec3::Y;
@@ -221,7 +224,7 @@ fn a_slide_of_any_length_ends_where_one_could_walk_to() {
             let next = movement.slide(&board, &layout, place, by, dice.f32());
             let [from, to] = [place, next].map(|it| layout.world_to_tile(it));
             assert!(
-                pathfinder.can_reach(&board, from, to) && next.y == 1.0,
+                pathfinder.can_reach(&board, from, to) && next.y == place.y,
                 "{from} to {to} on\n{board}"
             );
             (place, moved) = (next, moved + u32::from(from != to));

@@ -85,8 +85,9 @@ fn a_route_toward_a_tile_ends_as_near_to_it_as_any_can() {
                 .sum::<i128>()
         };
         let gap = |tile: IVec2| rules.footprint(tile).into_iter().map(gap).min().unwrap();
-        let best =
-            rules.outward(from).into_iter().map(|(tile, distance)| (gap(tile), distance)).min();
+        let storey = to.storey().clamp(board.storeys().start, board.storeys().end - 1);
+        let reached = rules.outward(from).into_iter().filter(|(tile, _)| tile.storey() == storey);
+        let best = reached.map(|(tile, distance)| (gap(tile), distance)).min();
         let route = Pathfinder::new(movement.clone()).route_toward(&board, from, to);
         assert_eq!(route.as_ref().map(|route| (gap(route.end()), rules.walk(route))), best);
         assert!(route.is_none_or(|route| rules.walk(&route) == units(route.distance())));

@@ -12,6 +12,7 @@ use crate::support::{
 /// Whether a line from the middle of `from` gets into `tile`, by way of one of many places on its sides.
 fn any_line_enters(sight: &LineOfSight, board: &Board, from: IVec2, tile: IVec2) -> bool {
     let shape = board.shape();
+    let [from, tile] = [from, tile].map(|tile| tile.on_storey(0));
     let scale = geometry::place(shape, Vec2::ONE);
     let middle = geometry::middle(shape, tile);
     let eye = geometry::middle(shape, from);
@@ -35,9 +36,13 @@ fn a_tile_is_seen_if_a_line_gets_to_its_middle_or_into_it_if_it_is_opaque() {
         let board = dice.board(12);
         let shape = board.shape();
         let units: Vec<_> = board.tiles().filter(|_| dice.one_in(20)).collect();
-        let sight = LineOfSight::default().with_opaque(MUD).blocking(|tile| units.contains(&tile));
-        let is_opaque = |tile| sight.is_opaque(board.terrain(tile).unwrap());
         let from = dice.tile(&board);
+        let mut sight = LineOfSight::default().with_opaque(MUD).on_storey(from.storey());
+        // With no test, it takes a shorter way.
+        if dice.bool() {
+            sight = sight.blocking(|tile| units.contains(&tile));
+        }
+        let is_opaque = |tile| sight.is_opaque(board.terrain(tile).unwrap());
         let radius = dice.pick(&[0.0, 1.0, 1.5, 3.0, 5.5, 30.0, f32::INFINITY]);
 
         sight.look_from(&board, from, radius, &mut view);
@@ -54,6 +59,10 @@ fn a_tile_is_seen_if_a_line_gets_to_its_middle_or_into_it_if_it_is_opaque() {
                 "{from} to {tile} on\n{board}"
             );
 
+            if tile.storey() != from.storey() {
+                assert!(!sees);
+                continue;
+            }
             let sees_middle = sight.between_points(&board, shape.center(from), shape.center(tile));
             if !is_opaque(tile) {
                 open_tiles += usize::from(sees);

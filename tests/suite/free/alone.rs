@@ -28,6 +28,7 @@ fn at_any_speed_and_frame_time_they_keep_out_of_walls_and_reach_their_goals() {
     let mut arrivals = 0;
     cases(80, |dice| {
         dice.leave_out_breakables();
+        dice.leave_out_storeys();
         let (board, movement) = (dice.board(14), dice.movement().with_cost(LAVA, 4));
         let (rules, goal) = (Rules { board: &board, movement: &movement }, dice.tile(&board));
         let (closed, field) = (closed_sides(rules), field_to(&board, movement.clone(), &[goal]));
@@ -295,7 +296,9 @@ fn under_edits_each_that_has_a_route_arrives_and_none_walks_into_a_wall() {
                 let Some(&Tile(to)) = game.world().get(mover) else { return false };
                 let is_reached =
                     || rules.cost(from).is_none() || rules.outward(from).contains_key(&to);
-                assert!(to == from || rules.cost(to).is_some() && is_reached(), "{from} to {to}");
+                let is_allowed =
+                    || rules.cost(to).is_some() && is_reached() || rules.walks_out(from, to);
+                assert!(to == from || is_allowed(), "{from} to {to}");
                 true
             });
             if turn > 40 && movers.iter().all(|&mover| game.state(mover) == AgentState::NoRoute) {

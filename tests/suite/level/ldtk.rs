@@ -218,3 +218,34 @@ fn damaged_projects_give_errors() {
         reader.contents(&file).and(reader.read_file(&file))
     });
 }
+
+#[test]
+fn levels_at_several_depths_are_storeys() {
+    let hatch = entities(&[
+        entity("Player", [0, 0], json!({})),
+        entity("Stairs", [1, 0], json!({"to": {"entityIid": "1,1"}})),
+    ]);
+    let vault = entities(&[entity("Stairs", [1, 1], json!({})), entity("Exit", [2, 1], json!({}))]);
+    let mut levels = [
+        level("Hall", [0, 0], &[hatch, int_grid("Ground", 16, "001 000")]),
+        level("Cellar", [16, 0], &[vault, int_grid("Ground", 16, "100 000")]),
+    ];
+    levels[1]["worldDepth"] = json!(-1);
+
+    let reader =
+        LevelReader::default().with_legend(Legend::default().with("Stairs", Meaning::Link));
+    let level = read(reader.whole_world(), &project(&levels)).unwrap();
+    assert_eq!(level.board().to_string(), "..##\n...#\n\n##..\n#...\n");
+    assert_eq!(
+        [level.starts()[0].tile(), level.goals()[0].tile()].map(IVec2::to_3d),
+        [ivec3(0, 1, 0), ivec3(3, 0, -1)]
+    );
+    assert_eq!(Level::parse(&level.to_ron().unwrap()).unwrap(), level);
+
+    let solve = |options: &str| crate::solve::solve_with(level.to_ron().unwrap(), "", options);
+    assert_eq!(solve(""), "3\n");
+    assert_eq!(solve("--field"), "# # 2 1\n# 2 1 0\n");
+    assert_eq!(solve("--storey 1 --field"), "3 2 # #\n4 3 4 #\n");
+    assert_eq!(solve("--storey 1 --from 1,2 --path"), ".X##\n.XS#\n");
+    assert!(solve("--storey 2").contains("--storey 2 is not on the board, whose last is 1"));
+}

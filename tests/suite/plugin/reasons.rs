@@ -76,7 +76,10 @@ fn expected(game: &Game, agent: Entity) -> Option<Option<bool>> {
     };
 
     let field = entity.get().map_or(game.main(), |follows: &Follows| follows.0);
-    let rules = Rules { board: game.board(), movement: game.field(field).movement() };
+    let rules = Rules {
+        board: game.board(),
+        movement: entity.get().unwrap_or(game.field(field).movement()),
+    };
     rules.cost(game.tile(agent)).filter(|_| !entity.contains::<Obstacle>())?;
     let goals: Vec<_> =
         tiles.into_iter().map(|tile| Goal::default().within(reach).at(tile)).collect();

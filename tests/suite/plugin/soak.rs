@@ -116,6 +116,7 @@ impl Soak {
                 }
             }
             48..60 => self.turn(),
+            64 | 65 => dice.grow(&mut game.board_mut()),
             60 if dice.bool() => _ = game.insert_resource(SearchBudget::per_turn(dice.u32(..2000))),
             60 => _ = game.world_mut().remove_resource::<SearchBudget>(),
             _ => dice.edit(&mut game.board_mut()),
@@ -180,10 +181,18 @@ impl Soak {
             let obstacle = game.world().get::<Obstacle>(entity).unwrap();
             obstacle.footprint(game.tile(entity)).any(|at| rules.footprint(tile).contains(&at))
         };
-        let walks_out = self.obstacles.iter().any(|&it| covers(it, from) && covers(it, to))
-            && from.chebyshev_distance(to) == 1;
+        let is_link =
+            |link: Link| [from, to].iter().all(|tile| [link.start(), link.end()].contains(tile));
+        let walks_out = self.obstacles.iter().any(|&it| {
+            covers(it, from)
+                && (covers(it, to) && from.chebyshev_distance(to) == 1
+                    || game.board().links().any(is_link))
+        });
         assert!(
-            to == from || walks_out || steps.iter().any(|&(step, _)| step == to),
+            to == from
+                || walks_out
+                || steps.iter().any(|&(step, _)| step == to)
+                || rules.walks_out(from, to),
             "from {from} to {to}"
         );
         if is_derived {

@@ -40,7 +40,8 @@ fn the_cost_walked_keeps_within_a_step_of_speed_times_time() {
             game.turn();
             if game.tile(agent) != from {
                 let steps = rules.steps(from).into_iter().filter(|step| step.0 == game.tile(agent));
-                last_step = steps.map(|step| step.1).min().unwrap() as f64 / TILE as f64;
+                let without_tolls = steps.map(|(to, cost)| cost - rules.toll(to, |_| 0));
+                last_step = without_tolls.min().unwrap() as f64 / TILE as f64;
                 walked += last_step;
             }
             // Its tile is where it gets to during the next turn.

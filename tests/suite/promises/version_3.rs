@@ -12,3 +12,12 @@ fn a_version_3_level_keeps_its_meaning() {
     assert_eq!(reaches, [Reach::steps(3), Reach::straight(6.5).in_sight(), Reach::steps(1)]);
     assert_eq!(Level::parse(&level.to_ron().unwrap()).unwrap(), level);
 }
+
+#[test]
+fn a_level_with_storeys_keeps_its_meaning() {
+    let level = Level::parse(include_str!("../../fixtures/promises/storeys.level.ron")).unwrap();
+    let route = level.board().route(level.starts()[0].tile(), level.goals()[0].tile()).unwrap();
+    assert_eq!(level.board().storeys(), -1..1);
+    assert_eq!(route.to_string(), "(1, 0, -1) → (2, 0, -1) → (2, 0) → (2, 1)");
+    assert_eq!(Level::parse(&level.to_ron().unwrap()).unwrap(), level);
+}

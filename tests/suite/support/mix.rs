@@ -71,7 +71,8 @@ pub fn play(world: &mut World, dice: &mut Dice, marker: impl Bundle + Clone) {
     for _ in 0..dice.u32(..4) {
         let tile = Tile(dice.tile(world.resource()));
         let agent = pick::<Agent>(world, dice);
-        match dice.u32(..20) {
+        match dice.u32(..21) {
+            20 => dice.grow(&mut world.resource_mut()),
             0..4 => dice.edit(&mut world.resource_mut()),
             4 | 5 => give_order(world, agent, dice),
             6 => repeat_order(&mut world.entity_mut(agent)),

@@ -47,6 +47,14 @@ impl Rules<'_> {
         self.tolls(tile).any(|(toll, _)| toll == Toll::Closed)
     }
 
+    /// Whether an agent on `from` is on closed tiles, and could get to `to` if none were.
+    pub fn walks_out(self, from: IVec2, to: IVec2) -> bool {
+        let heedless = self.board.cost_layers().fold(self.movement.clone(), Movement::ignoring);
+        let open = Rules { movement: &heedless, ..self };
+        self.footprint(from).into_iter().any(|tile| self.is_closed(tile))
+            && open.steps(from).into_iter().any(|(next, _)| open.outward(next).contains_key(&to))
+    }
+
     /// What entering `tile` costs more, if each tile has `extra` on top of its layers.
     pub fn toll(self, tile: IVec2, extra: impl Fn(IVec2) -> i64) -> i64 {
         let weighted = |(toll, weight)| match toll {
@@ -174,7 +182,7 @@ impl Rules<'_> {
 
         if let Some(radius) = reach.in_straight_line() {
             let shape = self.board.shape();
-            let place = |tile| (shape.center(tile) * shape.point_scale()).as_dvec2();
+            let place = |tile| geometry::middle(shape, tile);
             let is_near =
                 |&other: &IVec2| place(other).distance(place(tile)) < f64::from(radius) + 1e-4;
             reached = self.board.tiles().filter(is_near).collect();

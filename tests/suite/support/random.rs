@@ -34,10 +34,12 @@ struct Mix {
     sizes: bool,
     breakables: bool,
     layers: bool,
+    storeys: bool,
+    growth: bool,
 }
 
 /// Runs `case` with each of `count` seeds on squares, and with half as many again on a mix of shapes,
-/// fences, sizes, breakable terrain and cost layers.
+/// fences, sizes, breakable terrain, cost layers, storeys and growth.
 pub fn cases(count: u64, mut case: impl FnMut(&mut Dice)) {
     square_cases(count, &mut case);
     mixed_cases(count.div_ceil(2), case);
@@ -63,6 +65,8 @@ pub fn mixed_cases(count: u64, mut case: impl FnMut(&mut Dice)) {
             sizes: kind == 2 || kind == 3 && dice.bool(),
             breakables: kind == 3 || dice.one_in(4),
             layers: seed % 5 < 2,
+            storeys: seed % 7 < 3,
+            growth: !seed.is_multiple_of(3),
         };
         case(&mut dice);
     }
@@ -101,6 +105,11 @@ impl Dice {
         self.mix.sizes = false;
     }
 
+    /// Makes the rest of the case flat, for a test that measures in the plane.
+    pub fn leave_out_storeys(&mut self) {
+        self.mix.storeys = false;
+    }
+
     pub fn shape(&self) -> BoardShape {
         self.mix.shape
     }
@@ -120,7 +129,12 @@ impl Dice {
     }
 
     pub fn tile(&mut self, board: &Board) -> IVec2 {
-        board.origin()
+        let storey = if board.storeys().len() > 1 {
+            self.i32(board.storeys())
+        } else {
+            board.storeys().start
+        };
+        board.bounds(storey).min
             + UVec2::new(self.u32(..board.width()), self.u32(..board.height())).as_ivec2()
     }
 
@@ -150,6 +164,13 @@ impl Dice {
         let mut board = Board::from_fn(width, height, |_| self.terrain(wall_share))
             .with_origin(origin)
             .with_shape(self.mix.shape);
+        if self.mix.storeys {
+            board.set_storeys(self.i32(-1..=0)..2, Terrain::FLOOR).unwrap();
+            for storey in board.storeys().filter(|&storey| storey != 0) {
+                board.fill_with(board.bounds(storey), |_| self.terrain(wall_share));
+            }
+            (0..self.pick(&[1, 4, 8, 60])).for_each(|_| self.add_stairs(&mut board));
+        }
         (0..self.u32(..5)).for_each(|_| self.add_link(&mut board));
         (0..(width * height * self.mix.fences).div_ceil(100))
             .for_each(|_| self.add_fence(&mut board));
@@ -272,6 +293,28 @@ impl Dice {
 
     pub fn obstacle(&mut self) -> Obstacle {
         Obstacle::new(self.u32(1..4), self.u32(1..4)).with_terrain(self.terrain(0.7))
+    }
+
+    fn add_stairs(&mut self, board: &mut Board) {
+        let stairs = Link::stairs(self.tile(board));
+        assert_eq!(board.add_link(stairs).is_ok(), board.contains(stairs.end()));
+    }
+
+    /// In some cases it moves the board's sides or its storeys by a little, and otherwise it edits.
+    pub fn grow(&mut self, board: &mut Board) {
+        if !self.mix.growth {
+            return self.edit(board);
+        }
+        let terrain = self.terrain(0.1);
+        if self.mix.storeys && self.one_in(4) {
+            board.set_storeys(self.i32(-1..=0)..self.i32(1..4), terrain).unwrap();
+            return (0..3).for_each(|_| self.add_stairs(board));
+        }
+
+        let IRect { min, max } = board.bounds(0);
+        let [shift, growth] = [(); 2].map(|()| ivec2(self.i32(-3..=3), self.i32(-3..=3)));
+        let size = (max - min + growth).clamp(IVec2::splat(2), IVec2::splat(21));
+        board.set_bounds(IRect { min: min + shift, max: min + shift + size }, terrain).unwrap();
     }
 
     fn add_link(&mut self, board: &mut Board) {

@@ -1,5 +1,4 @@
 //! The costs and the tolls of the cells of one window.
-#![expect(clippy::needless_range_loop, reason = "rows of several squares go together")]
 
 use bevy::prelude::*;
 use fearless_simd::{prelude::*, u8x16};

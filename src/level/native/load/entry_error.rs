@@ -17,6 +17,7 @@ pub(super) struct EntryError {
 #[derive(Clone, Copy)]
 pub(super) enum Entry {
     Size,
+    Storeys,
     Origin,
     Shape,
     Layout,
@@ -41,6 +42,7 @@ impl Entry {
 #[serde(rename = "Level", default, bound(deserialize = "'de: 'a"))]
 struct RawEntries<'a> {
     size: Option<&'a RawValue>,
+    storeys: Option<&'a RawValue>,
     origin: Option<&'a RawValue>,
     shape: Option<&'a RawValue>,
     layout: Option<&'a RawValue>,
@@ -63,6 +65,7 @@ impl EntryError {
         let raw: RawEntries = options().from_str(text).unwrap_or_default();
         let entry = match self.entry {
             Entry::Size => raw.size.as_ref(),
+            Entry::Storeys => raw.storeys.as_ref(),
             Entry::Origin => raw.origin.as_ref(),
             Entry::Shape => raw.shape.as_ref(),
             Entry::Layout => raw.layout.as_ref(),
