@@ -91,6 +91,7 @@
 //! | spread searches over turns | [`SearchBudget`], [`Field::with_flood_budget`] |
 //! | move at a speed, or at any angle | [`AgentSpeed`], [`FreeMover`], [`Field::sample`] |
 //! | add stairs and portals, or thin walls and ledges | [`Link`], [`Fence`] |
+//! | have storeys, or a board that grows | [`board::OnStorey`], [`board::Board::set_bounds`] |
 //! | play on hexagons or diamonds | [`BoardShape`], [`BoardLayout`] |
 //! | have large agents, or ones that break walls | [`Movement::with_size`], [`Movement::with_breakable`] |
 //! | ask whether a building would cut anyone off | [`Field::preview`], [`Field::chokepoints`] |
@@ -227,6 +228,8 @@ mod manual {
     mod rollback {}
     #[doc = include_str!("../docs/saved-games.md")]
     mod saved_games {}
+    #[doc = include_str!("../docs/storeys.md")]
+    mod storeys {}
     #[doc = include_str!("../docs/tactics.md")]
     mod tactics {}
     #[doc = include_str!("../docs/text-grids.md")]
