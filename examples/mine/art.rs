@@ -17,23 +17,24 @@ pub enum Picture {
     StairsUp,
     StairsDown,
     Mark,
+    Tree,
 }
 
 const SHEET: &str = "
-    ...kkkk..ss.  ............  ............  kkkkkkkkkkkk  ............
-    ..kssyskssss  ............  ........wwww  ksssskkkkkkk  .bbb....bbb.
-    .kssssssk.hs  ............  ........ssss  kwwwwkkkkkkk  .b........b.
-    .kfkffkfk.h.  ....kkkk....  .....wwwwwww  ksssssskkkkk  .b..bbbb..b.
-    .krffffrk.h.  ...kywyyk...  .....sssssss  kddddddkkkkk  .....bbbb...
-    kBrrrrrrBkh.  ..kyyyyYyk..  ..wwwwwwwwww  kddddddddkkk  ....bb.bb...
-    kfBrrrrBffh.  ..kyYyyYYk..  ..ssssssssss  kDDDDDDDDkkk  ...bb...b...
-    .kBBrrBBkkh.  ..kYYYYYYk..  wwwwwwwwwwww  kDDDDDDDDDDk  ..bb........
-    .khhyyhhk...  ...kkkkkk...  ssssssssssss  kkkkkkkkkkkk  .b........b.
-    .kBBkkBBk...  ............  dddddddddddd  kDDDDDDDDDDk  .b........b.
-    .khhkkhhk...  ............  kkkkkkkkkkkk  kkkkkkkkkkkk  .bbb....bbb.
-    ..kk..kk....  ............  ............  kkkkkkkkkkkk  ............";
+    ...kkkk..ss.  ............  ............  kkkkkkkkkkkk  ............  ....GGGG....
+    ..kssyskssss  ............  ........wwww  ksssskkkkkkk  .bbb....bbb.  ..GGllggGG..
+    .kssssssk.hs  ............  ........ssss  kwwwwkkkkkkk  .b........b.  .GllllgggGG.
+    .kfkffkfk.h.  ....kkkk....  .....wwwwwww  ksssssskkkkk  .b..bbbb..b.  .GlllggggGG.
+    .krffffrk.h.  ...kywyyk...  .....sssssss  kddddddkkkkk  .....bbbb...  GlgggglgggGG
+    kBrrrrrrBkh.  ..kyyyyYyk..  ..wwwwwwwwww  kddddddddkkk  ....bb.bb...  GgggggggGgGG
+    kfBrrrrBffh.  ..kyYyyYYk..  ..ssssssssss  kDDDDDDDDkkk  ...bb...b...  GggGgggGGGGG
+    .kBBrrBBkkh.  ..kYYYYYYk..  wwwwwwwwwwww  kDDDDDDDDDDk  ..bb........  .GGgggGGGGG.
+    .khhyyhhk...  ...kkkkkk...  ssssssssssss  kkkkkkkkkkkk  .b........b.  ..GGGhhGGG..
+    .kBBkkBBk...  ............  dddddddddddd  kDDDDDDDDDDk  .b........b.  .....hh.....
+    .khhkkhhk...  ............  kkkkkkkkkkkk  kkkkkkkkkkkk  .bbb....bbb.  ....hhhh....
+    ..kk..kk....  ............  ............  kkkkkkkkkkkk  ............  ............";
 
-const PALETTE: [(char, u32); 12] = [
+const PALETTE: [(char, u32); 15] = [
     ('k', 0x1a1620),
     ('w', 0xf0ecdc),
     ('s', 0xb0b4c0),
@@ -46,6 +47,9 @@ const PALETTE: [(char, u32); 12] = [
     ('b', 0x7fd4ff),
     ('y', 0xffdc4a),
     ('Y', 0xd2962c),
+    ('l', 0x8cc460),
+    ('g', 0x4e9648),
+    ('G', 0x2a5a38),
 ];
 
 #[derive(Resource)]

@@ -9,7 +9,7 @@ use crate::{
     land::{self, DEEPEST, ORE, STOCKPILE},
 };
 
-const TURNS_TO_DIG: u32 = 5;
+const TURNS_TO_DIG: u32 = 10;
 
 /// Asks for the rock on a tile to be dug, or for a shaft in its floor.
 #[derive(Event)]

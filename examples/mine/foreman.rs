@@ -32,7 +32,9 @@ fn give_orders(
     }
 
     // A tunnel keeps clear of the others.
-    let ahead = IVec2::AXES[dice.usize(..2)] * if dice.bool() { 1 } else { -1 };
+    let (axis, length) =
+        if dice.u8(..3) == 0 { (IVec2::Y, dice.i32(3..6)) } else { (IVec2::X, dice.i32(5..10)) };
+    let ahead = axis * if dice.bool() { 1 } else { -1 };
     let is_clear = |&tile: &IVec2| (-2..=2).all(|aside| !is_floor(tile + ahead.perp() * aside));
-    (1..dice.i32(5..10)).map(|step| from + ahead * step).take_while(is_clear).for_each(order);
+    (1..=length).map(|step| from + ahead * step).take_while(is_clear).for_each(order);
 }

@@ -12,6 +12,7 @@ pub const STOCKPILE: IVec2 = ivec2(5, 2);
 pub const GRASS: Terrain = Terrain::new(2);
 pub const ORE: Terrain = Terrain::new(3);
 const YARD: Terrain = Terrain::new(4);
+const THICKET: Terrain = Terrain::new(5);
 /// The board grows by `GROWTH` tiles when a dwarf is within `MARGIN` of its edge.
 const MARGIN: i32 = 4;
 const GROWTH: i32 = 4;
@@ -21,6 +22,7 @@ pub fn plugin(app: &mut App) {
         .with(Terrain::FLOOR, "floor", Color::srgb_u8(122, 98, 76))
         .with(Terrain::WALL, "wall", Color::srgb_u8(38, 35, 46))
         .with(GRASS, "grass", Color::srgb_u8(88, 140, 72))
+        .with(THICKET, "thicket", Color::srgb_u8(78, 128, 66))
         .with(ORE, "ore", Color::srgb_u8(196, 150, 44))
         .with(YARD, "yard", Color::srgb_u8(176, 156, 112));
     app.insert_resource(terrains)
@@ -29,12 +31,15 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn movement() -> Movement {
-    Movement::eight_way().with_impassable(ORE)
+    Movement::eight_way().with_impassable(ORE).with_cost(THICKET, 4)
+}
+
+fn one_in(place: IVec2, count: u64) -> bool {
+    FixedHasher.hash_one(place).is_multiple_of(count)
 }
 
 /// What is on a tile before anyone digs.
 fn nature(tile: IVec2) -> Terrain {
-    let one_in = |place: IVec2, count| FixedHasher.hash_one(place).is_multiple_of(count);
     match tile.storey() {
         0 if tile.chebyshev_distance(STOCKPILE) <= 2 => YARD,
         0 => GRASS,
@@ -43,10 +48,20 @@ fn nature(tile: IVec2) -> Terrain {
     }
 }
 
+fn reveal(tile: IVec2, board: &mut Board, art: &Art, commands: &mut Commands) {
+    board.set(tile, nature(tile));
+    if nature(tile) == GRASS
+        && tile.length_squared() > 9
+        && one_in(tile, if one_in(tile >> 2, 3) { 2 } else { 30 })
+    {
+        commands.spawn((art.on(Picture::Tree, tile), Obstacle::default().with_terrain(THICKET)));
+    }
+}
+
 fn found(art: Res<Art>, mut commands: Commands) -> Result {
     let mut board = Board::new(23, 15).with_origin(ivec2(-11, -7));
     board.set_storeys(DEEPEST..1, Terrain::WALL)?;
-    board.tiles().for_each(|tile| _ = board.set(tile, nature(tile)));
+    board.tiles().for_each(|tile| reveal(tile, &mut board, &art, &mut commands));
     board
         .fill(IRect::from_center_half_size(IVec2::ZERO.on_storey(-1), ivec2(2, 1)), Terrain::FLOOR);
     sink_shaft(IVec2::ZERO, &mut board, &art, &mut commands)?;
@@ -64,7 +79,12 @@ pub fn sink_shaft(head: IVec2, board: &mut Board, art: &Art, commands: &mut Comm
 }
 
 /// Every tile keeps its coordinates, so the dwarves, their jobs and their routes need nothing.
-fn grow(dwarves: Query<&Tile, With<Agent>>, mut board: ResMut<Board>) -> Result {
+fn grow(
+    dwarves: Query<&Tile, With<Agent>>,
+    art: Res<Art>,
+    mut board: ResMut<Board>,
+    mut commands: Commands,
+) -> Result {
     let old = board.bounds(0);
     let near_edge = dwarves
         .iter()
@@ -78,7 +98,7 @@ fn grow(dwarves: Query<&Tile, With<Agent>>, mut board: ResMut<Board>) -> Result 
 
     board.set_bounds(bounds, Terrain::WALL)?;
     for tile in board.tiles().filter(|tile| !old.contains(tile.on_storey(0))) {
-        board.set(tile, nature(tile));
+        reveal(tile, &mut board, &art, &mut commands);
     }
     Ok(())
 }

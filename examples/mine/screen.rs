@@ -102,6 +102,7 @@ fn tally(
     let window =
         |name| egui::Window::new(name).title_bar(false).resizable(false).interactable(false);
     window("tally").anchor(egui::Align2::LEFT_TOP, [12.0, 12.0]).show(context, |ui| {
+        ui.visuals_mut().override_text_color = Some(egui::Color32::WHITE);
         ui.heading(format!("{} ore", hauled.0));
         ui.label(format!("{} × {} tiles", board.width(), board.height()));
         for storey in board.storeys().rev() {
@@ -110,8 +111,8 @@ fn tally(
             _ = ui.selectable_label(storey == layout.storey(), format!("{name}: {count} dwarves"));
         }
     });
-    window("controls")
-        .anchor(egui::Align2::LEFT_BOTTOM, [12.0, -12.0])
-        .show(context, |ui| ui.add(egui::Label::new(CONTROLS).extend()));
+    window("controls").anchor(egui::Align2::LEFT_BOTTOM, [12.0, -12.0]).show(context, |ui| {
+        ui.add(egui::Label::new(egui::RichText::new(CONTROLS).strong()).extend())
+    });
     Ok(())
 }

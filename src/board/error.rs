@@ -19,9 +19,9 @@ pub enum BoardError {
         /// The height asked for.
         height: u32,
     },
-    /// There are no storeys, or more than [`Board::MAX_STOREYS`], or a number is further than that from 0.
+    /// There are no storeys, or more than [`Board::MAX_STOREYS`], or a number is as far as that from 0.
     #[error(
-        "a board cannot have {count} storeys from number {lowest} up: it has from 1 to {0}, each within {0} of 0",
+        "a board cannot have {count} storeys from number {lowest} up: it has from 1 to {0}, each less than {0} from 0",
         Board::MAX_STOREYS
     )]
     #[non_exhaustive]

@@ -20,9 +20,9 @@ impl Board {
 
     /// The tiles of `storey`, both corners included. Every storey has the same x and y.
     pub fn bounds(&self, storey: i32) -> IRect {
-        let min = self.origin()
-            + (IVec2::ZERO.on_storey(storey) - IVec2::ZERO.on_storey(self.origin().storey()));
-        IRect { min, max: min + self.size().as_ivec2() - 1 }
+        let rise = storey.saturating_sub(self.origin().storey());
+        let min = self.origin().saturating_add(IVec2::Y * rise.saturating_mul(1 << STOREY_BITS));
+        IRect { min, max: min.saturating_add(self.size().as_ivec2() - 1) }
     }
 
     /// Grows or shrinks every storey to `bounds`, both corners included. New tiles are of `terrain`.
@@ -85,7 +85,7 @@ impl Board {
     /// If there would be none, or too many.
     pub fn set_storeys(&mut self, storeys: Range<i32>, terrain: Terrain) -> Result<(), BoardError> {
         let most = Self::MAX_STOREYS as i32;
-        if storeys.is_empty() || storeys.start < -most || storeys.end > most {
+        if storeys.is_empty() || storeys.start <= -most || storeys.end > most {
             return Err(BoardError::Storeys { lowest: storeys.start, count: storeys.len() });
         }
         self.set_extent(self.origin().on_storey(storeys.start), self.size(), storeys.len(), terrain)

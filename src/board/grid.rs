@@ -276,13 +276,6 @@ impl Grid {
         self.rows().flatten().map(|cell| cell as Cell)
     }
 
-    /// The cells of the tiles that have a neighbour off the board, some more than once.
-    pub(crate) fn edge_cells(self) -> impl Iterator<Item = Cell> {
-        self.all_bounds()
-            .flat_map(move |bounds| self.outline(bounds))
-            .map(move |tile| self.cell_within(tile))
-    }
-
     /// The tiles along the sides of `area` that are on the board, some more than once.
     pub(crate) fn outline(self, IRect { min, max }: IRect) -> impl Iterator<Item = IVec2> {
         let sides = [

@@ -104,7 +104,8 @@ impl Plan<'_> {
     fn is_passing(&self, id: Id, other: Id) -> bool {
         let member = self.member(id);
         let other = self.member(other);
-        !member.queued && (!self.go_together(member, other) || other.holds_goal)
+        let must_leave = || self.guide(id).is_some_and(|guide| guide.must_leave(member.cell));
+        !member.queued && (!self.go_together(member, other) || other.holds_goal || must_leave())
     }
 
     /// One that is shoved and has nowhere to go is in a pocket, and the only way to make room is out.

@@ -71,6 +71,13 @@ impl<'a> Guide<'a> {
         self.wished_cell(cell).filter(|&next| self.ground().breakable_in_way(cell, next).is_none())
     }
 
+    /// Whether `cell` is no place for its agent to wait on.
+    #[inline]
+    pub(super) fn must_leave(&self, cell: Cell) -> bool {
+        let may_stay = matches!(self, Self::Route(route) if route.manner.on_own_obstacle);
+        !may_stay && !self.ground().is_passable(cell)
+    }
+
     /// Whether there is such a step, with nothing to break.
     pub(super) fn can_move(&self, from: Cell, to: Cell) -> bool {
         let ground = self.ground();

@@ -25,6 +25,9 @@ impl Plan<'_> {
         if member.memory.is_hopeless {
             return true;
         }
+        if guide.must_leave(member.cell) {
+            return false;
+        }
 
         let mut open = 0;
         let mut is_in_queue = false;

@@ -66,7 +66,8 @@ pub struct Rooms {
     openings: BTreeSet<Cell>,
     /// Of labels.
     journal: Journal,
-    /// The rooms that have a tile on the board's edge.
+    /// The tiles that touch void, which is also all round the board, and the rooms that have any of them.
+    brink: BTreeSet<Cell>,
     unenclosed: OnceLock<BTreeSet<Label>>,
 }
 
@@ -96,6 +97,7 @@ impl Rooms {
             stamp: default(),
             openings: default(),
             journal: default(),
+            brink: default(),
             unenclosed: default(),
         }
     }
@@ -123,11 +125,26 @@ impl Rooms {
             self.journal.restart();
             self.openings =
                 self.grid.cells().filter(|&cell| is_opening(&inside, &through, cell)).collect();
+            self.brink = self.grid.cells().filter(|&cell| is_on_brink(board, cell)).collect();
             return;
         };
 
         touched.iter().for_each(|&label| self.journal.record(label));
         for cell in edited {
+            let tile = self.grid.tile(cell);
+            for near in Ground::touching(tile).chain([tile]).filter_map(|tile| self.grid.cell(tile))
+            {
+                let has_changed = if is_on_brink(board, near) {
+                    self.brink.insert(near)
+                } else {
+                    self.brink.remove(&near)
+                };
+                let label = self.regions.label(near);
+                if has_changed && label != IMPASSABLE {
+                    self.journal.record(label);
+                }
+            }
+
             let was_opening = self.openings.remove(&cell);
             if is_opening(&inside, &through, cell) {
                 self.openings.insert(cell);
@@ -182,11 +199,11 @@ impl Rooms {
         })
     }
 
-    /// Whether `room` has no tile on the edge of the board.
+    /// Whether `room` has no tile on the edge of the board, or beside [void](Terrain::VOID).
     pub fn is_enclosed(&self, room: Room) -> bool {
         let unenclosed = self
             .unenclosed
-            .get_or_init(|| self.grid.edge_cells().map(|cell| self.regions.label(cell)).collect());
+            .get_or_init(|| self.brink.iter().map(|&cell| self.regions.label(cell)).collect());
         self.size(room) > 0 && !unenclosed.contains(&room.0)
     }
 
@@ -223,6 +240,11 @@ impl Rooms {
     pub fn changes_since(&self, revision: Revision) -> Option<impl Iterator<Item = Room>> {
         Some(self.journal.since(revision)?.map(Room))
     }
+}
+
+fn is_on_brink(board: &Board, cell: Cell) -> bool {
+    let is_void = |cell: Cell| board.cells()[cell as usize] == Terrain::VOID.id();
+    !is_void(cell) && (0..8).any(|direction| is_void(board.grid().neighbor(cell, direction)))
 }
 
 fn is_opening(inside: &Ground, through: &Ground, cell: Cell) -> bool {

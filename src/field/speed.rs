@@ -142,7 +142,12 @@ impl AgentSpeed {
 
     /// How far the step from `from` to `to` is.
     pub(crate) fn length_of_step(self, ground: &Ground, from: Cell, to: Cell) -> Progress {
-        let plain = || ground.open_distance(ground.grid.tile(from), ground.grid.tile(to));
+        // One that walks out from closed tiles may take a link that its ground does not have.
+        let plain = || {
+            ground
+                .open_distance(ground.grid.tile(from), ground.grid.tile(to))
+                .min(ground.longest_step())
+        };
         let priced = ground
             .step_cost(from, to)
             .filter(|_| self.base_cost > 0 || ground.is_by_link(from, to));

@@ -131,6 +131,22 @@ test("an agent that is sent to a tile waits there, and can be handed back", asyn
   await user.waitUntil("it has gone on", async () => !(await seesAgentIn(user, 2)));
 });
 
+test("the storey that is shown is the one that is painted", async (test) => {
+  const castle = readFileSync(new URL("../../assets/levels/castle.level.ron", import.meta.url), "utf8");
+  const user = await User.visit(await newContext(test), linkTo(castle));
+  const rows = rowsOf(castle);
+  const storey = rows.slice(0, rows.length / 4);
+  await user.screenshot("castle");
+  await user.press("PageUp");
+  await user.click(user.placeOf(storey, 8, 9));
+  await user.screenshot("castle_upstairs");
+
+  // The file has the highest storey first, and the first floor next.
+  const row = storey.length + 8;
+  assert.deepEqual(await user.rows(), rows.with(row, `${rows[row].slice(0, 9)}#${rows[row].slice(10)}`));
+  assert.deepEqual(user.errors, []);
+});
+
 for (const [width, height] of [[390, 664], [844, 340]]) {
   test(`on a phone of ${width} by ${height} the board is painted, and the panel folds away`, async (test) => {
     const phone = { viewport: { width, height }, hasTouch: true, isMobile: true };

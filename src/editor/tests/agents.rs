@@ -60,6 +60,10 @@ fn the_route_is_that_of_whatever_guides_the_agent() {
     let mut designer = Designer::new(EMPTY);
     designer.world().spawn((Job::default(), Tile::new(0, 2)));
     let agent = designer.spawn_and_select(Agent::default(), [0, 0]);
+    // Jobs are handed out in turns.
+    designer.world().run_turn();
+    designer.world().entity_mut(agent).insert(Tile::new(0, 0));
+    designer.settle();
     designer.assert_shows("Agent at (0, 0), to Job at (0, 2)");
     assert_eq!(designer.route(), [[0, 0], [0, 1], [0, 2]]);
 
@@ -77,7 +81,8 @@ fn the_route_is_that_of_whatever_guides_the_agent() {
     assert_eq!(designer.route(), corners);
 
     designer.click("Back to field");
-    assert_eq!(designer.route(), [[0, 0], [0, 1], [0, 2]]);
+    designer.press(Key::N);
+    assert_eq!(designer.route(), [[0, 1], [0, 2]]);
 }
 
 #[test]

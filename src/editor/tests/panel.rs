@@ -68,3 +68,30 @@ fn shortcuts_do_not_fire_while_typing() {
     designer.press(Key::E);
     assert_eq!(designer.editor_state().tool, Tool::Eraser);
 }
+
+#[test]
+fn rooms_and_a_cost_layer_are_drawn_over_the_board() {
+    use crate::board::{CostLayer, Toll};
+    let mut designer = Designer::new("S.#..\n..#.T");
+    designer.world().resource_mut::<Board>().set_toll(CostLayer::new(7), IVec2::ZERO, Toll::Closed);
+    designer.click("Show");
+    let tinted = |designer: &Designer, tile| {
+        let middle = designer.position(tile);
+        let covers = |shape: &egui::epaint::ClippedShape| {
+            let egui::Shape::Mesh(mesh) = &shape.shape else { return false };
+            let quads = mesh.vertices.chunks_exact(4);
+            quads
+                .map(|quad| egui::Rect::from_two_pos(quad[0].pos, quad[2].pos))
+                .any(|quad| quad.contains(middle))
+        };
+        designer.output().shapes.iter().any(covers)
+    };
+    let row = |designer: &Designer| [0, 1, 2, 3].map(|x| tinted(designer, [x, 0]));
+    assert_eq!(row(&designer), [false; 4]);
+
+    designer.click("Cost layer");
+    designer.click("Layer 7");
+    assert_eq!(row(&designer), [true, false, false, false]);
+    designer.click("Rooms");
+    assert_eq!(row(&designer), [true, true, false, true]);
+}

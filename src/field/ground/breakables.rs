@@ -1,9 +1,12 @@
 //! Steps that routes take, and that agents cannot until something is broken.
 
 use super::{Ground, Step};
-use crate::board::{
-    Terrain,
-    grid::{self, Cell},
+use crate::{
+    board::{
+        Terrain,
+        grid::{self, Cell},
+    },
+    field::sight::Scene,
 };
 
 /// A breakable tile, or a breakable fence before one.
@@ -42,7 +45,7 @@ impl Ground<'_> {
                     terrains.find_map(|terrain| breakable(tile, terrain, Some(near)))
                 })
             });
-            fence.or_else(|| breakable(tile, self.terrain(tile), None))
+            fence.or_else(|| breakable(tile, Scene::on(self).terrain(tile), None))
         })
     }
 

@@ -44,8 +44,9 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// A tile that a cost layer closes still has its own.
     #[inline(always)]
-    fn terrain(&self, cell: Cell) -> Terrain {
+    pub(in crate::field) fn terrain(&self, cell: Cell) -> Terrain {
         Terrain::new(match self.view.map(|view| view.at(cell)) {
             Some(cover @ COVER..) if cover != CLOSED => cover as u8,
             _ => self.board.cells()[cell as usize],

@@ -136,3 +136,20 @@ fn the_plugin_keeps_rooms_current_and_an_edit_names_only_those_that_it_touches()
     assert_eq!(rooms.neighbors(game.board(), left), [right]);
     assert_eq!(BTreeSet::from_iter(rooms.changes_since(revision).unwrap()), [left, right].into());
 }
+
+#[test]
+fn a_terrace_in_the_void_is_enclosed_only_once_it_has_walls() {
+    let mut board = Board::from_fn(5, 5, |_| Terrain::VOID);
+    let mut rooms = Rooms::default();
+    let middle = IVec2::splat(2);
+    let mut is_enclosed = |board: &Board| {
+        rooms.update(board);
+        rooms.is_enclosed(rooms.at(middle).unwrap())
+    };
+    board.set(middle, Terrain::FLOOR);
+    assert!(!is_enclosed(&board));
+    board.fill_with(IRect::new(1, 1, 3, 3), |tile| tile != middle);
+    assert!(is_enclosed(&board));
+    board.set(IVec2::new(1, 2), Terrain::VOID);
+    assert!(!is_enclosed(&board));
+}

@@ -192,3 +192,53 @@ fn layers_and_who_heeds_them_are_saved_and_a_level_leaves_a_field_heeding() {
     game.world_mut().load_level(level);
     assert_eq!(*game.field(game.main()).movement(), Movement::eight_way().heeding(ZONE, 2));
 }
+
+/// A corridor of which `CostLayer::new(0)` closes all but the first two tiles.
+fn corridor(storeys: u32) -> (Board, Movement) {
+    let layer = CostLayer::new(0);
+    let mut board = Board::new(9, 1).with_storeys(storeys);
+    board.fill_layer(layer, Toll::Closed);
+    board.set_tolls(layer, IRect::new(0, 0, 1, 0), Toll::NONE);
+    (board, Movement::four_way().heeding(layer, 1))
+}
+
+#[test]
+fn an_idle_agent_shoves_another_to_get_off_a_closed_tile_or_a_wall() {
+    for is_wall in [false, true] {
+        let (mut board, movement) = corridor(1);
+        board.set(at(2, 0), is_wall.into());
+        let mut game = Game::moving(board, if is_wall { Movement::four_way() } else { movement });
+        let agents = [1, 2, 3].map(|x| game.solid(at(x, 0)));
+        game.turns(6);
+        assert_ne!(game.tile(agents[1]), at(2, 0));
+    }
+}
+
+#[test]
+fn one_that_walks_back_to_its_area_stops_before_a_shut_door() {
+    const SHUT: Terrain = Terrain::new(2);
+    let (mut board, movement) = corridor(1);
+    board.set(at(4, 0), SHUT);
+    let mut game = Game::moving(board, movement.with_breakable(SHUT, 3));
+    game.record::<AgentAtBreakable>();
+    let agent = game.agent(at(7, 0));
+    game.turns(6);
+    assert_eq!((game.tile(agent), game.recorded::<AgentAtBreakable>().len()), (at(5, 0), 4));
+
+    game.board_mut().set(at(4, 0), Terrain::FLOOR);
+    game.turns(6);
+    assert_eq!(game.tile(agent), at(1, 0));
+}
+
+#[test]
+fn one_with_a_speed_takes_stairs_back_to_its_area() {
+    for is_free in [false, true] {
+        let (mut board, movement) = corridor(2);
+        board.add_link(Link::stairs(at(5, 0))).unwrap();
+        let mut game = Game::moving(board, movement);
+        let agent = game.spawn((AgentSpeed::new(4.0), Tile(at(7, 0).on_storey(1))));
+        game.insert_if(is_free, agent, FreeMover::default());
+        game.turns(30);
+        assert_eq!(game.tile(agent), at(1, 0));
+    }
+}

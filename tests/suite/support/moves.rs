@@ -13,7 +13,7 @@ struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, on a mix, and with free movers. Only a change that means to alter moves may alter it.
 pub const PINNED_HASH: [u64; 3] =
-    [2_264_660_569_660_100_413, 12_190_465_465_987_298_480, 17_635_970_245_260_940_085];
+    [1_076_754_502_573_229_828, 3_690_279_775_818_546_308, 2_892_184_116_739_552_450];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
