@@ -163,7 +163,8 @@ pub fn measure_storeys(map: &Map, report: &mut Report) {
     }
     grid.build();
 
-    for (name, mode) in [("refined", PathfindMode::Refined), ("coarse", PathfindMode::Coarse)] {
+    // Its default mode ran out of memory while it smoothed a route between layers.
+    for (name, mode) in [("a_star", PathfindMode::AStar), ("coarse", PathfindMode::Coarse)] {
         let find = |&[from, to]: &[IVec2; 2]| {
             grid.pathfind(&mut PathfindArgs::new(layered(from), layered(to)).mode(mode))
         };

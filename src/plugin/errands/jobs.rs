@@ -123,7 +123,7 @@ impl Worker {
 
 /// The game's own test of who may take a [`Job`]. Insert it as a resource.
 ///
-/// It is asked, twice in a turn, about each free agent and each free job of its kinds that it can reach.
+/// It may be asked several times in a turn, on any thread, about each free agent and free job of its kinds.
 /// For a restored game to go on as it would have, let it depend only on what is saved.
 ///
 /// ```

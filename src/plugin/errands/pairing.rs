@@ -56,12 +56,23 @@ struct Offer {
     pair: Option<[usize; 2]>,
 }
 
+/// Whether an agent may take a job.
+type MayTake<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);
+
+/// A team's free agents, and its jobs of one priority.
+struct Round<'a> {
+    ground: &'a Ground<'a>,
+    applicants: Vec<&'a Applicant>,
+    openings: Vec<&'a Opening>,
+}
+
 struct Seeker<'a> {
     ground: &'a Ground<'a>,
     /// From its agent, or to its job.
     direction: Direction,
-    /// All have that agent, or all that job.
-    candidates: Vec<Candidate<'a>>,
+    /// One of these two is the seeker alone, and the other is shared with its rivals.
+    applicants: &'a [&'a Applicant],
+    openings: &'a [&'a Opening],
     /// How far it lists beyond the nearest.
     slack: Units,
     /// From the worst to the best.
@@ -82,7 +93,7 @@ impl Pairing {
     pub(super) fn find(
         teams: &[Team],
         [agents, jobs]: [usize; 2],
-        may_take: &dyn Fn(usize, usize) -> bool,
+        may_take: MayTake,
         allowance: &mut Allowance,
     ) -> Self {
         let mut pairing = Self {
@@ -96,9 +107,8 @@ impl Pairing {
             || teams.iter().flat_map(|team| &team.openings).map(|opening| opening.priority);
         let mut next = priorities().max();
         while let Some(priority) = next {
-            let seekers =
-                teams.iter().flat_map(|team| pairing.seekers(team, priority, may_take)).collect();
-            pairing.pair(seekers, allowance);
+            let rounds: Vec<_> = teams.iter().map(|team| pairing.round(team, priority)).collect();
+            pairing.pair(rounds.iter().flat_map(Round::seekers).collect(), may_take, allowance);
             next = priorities().filter(|&lower| lower < priority).max();
         }
         pairing
@@ -116,19 +126,65 @@ impl Pairing {
         !self.is_hired[agent] && !self.is_taken[job]
     }
 
-    fn seekers<'a>(
-        &self,
-        team: &'a Team<'a>,
-        priority: i32,
-        may_take: &dyn Fn(usize, usize) -> bool,
-    ) -> Vec<Seeker<'a>> {
+    fn round<'a>(&self, team: &'a Team<'a>, priority: i32) -> Round<'a> {
+        Round {
+            ground: &team.ground,
+            applicants: team.applicants.iter().filter(|it| !self.is_hired[it.index]).collect(),
+            openings: team.openings.iter().filter(|it| it.priority == priority).collect(),
+        }
+    }
+
+    fn pair(&mut self, mut seekers: Vec<Seeker>, may_take: MayTake, allowance: &mut Allowance) {
+        let mut searched = 0;
+        while let Some(first) = seekers.get(searched)
+            && let count @ 1.. = allowance.searches(first.ground.grid).min(seekers.len() - searched)
+        {
+            let batch = &mut seekers[searched..searched + count];
+            for_each_in_parallel(batch, |seeker| seeker.search(may_take));
+            allowance.spend(batch.iter().map(|seeker| seeker.effort).sum());
+            searched += count;
+        }
+        let mut waiting = seekers.split_off(searched);
+        waiting.dedup_by(|one, other| std::ptr::eq(one.applicants, other.applicants));
+        waiting.iter().for_each(|seeker| self.put_off(seeker));
+
+        let mut best = BinaryHeap::new();
+        for (index, seeker) in seekers.iter_mut().enumerate() {
+            best.extend(seeker.offers.pop().map(|offer| Reverse((offer, index))));
+        }
+        while let Some(Reverse((offer, index))) = best.pop() {
+            let seeker = &mut seekers[index];
+            match offer.pair {
+                Some(pair @ [agent, job]) if self.is_free(pair) => {
+                    self.is_hired[agent] = true;
+                    self.is_taken[job] = true;
+                    self.pairs.push(pair);
+                    continue;
+                }
+                Some(_) => {}
+                None if allowance.is_spent() => self.put_off(seeker),
+                None => {
+                    seeker.slack = 2 * seeker.slack + STRAIGHT;
+                    seeker.search(&|agent, job| self.is_free([agent, job]) && may_take(agent, job));
+                    allowance.spend(seeker.effort);
+                }
+            }
+            best.extend(seeker.offers.pop().map(|offer| Reverse((offer, index))));
+        }
+    }
+
+    fn put_off(&mut self, seeker: &Seeker) {
+        seeker.applicants.iter().for_each(|applicant| self.is_put_off[applicant.index] = true);
+    }
+}
+
+impl Round<'_> {
+    fn seekers(&self) -> Vec<Seeker<'_>> {
         /// A search that is aimed at a few tiles takes about as long as one over this share of the board.
         const AIMED_SHARE: usize = 16;
-        let ground = &team.ground;
-        let applicants: Vec<_> =
-            team.applicants.iter().filter(|applicant| !self.is_hired[applicant.index]).collect();
-        let openings: Vec<_> =
-            team.openings.iter().filter(|opening| opening.priority == priority).collect();
+        /// In tiles. So many rivals that they would be wider seldom stand together.
+        const MOST_SLACK: usize = 32;
+        let Self { ground, applicants, openings } = self;
         let pairs = applicants.len().min(openings.len());
         if pairs == 0 {
             return Vec::new();
@@ -149,78 +205,21 @@ impl Pairing {
         let do_agents_seek = effort(applicants.len(), openings.len(), of_jobs)
             <= effort(openings.len(), applicants.len(), of_agents);
 
-        let (seekers, sought) = if do_agents_seek {
-            (applicants.len(), openings.len())
+        let seeker = |direction, applicants, openings| Seeker {
+            ground,
+            direction,
+            applicants,
+            openings,
+            // About the width of its rivals, if they stand together.
+            slack: (2 * (pairs - 1).isqrt()).min(MOST_SLACK) as Units * STRAIGHT,
+            offers: Vec::new(),
+            effort: 0,
+        };
+        if do_agents_seek {
+            applicants.chunks(1).map(|own| seeker(Direction::FromSeeds, own, openings)).collect()
         } else {
-            (openings.len(), applicants.len())
-        };
-        let seeker = |own: usize| {
-            let candidate = |other: usize| {
-                let [applicant, opening] = if do_agents_seek { [own, other] } else { [other, own] };
-                Candidate { applicant: applicants[applicant], opening: openings[opening] }
-            };
-            let is_allowed = |candidate: &Candidate| {
-                may_take(candidate.applicant.index, candidate.opening.index)
-            };
-            Seeker {
-                ground,
-                direction: if do_agents_seek { Direction::FromSeeds } else { Direction::ToSeeds },
-                candidates: (0..sought).map(candidate).filter(is_allowed).collect(),
-                // About the width of its rivals, if they stand together.
-                slack: 2 * (pairs - 1).isqrt() as Units * STRAIGHT,
-                offers: Vec::new(),
-                effort: 0,
-            }
-        };
-        (0..seekers).map(seeker).filter(|seeker| !seeker.candidates.is_empty()).collect()
-    }
-
-    fn pair(&mut self, mut seekers: Vec<Seeker>, allowance: &mut Allowance) {
-        let mut searched = 0;
-        while let Some(first) = seekers.get(searched)
-            && let count @ 1.. = allowance.searches(first.ground.grid).min(seekers.len() - searched)
-        {
-            let batch = &mut seekers[searched..searched + count];
-            for_each_in_parallel(batch, Seeker::search);
-            allowance.spend(batch.iter().map(|seeker| seeker.effort).sum());
-            searched += count;
+            openings.chunks(1).map(|own| seeker(Direction::ToSeeds, applicants, own)).collect()
         }
-        seekers.drain(searched..).for_each(|seeker| self.put_off(&seeker));
-
-        let mut best = BinaryHeap::new();
-        for (index, seeker) in seekers.iter_mut().enumerate() {
-            best.extend(seeker.offers.pop().map(|offer| Reverse((offer, index))));
-        }
-        while let Some(Reverse((offer, index))) = best.pop() {
-            let seeker = &mut seekers[index];
-            match offer.pair {
-                Some(pair @ [agent, job]) if self.is_free(pair) => {
-                    self.is_hired[agent] = true;
-                    self.is_taken[job] = true;
-                    self.pairs.push(pair);
-                    continue;
-                }
-                Some(_) => {}
-                None => {
-                    seeker.candidates.retain(|candidate| self.is_free(candidate.pair()));
-                    if allowance.is_spent() {
-                        self.put_off(seeker);
-                    } else if !seeker.candidates.is_empty() {
-                        seeker.slack = 2 * seeker.slack + STRAIGHT;
-                        seeker.search();
-                        allowance.spend(seeker.effort);
-                    }
-                }
-            }
-            best.extend(seeker.offers.pop().map(|offer| Reverse((offer, index))));
-        }
-    }
-
-    fn put_off(&mut self, seeker: &Seeker) {
-        seeker
-            .candidates
-            .iter()
-            .for_each(|candidate| self.is_put_off[candidate.applicant.index] = true);
     }
 }
 
@@ -239,8 +238,21 @@ impl<'a> Candidate<'a> {
 }
 
 impl Seeker<'_> {
-    fn search(&mut self) {
-        let Self { ground, direction, ref candidates, slack, .. } = *self;
+    fn search(&mut self, may_take: MayTake) {
+        /// Of looking at how near one candidate is.
+        const LOOK: Effort = 3;
+        let Self { ground, direction, applicants, openings, slack, .. } = *self;
+        let mut candidates = Vec::new();
+        for &applicant in applicants {
+            let allowed =
+                openings.iter().filter(|opening| may_take(applicant.index, opening.index));
+            candidates.extend(allowed.map(|&opening| Candidate { applicant, opening }));
+        }
+        self.effort = 0;
+        if candidates.is_empty() {
+            return;
+        }
+
         let [own, sought] = match direction {
             Direction::FromSeeds => [Candidate::agent_cells, Candidate::job_cells],
             Direction::ToSeeds => [Candidate::job_cells, Candidate::agent_cells],
@@ -254,7 +266,7 @@ impl Seeker<'_> {
         let limit = (furthest - least_bias).max(0);
 
         let mut offers = Vec::new();
-        self.effort = search::until(
+        let searching = search::until(
             ground,
             own(candidates[0]),
             direction,
@@ -263,7 +275,8 @@ impl Seeker<'_> {
             &mut |progress| {
                 let mut bound = FAR;
                 offers.clear();
-                for candidate in candidates {
+                self.effort += LOOK * candidates.len();
+                for candidate in &candidates {
                     let cells = sought(*candidate).iter();
                     let length =
                         cells.map(|&cell| progress.distances.get(cell)).min().unwrap_or(FAR);
@@ -282,6 +295,7 @@ impl Seeker<'_> {
                 is_enough
             },
         );
+        self.effort += searching;
         offers.sort_unstable_by_key(|&offer| Reverse(offer));
         self.offers = offers;
     }
