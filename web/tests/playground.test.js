@@ -241,8 +241,8 @@ test("on a tablet one finger paints and uses the menu, and two zoom", async (tes
 
   const saved = await user.download(() => choose(182));
   assert.deepEqual(rowsOf(saved.text), ["...###...", ...OPEN.slice(1)]);
-  await choose(640);
-  await user.waitUntil("the last listed level opens", async () => `${await user.rows()}` === `${shipped("portals")}`);
+  await choose(388);
+  await user.waitUntil("the first listed level opens", async () => `${await user.rows()}` === `${shipped("castle")}`);
   await user.screenshot("tablet");
   assert.deepEqual(user.errors, []);
 });
