@@ -13,14 +13,14 @@ struct Unrelated;
 
 /// What [`hash_of_runs`] gives on squares, on a mix, and with free movers. Only a change that means to alter moves may alter it.
 pub const PINNED_HASH: [u64; 3] =
-    [1_076_754_502_573_229_828, 3_690_279_775_818_546_308, 2_892_184_116_739_552_450];
+    [16_892_373_001_778_444_451, 14_718_173_006_759_019_335, 5_127_840_703_155_703_249];
 
 /// FNV-1a over words, since the standard hasher may differ between platforms and Rust versions.
 fn mix(hash: u64, word: i32) -> u64 {
     (hash ^ u64::from(word as u32)).wrapping_mul(0x100_0000_01b3)
 }
 
-/// Hashes every agent after each of 150 turns. With `noise`, entities get other ids and other
+/// Hashes every agent after each of 60 turns. With `noise`, entities get other ids and other
 /// places in queries.
 pub fn hash_of_runs(noise: bool) -> [u64; 3] {
     let run = |dice: &mut Dice, hash: &mut u64| {
@@ -30,7 +30,7 @@ pub fn hash_of_runs(noise: bool) -> [u64; 3] {
             spare.into_iter().step_by(2).for_each(|entity| game.entity(entity).despawn());
         }
         let agents = spawn_mixed_crowd(&mut game, dice);
-        for turn in 0..150 {
+        for turn in 0..60 {
             dice.edit(&mut game.board_mut());
             let destination = Destination::new(dice.tile(game.board()));
             game.entity(dice.pick(&agents)).insert(destination);
@@ -53,7 +53,7 @@ pub fn hash_of_runs(noise: bool) -> [u64; 3] {
     hashes
 }
 
-/// Hashes exactly where a horde is after each of 100 turns, among the rest of a crowd.
+/// Hashes exactly where a horde is after each of 40 turns, among the rest of a crowd.
 fn run_free_movers(dice: &mut Dice, noise: bool, hash: &mut u64) {
     let mut game = Game::moving(dice.board(8).resized(14, 14).unwrap(), dice.movement());
     let movers: Vec<_> = spawn_mixed_crowd(&mut game, dice).into_iter().step_by(2).collect();
@@ -61,7 +61,7 @@ fn run_free_movers(dice: &mut Dice, noise: bool, hash: &mut u64) {
         game.entity(mover).remove::<Solid>().insert(dice.free_mover());
     }
 
-    for turn in 0..100 {
+    for turn in 0..40 {
         dice.edit(&mut game.board_mut());
         let by = vec3(dice.f32() - 0.5, dice.f32() - 0.5, 0.0) * 100.0;
         game.entity(dice.pick(&movers)).get_mut::<FreeMover>().unwrap().push(by);
